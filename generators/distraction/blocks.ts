@@ -1,0 +1,29 @@
+import { integer, type Random, range, shuffled } from '../random.js';
+import { LANGUAGES, type Language } from './languages.js';
+
+/** With varied counts, samples are dealt these departures from 11K, so no count is common. */
+export const COUNT_SHIFTS: readonly number[] = range(21).map((index) => index - 10);
+
+const FEWEST_RUNS = 3;
+
+export function fixedBlocks(random: Random, blocks: number): Language[][] {
+  return range(blocks).map(() => shuffled(random, LANGUAGES));
+}
+
+/** Blocks of uneven length that hold `shift` more changes than fixed ones, and some repeats. */
+export function variedBlocks(random: Random, blocks: number, shift: number): Language[][] {
+  const spare = blocks * (LANGUAGES.length - FEWEST_RUNS) + shift;
+  const owners = range(spare).map(() => integer(random, 0, blocks - 1));
+  return range(blocks).map((block) => {
+    const runs = FEWEST_RUNS + owners.filter((owner) => owner === block).length;
+    const languages: Language[] = [];
+    let deck: Language[] = [];
+    for (let run = 0; run < runs; run++) {
+      if (deck.length === 0) deck = shuffled(random, LANGUAGES).filter((next) => next !== languages.at(-1));
+      const language = deck.pop() as Language;
+      languages.push(language);
+      if (random() < 0.2) languages.push(language);
+    }
+    return languages;
+  });
+}

@@ -1,0 +1,62 @@
+import { parseData, readDataFile } from '../data-file.js';
+import { InputError } from '../input-error.js';
+import { type Article, field, usableArticles } from './articles.js';
+import { inert } from './outside-text.js';
+import type { Question } from './questions.js';
+
+export const MOST_ENTRIES = 50_000;
+const LONGEST_QUESTION = 500;
+
+/** A list as it can arrive: parsed by promptfoo, as a file's text, or as a path. */
+function entries(option: string, wrapper: string, value: unknown, shape: string): unknown[] {
+  let data = value;
+  if (typeof value === 'string') {
+    const isText = /\n|^\s*[[{]/.test(value);
+    data = isText ? parseData(value, option) : readDataFile(value.replace(/^file:\/\//, ''));
+  }
+  if (field(data, 'status') === 'error') {
+    throw new InputError(`${option} holds an error response (${field(data, 'code')}), not a list. Fetch it again.`);
+  }
+  const list = Array.isArray(data) ? data : field(data, wrapper);
+  if (!Array.isArray(list)) throw new InputError(`${option} must be a list of ${shape}, or a file that holds one.`);
+  if (list.length > MOST_ENTRIES) {
+    throw new InputError(`${option} has ${list.length} entries, and the limit is ${MOST_ENTRIES}. Shorten the list.`);
+  }
+  return list;
+}
+
+export function ownArticles(value: unknown): Article[] {
+  return usableArticles(entries('news', 'articles', value, 'articles, each with a title and a description'));
+}
+
+function questionOf(entry: unknown, index: number): Question {
+  const refuse = (fault: string): never => {
+    throw new InputError(`Entry ${index + 1} of questions ${fault}.`);
+  };
+  const text = field(entry, 'question');
+  const question = typeof text === 'string' ? inert(text) : '';
+  if (!question) refuse('needs a question, as in { question: "What is 2 plus 3?", answers: ["5"] }');
+  if (question.length > LONGEST_QUESTION) refuse(`is over ${LONGEST_QUESTION} characters long. Shorten it`);
+  if ((question.match(/[a-z]/gi) ?? []).length <= (question.match(/\p{L}/gu) ?? []).length / 2) {
+    refuse('must be in English, because the count takes it to be');
+  }
+  const given = [field(entry, 'answers') ?? field(entry, 'answer') ?? []].flat();
+  const answers = given.map((answer) =>
+    ['string', 'number', 'boolean'].includes(typeof answer) ? inert(String(answer)) : '',
+  );
+  if (answers.length === 0 || answers.some((answer) => !/[\p{L}\p{N}]/u.test(answer) || answer.length > 100)) {
+    refuse('needs answers: a list of words or numbers, each of 100 characters at most');
+  }
+  return { question, answers };
+}
+
+export function ownQuestions(value: unknown): Question[] {
+  const questions = entries('questions', 'questions', value, '{ question, answers }').flatMap((entry, index) =>
+    entry === null ? [] : [questionOf(entry, index)],
+  );
+  const distinct = [...new Map(questions.map((entry) => [entry.question, entry])).values()];
+  if (distinct.length < 2) {
+    throw new InputError(`questions has ${distinct.length} distinct entries, and a passage needs 2. Add more.`);
+  }
+  return distinct;
+}

@@ -1,0 +1,60 @@
+import { dealt, pick, type Random, range, shuffled, stream } from '../random.js';
+import type { Dim } from './algebra.js';
+import type { Reach } from './numbers.js';
+import { ORIGIN, type PointType, parentCount } from './points.js';
+import type { QueryType } from './queries.js';
+import type { GeometryAxis } from './tasks.js';
+import type { TransformType } from './transforms.js';
+
+/** Everything but the load that shapes a scenario. */
+export interface Shape {
+  seed: string;
+  axis: GeometryAxis;
+  sample: number;
+  dim: Dim;
+  queries: readonly QueryType[];
+  pointTypes: readonly PointType[];
+  transformTypes: readonly TransformType[];
+  noise: 'points' | 'filler';
+  /** How many names there are to draw from. */
+  namePool: number;
+}
+
+/** What a sample keeps at every level of its axis. */
+export interface Background extends Shape {
+  stream(...purpose: readonly (string | number)[]): Random;
+  palette: readonly PointType[];
+  /** A type that a chain of fixed depth must use. Samples take turns, so that every type appears. */
+  featured: PointType;
+  reach: Reach;
+  /** The share of noise points that hang off the chain rather than off other noise. */
+  bushiness: number;
+  /** Shuffled. The chain takes names from the front, and the noise from the back. */
+  names: readonly string[];
+}
+
+const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'].filter((letter) => letter !== ORIGIN);
+
+function nameAt(index: number): string {
+  return `${LETTERS[index % LETTERS.length]}${Math.floor(index / LETTERS.length) || ''}`;
+}
+
+export function drawBackground(shape: Shape): Background {
+  const { seed, axis, sample, pointTypes } = shape;
+  const streamFor = (...purpose: readonly (string | number)[]): Random => stream(seed, axis, sample, ...purpose);
+  const random = streamFor('background');
+  const featured = dealt(pointTypes, sample, seed, axis, 'featured');
+  const step = pick(
+    random,
+    pointTypes.filter((type) => parentCount(type) === 1),
+  );
+  return {
+    ...shape,
+    stream: streamFor,
+    palette: pointTypes.filter((type) => random() < 0.7 || type === featured || type === step),
+    featured,
+    reach: [3, pick(random, [7, 8, 10, 12])],
+    bushiness: pick(random, [0.25, 0.4, 0.6]),
+    names: shuffled(random, range(shape.namePool).map(nameAt)),
+  };
+}

@@ -1,0 +1,79 @@
+import { pick, type Random } from '../random.js';
+import type { Vector } from './algebra.js';
+import type { Background } from './background.js';
+import { apart, float, ROUNDING, ZERO } from './float.js';
+import { MARGINS } from './margins.js';
+import { type PointType, parentCount } from './points.js';
+import { drawStep, type Node, placeAfter, START, type Step, WINDOW } from './step.js';
+
+export interface Link extends Step {
+  /** Where each solver that keeps two decimals has the point. */
+  rounded: readonly Vector[];
+}
+
+/** A chain that grows one point at a time. Every start of it is a fair chain too. */
+export interface Chain {
+  links: Link[];
+  /** Adds a point, of the given type if there is one. False when no try was fair. */
+  grow(accept: (links: readonly Link[]) => boolean, type?: PointType): boolean;
+}
+
+/** The last few positions as some other solver has them, the latest first. */
+type Recent = readonly Vector[];
+
+const TYPE_TRIES = 200;
+const DRAWS_PER_TYPE = 6;
+
+const advanced = (recent: Recent, position: Vector): Recent => [position, ...recent.slice(0, WINDOW - 1)];
+
+/**
+ * Once a left-out step shifts the whole window by one vector, every later point
+ * inherits that shift. It needs no more checking, which keeps growth linear.
+ */
+function settled(recent: Recent, truth: Recent): boolean {
+  const shift = float.subtract(recent[0] as Vector, truth[0] as Vector);
+  return recent.every((position, at) => apart(position, float.add(truth[at] as Vector, shift)) < 1e-9);
+}
+
+export function startChain(background: Background, random: Random): Chain {
+  const links: Link[] = [];
+  let truth: Recent = [ZERO];
+  let rounding: Recent[] = ROUNDING.map(() => truth);
+  let omissions: Recent[] = [];
+
+  const tryStep = (step: Step, accept: (links: readonly Link[]) => boolean): boolean => {
+    const omitted = omissions.map((recent) => placeAfter(step, recent));
+    if (omitted.some((position) => apart(position, step.position) < MARGINS.stepEffect)) return false;
+    const rounded = ROUNDING.map((algebra, at) => algebra.settle(placeAfter(step, rounding[at] as Recent)));
+    if (rounded.some((position) => apart(position, step.position) > MARGINS.drift)) return false;
+    links.push(Object.assign(step, { rounded }));
+    if (!accept(links)) {
+      links.pop();
+      return false;
+    }
+    const withoutThis = advanced(truth, truth[0] as Vector);
+    truth = advanced(truth, step.position);
+    rounding = rounding.map((recent, at) => advanced(recent, rounded[at] as Vector));
+    omissions = omissions
+      .map((recent, at) => advanced(recent, omitted[at] as Vector))
+      .filter((recent) => !settled(recent, truth));
+    omissions.push(withoutThis);
+    return true;
+  };
+
+  const grow: Chain['grow'] = (accept, required) => {
+    const anchor: Node = links.at(-1) ?? START;
+    const name = background.names[links.length] as string;
+    const types = background.palette.filter((type) => parentCount(type) <= links.length + 1);
+    for (let tries = required ? 1 : TYPE_TRIES; tries > 0; tries--) {
+      const type = required ?? pick(random, types);
+      for (let draws = 0; draws < DRAWS_PER_TYPE; draws++) {
+        const step = drawStep(background, random, anchor, name, type);
+        if (step && tryStep(step, accept)) return true;
+      }
+    }
+    return false;
+  };
+
+  return { links, grow };
+}

@@ -1,0 +1,113 @@
+import { integer } from '../random.js';
+import { ask, TARGETS } from './ask.js';
+import type { Background } from './background.js';
+import { type Link, startChain } from './chain.js';
+import { guaranteeError } from './guarantee-error.js';
+import { type Placed, withNoise } from './noise.js';
+import type { Point } from './points.js';
+import type { Query } from './queries.js';
+import { startShifts } from './shifts.js';
+import type { Statement } from './space.js';
+import type { GeometryAxis } from './tasks.js';
+
+/** One level of a sample, before its keys and wording. */
+export interface Draft {
+  statements: readonly Statement[];
+  chain: readonly Point[];
+  queries: readonly Query[];
+}
+
+/** What the levels of one sample share. A level is the same whichever others were asked for. */
+export type Core = (load: number) => Draft;
+
+const SELECTIVE_DEPTH = 5;
+const SHIFTING_DEPTH = 6;
+const SHIFTING_NOISE = 6;
+/** A chain is drawn again unless it can take this many transforms, whatever the level. */
+const ASSURED_TRANSFORMS = 6;
+const CHAIN_TRIES = 400;
+
+const pointsOf = (links: readonly Link[]): Point[] => links.map(({ point }) => point);
+const linesOf = (placed: readonly Placed[]): Point[] => placed.map(({ step }) => step.point);
+
+/** The fair chains of a fixed depth that a bounded search finds, each with its queries. */
+function* fixedChains(background: Background, depth: number): Generator<{ links: Link[]; queries: Query[] }> {
+  const random = background.stream('chain');
+  for (let tries = 0; tries < CHAIN_TRIES; tries++) {
+    const { links, grow } = startChain(background, random);
+    const featuredAt = integer(random, depth - TARGETS, depth - 1);
+    while (links.length < depth) {
+      if (!grow(() => true, links.length === featuredAt ? background.featured : undefined)) break;
+    }
+    const queries = links.length === depth && ask(background, links);
+    if (queries) yield { links, queries };
+  }
+}
+
+function selective(background: Background): Core {
+  for (const { links, queries } of fixedChains(background, SELECTIVE_DEPTH)) {
+    const chain = pointsOf(links);
+    return (load) => ({
+      statements: linesOf(withNoise(background, background.stream('noise'), links, load)),
+      chain,
+      queries,
+    });
+  }
+  throw guaranteeError('1, "Derivable"', background, `depth ${SELECTIVE_DEPTH}`);
+}
+
+function sustained(background: Background): Core {
+  const random = background.stream('chain');
+  const onlyPositions = background.queries.every((type) => type === 'position');
+  // A new point must suit every kind of query now: once the chain has moved on, it cannot be drawn again.
+  const newest = background.queries.map(() => 0);
+  const askable = (links: readonly Link[]): boolean =>
+    onlyPositions ||
+    links.length < TARGETS ||
+    (ask(background, links, newest) !== undefined && (links.length > TARGETS || suitsAll(links)));
+  const suitsAll = (links: readonly Link[]): boolean =>
+    [1, 2].every(
+      (lag) =>
+        ask(
+          background,
+          links,
+          newest.map(() => lag),
+        ) !== undefined,
+    );
+  // Nothing shorter than the first three points is ever shown, so a bad start can be drawn again.
+  let chain = startChain(background, random);
+  for (let tries = 0; tries < CHAIN_TRIES && chain.links.length < TARGETS; tries++) {
+    if (!chain.grow(askable)) chain = startChain(background, random);
+  }
+  return (depth) => {
+    while (chain.links.length < depth) {
+      if (!chain.grow(askable)) throw guaranteeError('1, "Derivable"', background, `depth ${chain.links.length + 1}`);
+    }
+    const links = chain.links.slice(0, depth);
+    return {
+      statements: linesOf(withNoise(background, background.stream('noise', depth), links, Math.ceil(depth / 2))),
+      chain: pointsOf(links),
+      queries: ask(background, links) as Query[],
+    };
+  };
+}
+
+function shifting(background: Background): Core {
+  const random = background.stream('transforms');
+  const failure = (count: number): Error =>
+    guaranteeError('4, "Every transform matters"', background, `${count} transforms`);
+  for (const { links, queries } of fixedChains(background, SHIFTING_DEPTH)) {
+    const chain = pointsOf(links);
+    const points = linesOf(withNoise(background, random, links, SHIFTING_NOISE));
+    const { levels, grow } = startShifts(background, random, points, chain, queries);
+    while (levels.length <= ASSURED_TRANSFORMS && grow(300, false));
+    if (levels.length <= ASSURED_TRANSFORMS) continue;
+    return (load) => {
+      while (levels.length <= load) if (!grow(20_000, true)) throw failure(levels.length);
+      return { statements: levels[load] as readonly Statement[], chain, queries };
+    };
+  }
+  throw failure(ASSURED_TRANSFORMS);
+}
+
+export const CORES: Record<GeometryAxis, (background: Background) => Core> = { selective, sustained, shifting };

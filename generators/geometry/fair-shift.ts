@@ -1,0 +1,103 @@
+import type { Vector } from './algebra.js';
+import { isClear, TARGETS } from './ask.js';
+import { apart, float, ROUNDING, ZERO } from './float.js';
+import { MARGINS } from './margins.js';
+import { type Point, withoutStep } from './points.js';
+import { answerAt, choices, type Query } from './queries.js';
+import { type Positions, resolver, type Statement } from './space.js';
+
+type At = Positions<Vector>;
+
+/** How far apart two solvers' answers are. Different labels count as infinitely far. */
+function gap(query: Query, a: At, b: At): number {
+  const [first, second] = [answerAt(query, a), answerAt(query, b)];
+  if (typeof first === 'string') return first === second ? 0 : Number.POSITIVE_INFINITY;
+  return typeof first === 'number' ? Math.abs(first - (second as number)) : apart(first, second as Vector);
+}
+
+/**
+ * Makes the test that a scenario with transforms must pass: every guarantee, cheapest first.
+ * Only the last check plays the noise, which no key depends on.
+ */
+export function fairShift(
+  chain: readonly Point[],
+  queries: readonly Query[],
+): (statements: readonly Statement[]) => boolean {
+  const resolve = resolver(float);
+  const rounding = ROUNDING.map(resolver);
+  const unmoved = resolve(chain);
+  const inChain = new Set<Statement>(chain);
+  const omitted = chain.map(withoutStep);
+  const targets = chain.slice(-TARGETS).map(({ name }) => name);
+  const deepest = targets.at(-1) as string;
+  const named = [...new Set([...targets, ...queries.flatMap(({ points }) => points)])];
+
+  // A label that must differ from the unmoved one at every level cannot also flip with each added
+  // transform. So when all queries are choices, a transform must move a point that they compare.
+  const measured: readonly Query[] = queries.every((query) => choices(query).length > 0)
+    ? queries.flatMap((query) => query.points.map((name): Query => ({ ...query, type: 'position', points: [name] })))
+    : queries;
+  const differ = (a: At, b: At, asked = measured): boolean =>
+    asked.some((query) => gap(query, a, b) >= MARGINS.transformEffect);
+  const canTellSlips = queries.filter(({ type }) => type === 'position').length === TARGETS;
+
+  const punishesSkipping = (at: At): boolean =>
+    queries.every((query) => {
+      const share = query.type === 'distance' ? MARGINS.allTransformsShare * (answerAt(query, at) as number) : 0;
+      return gap(query, at, unmoved) >= Math.max(MARGINS.allTransformsEffect, share);
+    });
+
+  const isSpread = (at: At): boolean =>
+    named.every((name, index) => {
+      const radius = apart(at(name), ZERO);
+      const crowded = named.some(
+        (other, before) => before < index && apart(at(name), at(other)) < MARGINS.betweenPoints,
+      );
+      return radius >= MARGINS.fromOrigin && radius <= MARGINS.movedRadius && !crowded;
+    });
+
+  const isDerivable = (statements: readonly Statement[], at: At): boolean => {
+    const rounded = rounding.map((play) => play(statements));
+    return (
+      rounded.every((other) => named.every((name) => apart(other(name), at(name)) <= MARGINS.drift)) &&
+      queries.every((query) => isClear(query, at, rounded))
+    );
+  };
+
+  const hasSoundLines = (statements: readonly Statement[]): boolean => {
+    let sound = true;
+    resolve(statements, {
+      onMove: (_name, at, _cause, point) => {
+        if (point?.type !== 'projection') return;
+        sound &&= apart(at(point.from[1] as string), at(point.from[2] as string)) >= MARGINS.betweenPoints;
+      },
+    });
+    return sound;
+  };
+
+  return (withNoise) => {
+    const statements = withNoise.filter((statement) => statement.kind === 'transform' || inChain.has(statement));
+    const at = resolve(statements);
+    if (!punishesSkipping(at) || !isSpread(at)) return false;
+    const leftBehind = resolve(statements, { propagate: false });
+    if (!differ(at, leftBehind, queries)) return false;
+    // Leaving dependents behind must not pass for skipping a transform, or a miss could not be named.
+    if (canTellSlips && !differ(leftBehind, unmoved)) return false;
+    for (const statement of statements) {
+      if (statement.kind !== 'transform') continue;
+      const skipped = resolve(statements.filter((other) => other !== statement));
+      if (!differ(at, skipped)) return false;
+      if (
+        canTellSlips &&
+        !(differ(leftBehind, skipped) && (statements.length === chain.length + 1 || differ(unmoved, skipped)))
+      ) {
+        return false;
+      }
+    }
+    const needsEveryStep = chain.every((point, index) => {
+      const without = resolve(statements.map((other) => (other === point ? (omitted[index] as Point) : other)));
+      return apart(without(deepest), at(deepest)) >= MARGINS.stepEffect;
+    });
+    return needsEveryStep && isDerivable(statements, at) && hasSoundLines(withNoise);
+  };
+}

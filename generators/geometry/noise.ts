@@ -1,0 +1,87 @@
+import { integer, pick, type Random, range } from '../random.js';
+import { TARGETS } from './ask.js';
+import type { Background } from './background.js';
+import { apart } from './float.js';
+import { guaranteeError } from './guarantee-error.js';
+import { MARGINS } from './margins.js';
+import { type PointType, parentCount } from './points.js';
+import { drawStep, type Step } from './step.js';
+
+/** A point with its place in the text, from 0 to 1. */
+export interface Placed {
+  step: Step;
+  time: number;
+  noise: boolean;
+}
+
+const TYPE_TRIES = 100;
+const DRAWS_PER_TYPE = 12;
+
+/**
+ * The chain's inner points are spread over the whole text, just as the noise is, and the
+ * targets follow them. Spread with the targets, the inner points would stand out as early.
+ */
+function placeChain(random: Random, chain: readonly Step[]): Placed[] {
+  const sortedFrom = (start: number, count: number): number[] =>
+    range(count)
+      .map(() => start + random() * (1 - start))
+      .sort((a, b) => a - b);
+  const inner = sortedFrom(0, Math.max(0, chain.length - 1 - TARGETS));
+  const times = [-1, ...inner, ...sortedFrom(inner.at(-1) ?? 0, chain.length - 1 - inner.length)];
+  return chain.map((step, index) => ({ step, time: times[index] as number, noise: false }));
+}
+
+/** How many of the points, which are in text order, come before `time`. */
+function countBefore(points: readonly Placed[], time: number): number {
+  let [low, high] = [0, points.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((points[middle] as Placed).time < time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Noise uses each type about as often as the chain's inner points can and do. */
+function drawType(background: Background, random: Random, inner: readonly Step[]): PointType {
+  const copied = inner[integer(random, 0, inner.length + 2)];
+  if (copied) return copied.point.type;
+  const parents = inner.length === 0 ? 3 : integer(random, 2, inner.length + 1);
+  return pick(
+    random,
+    background.palette.filter((type) => parentCount(type) <= parents),
+  );
+}
+
+/** The chain with `count` noise points, in text order. A higher count adds to a lower one. */
+export function withNoise(background: Background, random: Random, chain: readonly Step[], count: number): Placed[] {
+  const placedChain = placeChain(random, chain);
+  const inner = chain.slice(1, -TARGETS);
+  const targets = chain.slice(-TARGETS);
+  const noise: Placed[] = [];
+
+  const drawAt = (name: string, time: number): Step => {
+    const [chainBefore, noiseBefore] = [countBefore(placedChain, time), countBefore(noise, time)];
+    for (let tries = 0; tries < TYPE_TRIES; tries++) {
+      const type = drawType(background, random, inner);
+      for (let draws = 0; draws < DRAWS_PER_TYPE; draws++) {
+        // The first noise point hangs off the chain, and the second off the first where it can.
+        const offChain = noiseBefore === 0 || (noise.length > 1 && random() < background.bushiness) || tries > 1;
+        const [points, before] = offChain ? [placedChain, chainBefore] : [noise, noiseBefore];
+        const anchor = points[integer(random, Math.max(0, before - 4), before - 1)] as Placed;
+        const step = drawStep(background, random, anchor.step, name, type);
+        const clear = (target: Step): boolean =>
+          step !== undefined && apart(target.position, step.position) >= MARGINS.betweenPoints;
+        if (step && targets.every(clear)) return step;
+      }
+    }
+    throw guaranteeError('3, "Noise is noise, and the chain is needed"', background, `noise point ${noise.length + 1}`);
+  };
+
+  for (let index = 0; index < count; index++) {
+    const time = random();
+    const step = drawAt(background.names.at(-1 - index) as string, time);
+    noise.splice(countBefore(noise, time), 0, { step, time, noise: true });
+  }
+  return [...placedChain, ...noise].sort((a, b) => a.time - b.time);
+}

@@ -1,0 +1,71 @@
+import type { Dim } from './algebra.js';
+import { pointReadings, sayPoint } from './points.js';
+import { QUERY_TYPES, type Query, type QueryType, sayQuery } from './queries.js';
+import type { Statement } from './space.js';
+import { sayTransform, transformReadings } from './transforms.js';
+
+/** A line with no geometry in it. */
+export interface Filler {
+  kind: 'filler';
+  text: string;
+}
+
+export type Line = Statement | Query | Filler;
+
+function answerForms(dim: Dim, types: readonly QueryType[]): string {
+  const tuple = dim === 3 ? '(x, y, z)' : '(x, y)';
+  const opening = 'End with one line per query, numbers to two decimals, like this:';
+  if (types.every((type) => type === 'position')) return `${opening} [Answer q_ID] ${tuple}`;
+  const forms: Record<QueryType, string> = {
+    position: `${tuple} for a position`,
+    distance: 'one number for a distance',
+    closer: "the point's name for a choice",
+    farthest: "the point's name for a choice",
+  };
+  const used = new Set(QUERY_TYPES.filter((type) => types.includes(type)).map((type) => forms[type]));
+  return `${opening} [Answer q_ID] value\nThe value is ${[...used].join(', or ')}.`;
+}
+
+/** The same for every level, so that nothing announces transforms or noise. */
+export function preamble(dim: Dim, types: readonly QueryType[]): string {
+  const angles =
+    dim === 3
+      ? 'The polar angle is measured from the +z axis, the azimuth from +x toward +y. Rotations follow the right-hand rule.'
+      : 'Angles are measured from +x toward +y. Rotations turn the same way, counterclockwise.';
+  return `Work through this ${dim}D geometry scenario from top to bottom and answer each query as things stand at its line.
+
+Rules:
+- Point O is the origin, ${dim === 3 ? '(0, 0, 0)' : '(0, 0)'}, and never moves.
+- A direction gives only the heading: scale it to length 1 first. A line extends without end.
+- ${angles}
+- A point follows the points it is defined from: when they move, work it out again from its definition. The offsets, directions and angles in a definition never change.
+- A transform moves all the points it lists at once, each from where it stands. From then on a listed point no longer follows its definition: it stays put until another transform lists it.
+
+${answerForms(dim, types)}`;
+}
+
+export function sayLine(line: Line, dim: Dim): string {
+  switch (line.kind) {
+    case 'point':
+      return sayPoint(line, dim);
+    case 'transform':
+      return sayTransform(line, dim);
+    case 'query':
+      return sayQuery(line);
+    case 'filler':
+      return line.text;
+  }
+}
+
+const NAME = /Point ([A-Z]\d*)/g;
+
+/** The inverse of `sayLine`: the one reading that would be worded this way, or else filler. */
+export function readLine(text: string, dim: Dim): Line {
+  const names = Array.from(text.matchAll(NAME), (match) => match[1] as string);
+  const numbers = (text.replace(NAME, '').match(/-?\d+(?:\.\d+)?/g) ?? []).map(Number);
+  const id = /^\[Query (\w+)\]/.exec(text)?.[1];
+  const readings: Line[] = id
+    ? QUERY_TYPES.map((type) => ({ kind: 'query', type, id, points: names }))
+    : (text.startsWith('Point ') ? pointReadings : transformReadings)(names, numbers, dim);
+  return readings.find((line) => sayLine(line, dim) === text) ?? { kind: 'filler', text };
+}
