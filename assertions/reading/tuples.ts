@@ -1,0 +1,77 @@
+import { type Found, MAGNITUDE, numberOf } from './numbers.js';
+
+type Tuple = Found<number[]>;
+
+const COORDINATE = new RegExp(
+  String.raw`^(?:.*[=≈:])?[ ~"]*(?:approx(?:imately|\.)? |about )?([+-]?) ?(${MAGNITUDE})(?: units)?(?: and)?[ ".…|]*$`,
+  'i',
+);
+const LABELLED = /(?<!\w)([xyz])(?:[A-Z]\d{0,3})?"? ?[=:≈]((?:[^,;\n()[\]xyz]|(?<=\d),(?=\d)){1,80})/gi;
+const BRACKETED = /[([<]([^()[\]<>]{3,300})[)\]>]/g;
+const PLAIN = String.raw`[≈~]?[+-]?(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:e[+-]?\d{1,4})?(?:/\d{1,9})?`;
+const BARE = new RegExp(String.raw`(?<![\w.])${PLAIN}(?:(?: ?[,;|] ?(?:and )?| and | )${PLAIN}){1,8}`, 'gi');
+const SEMICOLON_LIST = /(?<![\d,.])\d{1,40}(?:,\d{1,60})?(?: ?; ?[+-]?\d{1,40}(?:,\d{1,60})?){1,3}/g;
+const LEADS_TO_BARE = /(?:^|[^a-z ]|\b(?:is|at|are|approximately|about)) ?$/i;
+
+function coordinate(text: string): number | null {
+  const match = COORDINATE.exec(text.replaceAll('\n', ' ').trim());
+  return match ? numberOf(match[1] as string, match[2] as string) : null;
+}
+
+function allNumbers(parts: readonly string[]): number[] | undefined {
+  const values = parts.map(coordinate);
+  return values.every((value) => value !== null) ? values : undefined;
+}
+
+/** "x = 1, y = 2, z = 3", in any order, on one line or several. */
+function labelled(text: string, dim: number): Tuple[] {
+  const tuples: Tuple[] = [];
+  let values = new Map<string, number>();
+  let [start, end] = [0, 0];
+  for (const match of text.matchAll(LABELLED)) {
+    const axis = (match[1] as string).toLowerCase();
+    const value = coordinate(match[2] as string);
+    if (value === null || values.has(axis) || match.index - end > 12) values = new Map();
+    if (value === null) continue;
+    if (values.size === 0) start = match.index;
+    values.set(axis, value);
+    end = match.index + match[0].length;
+    const ordered = [...'xyz'.slice(0, dim)].map((name) => values.get(name));
+    if (ordered.every((item) => item !== undefined))
+      tuples.push({ value: values.size === dim ? ordered : null, start, end });
+  }
+  return tuples;
+}
+
+/** The coordinates between brackets. Null if they are numbers, but too few or too many. */
+function inBrackets(inside: string, dim: number): number[] | null | undefined {
+  const readings = [/;/, /,/, /,[ \n]/, /[ \n]+/]
+    .map((separator) => inside.trim().split(separator))
+    .filter((parts) => parts.length > 1)
+    .map(allNumbers)
+    .filter((values) => values !== undefined);
+  return readings.length === 0 ? undefined : (readings.find((values) => values.length === dim) ?? null);
+}
+
+const blank = (text: string): string => '#'.repeat(text.length);
+
+/** The positions in a text, in order. */
+export function findTuples(original: string, dim: number): Tuple[] {
+  if (!/\d/.test(original)) return [];
+  const text = original.replace(SEMICOLON_LIST, (list) => list.replaceAll(',', '.'));
+  const tuples = labelled(text, dim);
+  const rest = text.replace(BRACKETED, (whole, inside: string, start: number) => {
+    const value = /[xyz]"? ?[=:≈]/i.test(inside) ? undefined : inBrackets(inside, dim);
+    if (value !== undefined) tuples.push({ value, start, end: start + whole.length });
+    return blank(whole);
+  });
+  const marked = tuples.length > 0;
+  for (const match of rest.matchAll(BARE)) {
+    const before = rest.slice(Math.max(0, match.index - 16), match.index);
+    // Beside a real position, or after a word as in "lines 1, 2, 3", bare numbers are only prose.
+    if (!(marked ? /[=≈] ?$/ : LEADS_TO_BARE).test(before)) continue;
+    const value = allNumbers(match[0].split(/ ?[,;|] ?(?:and )?| and | /i));
+    if (value?.length === dim) tuples.push({ value, start: match.index, end: match.index + match[0].length });
+  }
+  return tuples.sort((a, b) => a.start - b.start);
+}
