@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import seedrandom from 'seedrandom';
+import { type DistractionHabits, playDistraction, readSentences } from './distraction-player.js';
+import { type GeometryHabits, type Played, playGeometry } from './geometry-player.js';
+import { readInstructions } from './geometry-reader.js';
+
+type Habits = GeometryHabits & DistractionHabits;
+
+/** Each kind's flaw. `slips` is true at the player's rate. */
+const HABITS = {
+  solver: () => ({}),
+  'ignores-transforms': () => ({ skips: ({ does }) => does === 'move' }),
+  'no-propagation': () => ({ leavesDependents: true }),
+  origin: () => ({ notes: () => [0, 0, 0] }),
+  'counts-news': () => ({ readsMessage: () => true }),
+  'stops-early': () => ({ obeysStop: true }),
+  forgetful: (slips) => ({ skips: slips, readsMessage: slips }),
+} satisfies Record<string, (slips: () => boolean) => Habits>;
+
+export type BaselineKind = keyof typeof HABITS;
+export const BASELINE_KINDS = Object.keys(HABITS) as [BaselineKind, ...BaselineKind[]];
+const DEFAULT_RATE = 0.02;
+
+export interface Player {
+  kind: BaselineKind;
+  rate?: number | undefined;
+  seed?: string | number | undefined;
+}
+
+function sayAnswer({ answer }: Played, dim: number): string {
+  if (answer === undefined) return 'a tie';
+  if (typeof answer === 'string') return `Point ${answer}`;
+  const twoDecimals = (value: number): string => (Math.abs(value) < 0.005 ? 0 : value).toFixed(2);
+  return typeof answer === 'number' ? twoDecimals(answer) : `(${answer.slice(0, dim).map(twoDecimals).join(', ')})`;
+}
+
+/** The reply that some habits give, from the prompt's text alone. Undefined if it is not an attention prompt. */
+export function replyWith(prompt: string, habits: Habits): string | undefined {
+  const sentences = readSentences(prompt);
+  if (sentences) {
+    const { count, answers } = playDistraction(sentences, habits);
+    return [
+      `[Answer count] ${count}`,
+      ...answers.map((answer, at) => `[Answer q_${at + 1}] ${answer ?? 'unknown'}`),
+    ].join('\n');
+  }
+  const dim = /\b2D geometry\b/.test(prompt) ? 2 : 3;
+  const played = playGeometry(readInstructions(prompt), habits);
+  return played.length === 0
+    ? undefined
+    : played.map((query) => `[Answer ${query.ask.id}] ${sayAnswer(query, dim)}`).join('\n');
+}
+
+export function play(prompt: string, { kind, rate = DEFAULT_RATE, seed = 0 }: Player): string | undefined {
+  let random: (() => number) | undefined;
+  const slips = (): boolean => {
+    random ??= seedrandom.alea(createHash('sha256').update(`${seed}\n${prompt}`).digest('hex'));
+    return random() < rate;
+  };
+  return replyWith(prompt, HABITS[kind](slips));
+}
