@@ -1,0 +1,119 @@
+import * as z from 'zod';
+import { gradeReply } from '../assertions/promptfoo.js';
+import { digest, PROTOCOL } from '../generators/identity.js';
+import { InputError } from '../generators/input-error.js';
+import type { Key } from '../generators/row.js';
+import { evidenceOf } from '../report/input/evidence.js';
+import { type Result, rowFactsSchema, storedGrade } from '../report/input/result.js';
+import { ROW_FORMAT } from './task-file.js';
+
+// Protocol buffers' JSON leaves out empty lists and zeros, and writes 64-bit numbers as strings.
+const amount = z.coerce.number().optional();
+const requestSchema = z.object({
+  contents: z
+    .array(
+      z.object({
+        role: z.string().default(''),
+        parts: z.array(z.object({ text: z.string().default('') })).default([]),
+      }),
+    )
+    .default([]),
+  metrics: z
+    .object({
+      inputTokens: amount,
+      outputTokens: amount,
+      inputTokensCostNanodollars: amount,
+      outputTokensCostNanodollars: amount,
+    })
+    .default({}),
+});
+const runSchema = z.object({
+  taskVersion: z.object({ name: z.string().default('unnamed'), definition: z.string().default('') }).prefault({}),
+  modelVersion: z.object({ slug: z.string().optional() }).default({}),
+  startTime: z.string().optional(),
+  errorMessage: z.string().optional(),
+  conversations: z
+    .array(z.object({ id: z.string().default(''), requests: z.array(requestSchema).default([]) }))
+    .default([]),
+  get subruns() {
+    return z.array(runSchema).optional();
+  },
+});
+const rowSchema = z.object({ attention: z.number(), metadata: rowFactsSchema, key: z.record(z.string(), z.unknown()) });
+
+type Run = z.output<typeof runSchema>;
+type Request = z.output<typeof requestSchema>;
+
+export function isKaggleRun(value: unknown): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    ['taskVersion', 'modelVersion', 'conversations'].some((key) => key in value)
+  );
+}
+
+const withSubruns = (run: Run): Run[] => [run, ...(run.subruns ?? []).flatMap(withSubruns)];
+
+function textOf(request: Request | undefined, role: string): string {
+  const content = request?.contents.findLast((each) => each.role.toUpperCase().endsWith(role));
+  return content?.parts.map(({ text }) => text).join('') ?? '';
+}
+
+function resultsOf(run: Run, model: string, source: string): Result[] {
+  // A chat is named after its row. A row that was tried again has several, and the last with a reply counts.
+  const chats = new Map<string, { id: string; request: Request }>();
+  for (const { id, requests } of withSubruns(run).flatMap(({ conversations }) => conversations)) {
+    const request = requests.findLast((each) => textOf(each, 'ASSISTANT').trim() !== '');
+    if (request) chats.set(id.replace(/-[0-9a-f]{8}$/, ''), { id, request });
+  }
+  return Array.from(run.taskVersion.definition.matchAll(/^ +r'(\{"attention":.*\})',\r?$/gm), (line): Result => {
+    const { attention, metadata: row, key } = rowSchema.parse(JSON.parse(line[1] as string));
+    if (attention > ROW_FORMAT || row.protocol !== PROTOCOL) {
+      throw new InputError(
+        `${source} was exported by a newer promptfoo-attention (protocol ${row.protocol}). Upgrade to read it.`,
+      );
+    }
+    const chat = chats.get(row.id);
+    const [prompt, output] = [textOf(chat?.request, 'USER'), textOf(chat?.request, 'ASSISTANT')];
+    const grade = chat && gradeReply({ output }, key as unknown as Key, prompt);
+    const { inputTokens = 0, outputTokens = 0, ...costs } = chat?.request.metrics ?? {};
+    const nanodollars = Object.values(costs).filter((cost) => cost !== undefined);
+    const failure = run.errorMessage?.trim().split('\n').at(-1);
+    return {
+      source,
+      callId: digest([model, run.startTime, chat?.id, row.id]),
+      provider: model,
+      prompt: 'kaggle',
+      column: 0,
+      simulated: false,
+      row,
+      grade: grade && storedGrade(grade),
+      error: grade
+        ? undefined
+        : `The Kaggle run holds no reply to this row.${failure ? ` It ended with: ${failure}` : ''}`,
+      cutOff: grade?.queries.some(({ cause }) => cause === 'truncated') ?? false,
+      cached: false,
+      promptTokens: inputTokens,
+      replyTokens: outputTokens,
+      cost: nanodollars.length > 0 ? nanodollars.reduce((a, b) => a + b) / 1e9 : undefined,
+      evidence: grade && evidenceOf.bind(undefined, prompt, output, grade),
+    };
+  });
+}
+
+/** Grades the replies in a downloaded run file again. The score that Kaggle stored is not used. */
+export function fromKaggleRun(value: unknown, source: string): Result[] {
+  try {
+    const top = runSchema.parse(value);
+    const results = withSubruns(top).flatMap((run) =>
+      resultsOf(run, run.modelVersion.slug ?? top.modelVersion.slug ?? 'unnamed', source),
+    );
+    if (results.length > 0) return results;
+    throw new InputError(
+      `${source} is a run of another Kaggle benchmark, the task "${top.taskVersion.name}". Only runs of tasks from "promptfoo-attention kaggle export" can be read.`,
+    );
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`${source} is a damaged Kaggle run file. Download it again with "kaggle b t download".`);
+  }
+}

@@ -1,0 +1,160 @@
+"""Finds numbers and coordinates in plain text."""
+
+import math
+import re
+from typing import NamedTuple
+
+from .text import pattern
+
+Answer = list[float] | float | str
+
+
+class Found(NamedTuple):
+    """Something that could be an answer. A malformed one has no value."""
+
+    value: Answer | None
+    start: int
+    end: int
+
+
+DECIMAL = r"(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:[eE][+-]?\d{1,4})?"
+GROUPED = r"[1-9]\d{0,2}(?:,\d{3}){1,5}(?:\.\d{1,60})?(?!\d)"
+COMMA_DECIMAL = r"\d{1,40},\d{1,2}(?!\d|[,.]\d)"
+MAGNITUDE = (
+    rf"(?:(?:{GROUPED}|{COMMA_DECIMAL}|{DECIMAL})(?: ?\u00d7? ?\u221a{DECIMAL})?|\u221a{DECIMAL})"
+    rf"(?: ?/ ?\u221a?{DECIMAL})?"
+)
+
+
+def product_of(text: str) -> float:
+    digits, _, root = text.partition("\u221a")
+    grouped = re.fullmatch(GROUPED, digits)
+    factor = float(digits.replace(",", "" if grouped else ".") or "1")
+    return factor * math.sqrt(float(root)) if root else factor
+
+
+def number_of(sign: str, magnitude: str) -> float | None:
+    top, _, bottom = re.sub("[ \u00d7]", "", magnitude).partition("/")
+    divisor = product_of(bottom or "1")
+    value = product_of(top) / divisor if divisor else math.nan
+    if not math.isfinite(value):
+        return None
+    return 0 - value if sign == "-" else value
+
+
+SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+).split()
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+DIGIT_WORD = f"(?:{'|'.join(SMALL[1:10])})"
+UNDER_100 = rf"(?:(?:{'|'.join(TENS)})(?:[- ]{DIGIT_WORD})?|{'|'.join(SMALL)})\b"
+SPELLED = f"(?:{DIGIT_WORD}|a) hundred(?: (?:and )?{UNDER_100})?|{UNDER_100}"
+NUMBER = pattern(
+    r"[(\[] ?-?[\d.]{1,40}(?:, ?-?[\d.]{1,40}){1,3} ?[)\]]"
+    rf"|(?<!\w)(?<!\d\.)(?:((?<!\))[+-]|)({MAGNITUDE})(?!\d)|({SPELLED}))",
+    True,
+)
+NOT_AN_ANSWER = pattern(r" ?(?:decimal|d\.?p\b|significant)", True)
+
+
+def spelled_number(words: str) -> float:
+    total = 0
+    for word in re.split("[- ]", words.lower()):
+        if word == "hundred":
+            total = (total or 1) * 100
+        elif word in TENS:
+            total += 20 + 10 * TENS.index(word)
+        elif word in SMALL:
+            total += SMALL.index(word)
+    return float(total)
+
+
+def find_numbers(line: str) -> list[Found]:
+    found: list[Found] = []
+    for match in NUMBER.finditer(line):
+        sign, magnitude, words = match.groups()
+        if not (magnitude or words) or NOT_AN_ANSWER.match(line[match.end() : match.end() + 14]):
+            continue
+        if words and words.lower() == "one" and found:
+            continue
+        value = number_of(sign, magnitude) if magnitude else spelled_number(words)
+        found.append(Found(value, *match.span()))
+    return found
+
+
+COORDINATE = pattern(
+    r"(?:.*[=\u2248:])?[ ~\x22]*(?:approx(?:imately|\.)? |about )?([+-]?) ?"
+    rf"({MAGNITUDE})(?: units)?(?: and)?[ \x22.\u2026|]*",
+    True,
+)
+LABELLED = pattern(
+    r"(?<!\w)([xyz])(?:[A-Z]\d{0,3})?\x22? ?[=:\u2248]((?:[^,;\n()\[\]xyz]|(?<=\d),(?=\d)){1,80})",
+    True,
+)
+HAS_LABEL = pattern(r"[xyz]\x22? ?[=:\u2248]", True)
+BRACKETED = pattern(r"[(\[<]([^()\[\]<>]{3,300})[)\]>]")
+PLAIN = r"[\u2248~]?[+-]?(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:e[+-]?\d{1,4})?(?:/\d{1,9})?"
+SEPARATOR = pattern(r" ?[,;|] ?(?:and )?| and | ", True)
+BARE = pattern(rf"(?<![\w.]){PLAIN}(?:(?:{SEPARATOR.pattern}){PLAIN}){{1,8}}", True)
+SEMICOLON_LIST = pattern(
+    r"(?<![\d,.])\d{1,40}(?:,\d{1,60})?(?: ?; ?[+-]?\d{1,40}(?:,\d{1,60})?){1,3}"
+)
+LEADS_TO_BARE = pattern(r"(?:^|[^a-z ]|\b(?:is|at|are|approximately|about)) ?\Z", True)
+LEADS_TO_RESULT = pattern(r"[=\u2248] ?\Z")
+
+
+def coordinate(text: str) -> float | None:
+    match = COORDINATE.fullmatch(text.replace("\n", " ").strip())
+    return number_of(match[1], match[2]) if match else None
+
+
+def all_numbers(parts: list[str]) -> list[float] | None:
+    values = [value for value in map(coordinate, parts) if value is not None]
+    return values if len(values) == len(parts) else None
+
+
+def labelled(text: str, dim: int) -> list[Found]:
+    tuples = []
+    values: dict[str, float] = {}
+    start = end = 0
+    for match in LABELLED.finditer(text):
+        axis, value = match[1].lower(), coordinate(match[2])
+        if value is None or axis in values or match.start() - end > 12:
+            values = {}
+        if value is None:
+            continue
+        if not values:
+            start = match.start()
+        values[axis], end = value, match.end()
+        if all(name in values for name in "xyz"[:dim]):
+            ordered = [values[name] for name in "xyz"[:dim]]
+            tuples.append(Found(ordered if len(values) == dim else None, start, end))
+    return tuples
+
+
+def bracket_readings(inside: str) -> list[list[float]]:
+    if HAS_LABEL.search(inside):
+        return []
+    splits = [re.split(mark, inside.strip()) for mark in (";", ",", ",[ \n]", "[ \n]+")]
+    return [values for parts in splits if len(parts) > 1 and (values := all_numbers(parts))]
+
+
+def find_tuples(original: str, dim: int) -> list[Found]:
+    text = SEMICOLON_LIST.sub(lambda match: match[0].replace(",", "."), original)
+    tuples = labelled(text, dim)
+
+    def take(match: re.Match[str]) -> str:
+        if readings := bracket_readings(match[1]):
+            value = next((values for values in readings if len(values) == dim), None)
+            tuples.append(Found(value, *match.span()))
+        return "#" * len(match[0])
+
+    rest = BRACKETED.sub(take, text)
+    lead = LEADS_TO_RESULT if tuples else LEADS_TO_BARE
+    for match in BARE.finditer(rest):
+        if lead.search(rest[max(0, match.start() - 16) : match.start()]):
+            values = all_numbers(SEPARATOR.split(match[0]))
+            if values and len(values) == dim:
+                tuples.append(Found(values, *match.span()))
+    return sorted(tuples, key=lambda found: found.start)

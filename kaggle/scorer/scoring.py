@@ -1,0 +1,98 @@
+"""A reply and a key in, a score out."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+from .figures import Answer
+from .reading import Reading, Wanted, read_reply
+from .values import Form
+
+Key = dict[str, Any]
+
+TENTHS = {"EXACT": 10, "CLOSE": 7, "APPROX": 3, "WRONG": 0, "REFUSED": 0}
+
+
+class Grade(NamedTuple):
+    score: float
+    tiers: list[str]
+
+
+def exactly(number: float) -> Fraction:
+    """The fraction that a number's shortest decimal form spells, so a bound is met exactly."""
+    return Fraction(repr(number))
+
+
+def geometry_tier(key: Any, answer: Any) -> str:
+    if isinstance(key, str):
+        return "EXACT" if answer == key else "WRONG"
+    if isinstance(key, list):
+        square = sum((exactly(a) - exactly(b)) ** 2 for a, b in zip(answer, key, strict=True))
+        bounds = [0.5, 2.0, 5.0]
+    else:
+        square = ((exactly(answer) - exactly(key)) / exactly(max(key, 1))) ** 2
+        bounds = [0.01, 0.05, 0.15]
+    tiers = zip(TENTHS, bounds, strict=False)
+    return next((tier for tier, bound in tiers if square < exactly(bound) ** 2), "WRONG")
+
+
+def accepted_tier(accepted: list[Answer], answer: Answer) -> str:
+    return "EXACT" if answer in accepted else "WRONG"
+
+
+def tier_of(reading: Reading | None, judge: Callable[[Answer], str]) -> str:
+    if reading is None:
+        return "REFUSED"
+    tier = judge(reading.answer)
+    return "REFUSED" if reading.unfinished and tier != "EXACT" else tier
+
+
+def query_form(query: Key) -> Form:
+    if query["type"] == "position":
+        return Form("tuple", dim=len(query["key"]))
+    if query["type"] == "distance":
+        return Form("number")
+    return Form("name", words=query["points"][1 if query["type"] == "closer" else 0 :])
+
+
+def grade_geometry(reply: str, queries: list[Key], cut_off: bool) -> Grade:
+    wanted = [
+        Wanted(each["id"], query_form(each), each["type"], each["points"]) for each in queries
+    ]
+    tiers = [
+        tier_of(reading, partial(geometry_tier, query["key"]))
+        for query, reading in zip(queries, read_reply(reply, wanted, cut_off), strict=True)
+    ]
+    return Grade(sum(TENTHS[tier] for tier in tiers) / (10 * len(tiers)), tiers)
+
+
+def expected_of(question: Key) -> tuple[Form, list[Answer]]:
+    answers = question["answers"]
+    if "choices" in question:
+        return Form("choice", words=question["choices"]), answers
+    if all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", answer) for answer in answers):
+        return Form("number"), [float(answer) for answer in answers]
+    return Form("free", words=answers), answers
+
+
+def grade_distraction(reply: str, key: Key, cut_off: bool) -> Grade:
+    (first, first_answers), (second, second_answers) = map(expected_of, key["questions"])
+    # Each question's tag is also read in the other's form, to see an answer under the wrong number.
+    forms = [("count", Form("number")), ("q_1", first), ("q_1", second)]
+    forms += [("q_2", second), ("q_2", first)]
+    readings = read_reply(reply, [Wanted(*each) for each in forms], cut_off)
+    tiers = [
+        tier_of(readings[0], partial(accepted_tier, [key["count"]])),
+        tier_of(readings[1] or readings[2], partial(accepted_tier, first_answers)),
+        tier_of(readings[3] or readings[4], partial(accepted_tier, second_answers)),
+    ]
+    weights = zip([0.5, 0.25, 0.25], tiers, strict=True)
+    return Grade(sum(weight * (tier == "EXACT") for weight, tier in weights), tiers)
+
+
+def grade(reply: str, key: Key, cut_off: bool = False) -> Grade:
+    if "queries" in key:
+        return grade_geometry(reply, key["queries"], cut_off)
+    return grade_distraction(reply, key, cut_off)

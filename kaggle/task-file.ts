@@ -1,0 +1,91 @@
+import { InputError } from '../generators/input-error.js';
+import type { Row } from '../generators/row.js';
+import { clusterOf, rowFactsSchema } from '../report/input/result.js';
+import { FEWEST_CLUSTERS } from '../report/stats/estimate.js';
+import { groupBy } from '../report/stats/groups.js';
+import { tQuantile } from '../report/stats/student.js';
+import { scorerSource } from './scorer-source.js';
+
+export interface TaskFile {
+  /** The name that `kaggle b t push` takes. */
+  slug: string;
+  name: string;
+  text: string;
+}
+
+/** The version of the row lines, which run files carry and every later release must read. */
+export const ROW_FORMAT = 1;
+
+/** Kaggle's 1 MB, less room for the notebook that its CLI wraps the file in. */
+const LARGEST_BYTES = 950_000;
+
+/** A line of Python that holds a value as JSON: ASCII, and with nothing that could end it or split a cell. */
+function dataLine(value: unknown, indent: string): string {
+  const json = JSON.stringify(value).replace(
+    /[^ -~]|['#%]/g,
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  return `${indent}r'${json}',`;
+}
+
+function taskText(slug: string, rows: readonly Row[], scorer: string): string {
+  const { task, protocol } = (rows[0] as Row).metadata;
+  const entries = rows.map(({ metadata, assert }) => ({
+    attention: ROW_FORMAT,
+    metadata,
+    cluster: clusterOf(rowFactsSchema.parse(metadata)),
+    key: assert[0].config,
+  }));
+  const clusters = new Set(entries.map(({ cluster }) => cluster)).size;
+  const [type, result] =
+    clusters < FEWEST_CLUSTERS
+      ? ['float', 'mean_score(scores)']
+      : ['tuple[float, float]', `with_interval(scores, t=${tQuantile(0.975, clusters - 1).toFixed(9)})`];
+  return `# %%
+# The ${task} task of promptfoo-attention, protocol ${protocol}. Written by "promptfoo-attention kaggle export".
+# The designs are those of ZelusBench (Arsh Chawla) and the Distraction Agnostic Bench (Arman Zhalgasbayev).
+${scorer}
+
+# %%
+PROMPTS = [
+${rows.map(({ vars }) => dataLine(vars.prompt, '    ')).join('\n')}
+]
+
+
+# %%
+@kbench.task(name="${slug}", description="Attention: the ${task} task of promptfoo-attention, protocol ${protocol}.")
+def attention_task(llm: Any) -> ${type}:
+    # The SDK copies this function into each run file, where "promptfoo-attention report" finds the keys.
+    rows = [
+${entries.map((entry) => dataLine(entry, '        ')).join('\n')}
+    ]
+    scores = score_rows(in_fresh_chats(llm), rows, PROMPTS)
+    return ${result}
+
+
+# %%
+attention_task.run(kbench.llm)
+`;
+}
+
+/** One self-contained Kaggle task file for each task in the rows. */
+export function taskFiles(rows: readonly Row[], prefix: string): TaskFile[] {
+  if (!/^[a-z][a-z0-9-]{0,23}$/.test(prefix)) {
+    throw new InputError(
+      `The prefix must be 1 to 24 small letters, digits or dashes, starting with a letter, not "${prefix}".`,
+    );
+  }
+  const scorer = scorerSource();
+  return [...groupBy(rows, ({ metadata }) => metadata.task)].map(([task, own]) => {
+    const slug = `${prefix}-${task}`.replace(/[-_]+/g, '-');
+    const text = taskText(slug, own, scorer);
+    // In a notebook, quotes and backslashes are escaped once more.
+    const bytes = JSON.stringify(text).length;
+    if (bytes > LARGEST_BYTES) {
+      throw new InputError(
+        `${task} would take ${(bytes / 1e6).toFixed(2)} MB, and Kaggle takes under 1 MB for a task. Lower --samples, or choose lighter levels with --axis and --loads.`,
+      );
+    }
+    return { slug, name: `${slug}.py`, text };
+  });
+}
