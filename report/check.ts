@@ -1,0 +1,31 @@
+import { entriesOf } from './entries.js';
+import { summarySections } from './formats/sections.js';
+import type { Section } from './formats/table.js';
+import { EXIT, type Finding, gate, type Verdict } from './gate.js';
+import type { GateOptions } from './gate-options.js';
+import { readResults } from './input/read-results.js';
+import type { Result } from './input/result.js';
+import { buildReport } from './report.js';
+
+export interface Checked {
+  sections: Section[];
+  exitCode: number;
+}
+
+const MARKS: Record<Finding['status'], string> = { pass: 'PASS', fail: 'FAIL', unjudged: 'CANNOT JUDGE', note: 'NOTE' };
+
+function verdictSection({ status, findings }: Verdict): Section {
+  return {
+    title: `Gate: ${MARKS[status]}`,
+    notes: findings.map((finding) => `${MARKS[finding.status]} ${finding.text}`),
+  };
+}
+
+/** The summary of a run, and the gate's verdict if it has options. The hook and `check` both print this. */
+export async function check(results: readonly Result[], options: GateOptions | undefined): Promise<Checked> {
+  const entries = entriesOf(results);
+  const sections = summarySections(buildReport(entries));
+  if (!options) return { sections, exitCode: results.every(({ grade }) => grade) ? EXIT.pass : EXIT.unjudged };
+  const verdict = gate(entries, options.against && entriesOf(await readResults(options.against)), options);
+  return { sections: [...sections, verdictSection(verdict)], exitCode: EXIT[verdict.status] };
+}

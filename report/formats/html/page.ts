@@ -1,0 +1,74 @@
+import { SUITES } from '../../../generators/task.js';
+import type { Report } from '../../report.js';
+import { sum } from '../../stats/groups.js';
+import { plural } from '../figures.js';
+import { bestSection, profileSections, searchSection, taskSections } from '../score-sections.js';
+import type { Section } from '../table.js';
+import { answerSection, callSection } from '../tally-sections.js';
+import { curveCard, leaderboardCard, missCard, sectionCard, slipCard } from './cards.js';
+import { html, type Markup } from './markup.js';
+import { STYLE } from './style.js';
+
+const cards = (sections: readonly Section[]): Markup[] => sections.map((section) => sectionCard(section));
+
+function chapter(title: string, lead: string, layout: string, contents: readonly Markup[]): Markup {
+  if (contents.every(({ markup }) => markup === '')) return html``;
+  return html`<h2>${title}</h2><p>${lead}</p><div class="${layout}">${contents}</div>\n`;
+}
+
+/** One file with no scripts and no requests. Its content policy forbids both. */
+export function toHtml(report: Report): string {
+  const { providers, protocol, warnings } = report;
+  const baselines = providers.filter(({ simulated }) => simulated).length;
+  const who = [
+    ...(baselines < providers.length ? [plural(providers.length - baselines, 'model')] : []),
+    ...(baselines > 0 ? [plural(baselines, 'simulated baseline')] : []),
+  ];
+  const chapters = [
+    chapter(
+      'Leaderboards',
+      'A dot is the score and a bar its 95% interval. Neighbours are compared row by row, so two can differ although their bars overlap.',
+      'columns',
+      SUITES.map((suite) => leaderboardCard(report, suite)),
+    ),
+    chapter(
+      'Profiles',
+      'Selective attention ignores noise, sustained attention follows a long chain, and shifting attention keeps up with transforms. A stronger shade is a higher score.',
+      'columns',
+      cards(profileSections(report)),
+    ),
+    chapter(
+      'Score against load',
+      'The band is the 95% interval, and grey lines are the other entries. The drop runs from the lowest load to the highest.',
+      '',
+      [...providers.map((profile) => curveCard(report, profile)), sectionCard(searchSection(report))],
+    ),
+    chapter('Tasks', 'The mean score on each task.', 'columns', cards(taskSections(report))),
+    chapter(
+      'Slips',
+      'Wrong answers, by the one known slip that gives exactly that answer.',
+      'tiles',
+      providers.map(slipCard),
+    ),
+    chapter('Worst misses', 'The lowest scores in each suite, lightest load first.', '', providers.map(missCard)),
+    chapter(
+      'Details',
+      'Errors are left out of every score. A refused answer scores 0.',
+      '',
+      cards([answerSection(report), callSection(report), bestSection(report)]),
+    ),
+  ];
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,"><title>Attention report</title>${STYLE}</head>
+<body><main><h1>Attention report</h1>
+<p>${who.join(' and ')} · ${plural(
+    sum(providers, ({ calls }) => calls),
+    'call',
+  )} · protocol ${protocol}</p>
+${sectionCard({ title: 'Read this first', notes: warnings }, 'notice')}${chapters}
+<footer><p>Made with promptfoo-attention. The tasks follow the designs of ZelusBench, by Arsh Chawla, and the Distraction Agnostic Bench, by Arman Zhalgasbayev. The scores do not compare with theirs.</p></footer>
+</main></body></html>
+`.markup;
+}

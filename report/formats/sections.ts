@@ -1,0 +1,41 @@
+import type { Report } from '../report.js';
+import {
+  bestSection,
+  leaderboardSections,
+  loadSections,
+  profileSections,
+  searchSection,
+  spanSection,
+  taskSections,
+} from './score-sections.js';
+import { hasContent, type Section } from './table.js';
+import { answerSection, callSection, slipSection } from './tally-sections.js';
+
+const notes = ({ warnings }: Report): Section => ({ title: 'Notes', notes: warnings });
+
+/** What the hook and `check` print. */
+export function summarySections(report: Report): Section[] {
+  return [
+    ...leaderboardSections(report),
+    ...taskSections(report),
+    answerSection(report),
+    callSection(report),
+    notes(report),
+  ].filter(hasContent);
+}
+
+export function reportSections(report: Report): Section[] {
+  return [
+    ...leaderboardSections(report),
+    notes(report),
+    ...profileSections(report),
+    ...taskSections(report),
+    ...loadSections(report),
+    spanSection(report),
+    searchSection(report),
+    answerSection(report),
+    slipSection(report),
+    callSection(report),
+    bestSection(report),
+  ].filter(hasContent);
+}

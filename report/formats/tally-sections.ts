@@ -1,0 +1,55 @@
+import { CAUSES } from '../../assertions/reading/read.js';
+import { SLIP_NAMES } from '../../assertions/slips/slip.js';
+import { TIERS } from '../../assertions/tiers.js';
+import type { Profile } from '../profile.js';
+import type { Report } from '../report.js';
+import { sum } from '../stats/groups.js';
+import { ABSENT, shownLabel } from './figures.js';
+import type { Cell, Section } from './table.js';
+
+const count = (value: number): string => value.toLocaleString('en');
+
+/** A model's slips, commonest first, each with its share of them all. */
+export function slipMix({ slips }: Profile): { name: string; answers: number; share: number }[] {
+  const total = sum(SLIP_NAMES, (name) => slips[name]);
+  return SLIP_NAMES.filter((name) => slips[name] > 0)
+    .map((name) => ({ name, answers: slips[name], share: slips[name] / total }))
+    .sort((a, b) => b.answers - a.answers);
+}
+
+export function answerSection({ providers }: Report): Section {
+  const rows = providers.map((profile) => {
+    const total = sum(TIERS, (tier) => profile.tiers[tier]) || 1;
+    const tiers = TIERS.map((tier): Cell => ({ text: count(profile.tiers[tier]), heat: profile.tiers[tier] / total }));
+    const causes = CAUSES.filter((cause) => profile.refusals[cause] > 0).map(
+      (cause) => `${count(profile.refusals[cause])} ${cause}`,
+    );
+    return [shownLabel(profile), ...tiers, causes.join(', ') || ABSENT];
+  });
+  return { title: 'Answers', table: { head: ['Model', ...TIERS, 'Why refused'], rows } };
+}
+
+export function slipSection({ providers }: Report): Section {
+  const rows = providers.flatMap((profile) =>
+    slipMix(profile).map(({ name, answers, share }) => [
+      shownLabel(profile),
+      name,
+      count(answers),
+      `${Math.round(100 * share)}%`,
+    ]),
+  );
+  return { title: 'Slips', table: { head: ['Model', 'Slip', 'Answers', 'Share'], rows } };
+}
+
+export function callSection({ providers }: Report): Section {
+  const rows = providers.map((profile) => [
+    shownLabel(profile),
+    ...[profile.calls, profile.errors, profile.cutOff].map(count),
+    ...[profile.tokens.prompt, profile.tokens.reply].map((tokens) => (tokens > 0 ? count(tokens) : ABSENT)),
+    profile.cost === null ? ABSENT : `$${profile.cost.toFixed(profile.cost < 1 ? 4 : 2)}`,
+  ]);
+  return {
+    title: 'Calls',
+    table: { head: ['Model', 'Calls', 'Errors', 'Cut off', 'Prompt tokens', 'Reply tokens', 'Cost'], rows },
+  };
+}

@@ -1,0 +1,17 @@
+/** The parts of promptfoo's `afterAll` context that the hook reads. */
+export interface AfterAllContext {
+  results?: readonly unknown[] | undefined;
+  config?: { metadata?: Record<string, unknown> | undefined } | undefined;
+}
+
+/**
+ * promptfoo hook: prints each provider's scores, and sets a non-zero exit code on errors or an
+ * empty run. With `metadata.attention` in the config, it also applies the gate.
+ */
+export async function afterAll(context: AfterAllContext): Promise<void> {
+  // The report code loads only now, because promptfoo imports this package on every run.
+  const { summarizeRun } = await import('./run-summary.js');
+  const { text, exitCode } = await summarizeRun(context.results ?? [], context.config?.metadata?.attention);
+  console.log(`\n${text}`);
+  if (exitCode !== 0) process.exitCode = exitCode;
+}

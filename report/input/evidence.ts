@@ -1,0 +1,48 @@
+import { type Grade, sayAnswer } from '../../assertions/grade.js';
+import { outputText } from '../../assertions/reading/reply.js';
+import type { Evidence, Result } from './result.js';
+
+export const MISSES_SHOWN = 5;
+const LONGEST_TEXT = 40_000;
+
+function shortened(text: string): string {
+  if (text.length <= LONGEST_TEXT) return text;
+  return `${text.slice(0, LONGEST_TEXT / 2)}\n[${text.length - LONGEST_TEXT} characters left out]\n${text.slice(-LONGEST_TEXT / 2)}`;
+}
+
+export function evidenceOf(
+  prompt: string,
+  output: unknown,
+  { reason, queries }: Pick<Grade, 'reason' | 'queries'>,
+): Evidence {
+  return {
+    prompt: shortened(prompt),
+    reply: shortened(outputText(output)),
+    reason,
+    key: queries.map(({ id, key }) => `${id} ${sayAnswer(key, !Number.isInteger(key))}`).join('\n'),
+  };
+}
+
+/** The lowest score first, and then the lightest row: failing an easy one says the most. */
+export function worstFirst(a: Result, b: Result): number {
+  return (a.grade?.score ?? 0) - (b.grade?.score ?? 0) || a.row.load - b.row.load || (a.row.id < b.row.id ? -1 : 1);
+}
+
+/** Returns a function that takes each result in turn, and lets only the worst keep their text. */
+export function evidenceSieve(): (result: Result) => Result {
+  const worst = new Map<string, Result[]>();
+  return (result) => {
+    if (!result.grade || result.grade.score === 1) result.evidence = undefined;
+    if (!result.evidence) return result;
+    const key = JSON.stringify([result.provider, result.prompt, result.column, result.row.suite, result.row.variant]);
+    const kept = worst.get(key) ?? [];
+    worst.set(key, kept);
+    if (kept.some((other) => other.row.id === result.row.id && other.grade?.score === result.grade?.score)) {
+      result.evidence = undefined;
+      return result;
+    }
+    kept.push(result);
+    for (const dropped of kept.sort(worstFirst).splice(MISSES_SHOWN)) dropped.evidence = undefined;
+    return result;
+  };
+}

@@ -1,0 +1,73 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileError } from '../../generators/data-file.js';
+import { InputError } from '../../generators/input-error.js';
+import { fromKaggleRun, isKaggleRun } from '../../kaggle/run-file.js';
+import { evidenceSieve } from './evidence.js';
+import { jsonValues } from './json-file.js';
+import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
+import type { Result } from './result.js';
+import { withLatestEval } from './stored-eval.js';
+
+type Sieve = (result: Result) => Result;
+
+/** The promptfoo results in a file's value: a whole export, a list, or one line of JSONL. */
+export function promptfooResults(value: unknown, source: string): unknown[] {
+  const { results, testCase, assert } = (value ?? {}) as {
+    results?: { results?: unknown };
+    testCase?: unknown;
+    assert?: unknown;
+  };
+  const list = testCase ? [value] : [results?.results, results, value].find(Array.isArray);
+  if (list && (list.length === 0 || list[0]?.testCase)) return list;
+  const fault =
+    (assert ?? list?.[0]?.assert)
+      ? 'holds rows to run, not results'
+      : 'is not a promptfoo results file or a Kaggle run file';
+  throw new InputError(`${source} ${fault}. Write one with "promptfoo eval -o results.json".`);
+}
+
+async function readOne(path: string, source: string, options: ReadOptions, sieve: Sieve): Promise<Result[]> {
+  const results: Result[] = [];
+  let others = 0;
+  for await (const value of jsonValues(path)) {
+    if (isKaggleRun(value)) {
+      for (const result of fromKaggleRun(value, source)) results.push(sieve(result));
+      continue;
+    }
+    for (const raw of promptfooResults(value, source)) {
+      const result = fromPromptfoo(raw, source, options);
+      if (result) results.push(sieve(result));
+      else others++;
+    }
+  }
+  if (results.length > 0) return results;
+  const held = others > 0 ? `${others} results, but none for an attention row` : 'no results';
+  throw new InputError(`${source} holds ${held}. Check the config's tests and any --filter option.`);
+}
+
+/** A folder stands for the Kaggle run files under it. */
+async function filesAt(path: string): Promise<string[]> {
+  if (!(await stat(path)).isDirectory()) return [path];
+  const runs = (await readdir(path, { recursive: true })).filter((name) => /\.run\.json$/i.test(name)).sort();
+  if (runs.length === 0)
+    throw new InputError(
+      `${path} is a folder with no *.run.json file in it. Name promptfoo's result files one by one.`,
+    );
+  return runs.map((name) => join(path, name));
+}
+
+/** The attention results in files and folders, or in promptfoo's latest eval if none is named. */
+export async function readResults(paths: readonly string[], options: ReadOptions = {}): Promise<Result[]> {
+  const sieve = evidenceSieve();
+  if (paths.length === 0) return withLatestEval((path) => readOne(path, "promptfoo's latest eval", options, sieve));
+  const lists: Result[][] = [];
+  for (const path of paths) {
+    try {
+      for (const file of await filesAt(path)) lists.push(await readOne(file, file, options, sieve));
+    } catch (error) {
+      throw fileError('read', path, error);
+    }
+  }
+  return lists.flat();
+}

@@ -1,0 +1,36 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { InputError } from '../../generators/input-error.js';
+
+/** promptfoo's command, from the project if it has its own, or else from beside this package. */
+function promptfooCommand(): string {
+  const folders = [join(process.cwd(), 'index.js'), import.meta.url].flatMap(
+    (from) => createRequire(from).resolve.paths('promptfoo') ?? [],
+  );
+  const manifest = folders.map((folder) => join(folder, 'promptfoo', 'package.json')).find(existsSync);
+  if (!manifest)
+    throw new InputError('promptfoo is not installed here. Run "npm install promptfoo", or name a results file.');
+  return join(dirname(manifest), JSON.parse(readFileSync(manifest, 'utf8')).bin.promptfoo);
+}
+
+/** Lends `use` the latest stored eval as a file. promptfoo's Node API cannot read one, so its command is run. */
+export async function withLatestEval<T>(use: (path: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'promptfoo-attention-'));
+  const path = join(folder, 'latest.json');
+  try {
+    const command = [promptfooCommand(), 'export', 'eval', 'latest', '--output', path];
+    const outcome = await promisify(execFile)(process.execPath, command).catch((error) => error);
+    if (existsSync(path)) return await use(path);
+    const said = `${outcome.stdout ?? ''}${outcome.stderr ?? ''}`.trim().split('\n')[0];
+    throw new InputError(
+      `promptfoo has no stored eval to read (it said: ${said}). Run "promptfoo eval" first, or name a results file.`,
+    );
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,50 @@
+import type { ScoredRow } from './entries.js';
+import { clusterOf, type Result } from './input/result.js';
+import { type Estimate, estimate, type Observation } from './stats/estimate.js';
+import { groupBy, mean } from './stats/groups.js';
+import { type Difference, paired } from './stats/paired.js';
+import { type LoadedScore, type Span, spans } from './stats/span.js';
+
+/** How the score on one axis changes with its load. */
+export interface LoadCurve {
+  points: (Estimate & { load: number })[];
+  /** The score at the lowest load minus that at the highest, paired by sample. */
+  drop: Difference | null;
+  spans: Span[];
+}
+
+export function countIsRight({ grade }: Result): number {
+  return grade?.queries.some(({ id, tier }) => id === 'count' && tier === 'EXACT') ? 1 : 0;
+}
+
+/**
+ * What a span is fitted to. For distraction it is the count alone: the questions hold
+ * the whole score at 0.5, so a model that never counts right would never fall below it.
+ */
+export function spanScore(repeats: readonly Result[]): LoadedScore {
+  const { row } = repeats[0] as Result;
+  const value = mean(repeats, (result) =>
+    row.suite === 'distraction' ? countIsRight(result) : (result.grade?.score ?? 0),
+  );
+  return { cluster: clusterOf(row), load: row.load, value };
+}
+
+function pairedDrop(lightest: readonly ScoredRow[], heaviest: readonly ScoredRow[]): Difference | null {
+  const heavy = groupBy(heaviest, ({ cluster }) => cluster);
+  const drops = [...groupBy(lightest, ({ cluster }) => cluster)].flatMap(([cluster, light]): Observation[] => {
+    const other = heavy.get(cluster);
+    return other
+      ? [{ task: '', cluster, value: mean(light, ({ value }) => value) - mean(other, ({ value }) => value) }]
+      : [];
+  });
+  return drops.length > 0 ? paired(drops) : null;
+}
+
+export function loadCurve(rows: readonly ScoredRow[]): LoadCurve {
+  const levels = [...groupBy(rows, ({ row }) => row.load)].sort(([a], [b]) => a - b);
+  return {
+    points: levels.map(([load, level]) => ({ load, ...estimate(level) })),
+    drop: levels.length > 1 ? pairedDrop(levels[0]?.[1] ?? [], levels.at(-1)?.[1] ?? []) : null,
+    spans: spans(rows.map(({ repeats }) => spanScore(repeats))),
+  };
+}

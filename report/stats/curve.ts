@@ -1,0 +1,52 @@
+/** The rows at one load: how many there are, and their scores added up. */
+export interface Dose {
+  load: number;
+  rows: number;
+  total: number;
+}
+
+/** score = logistic(intercept + slope × ln(1 + load)) */
+export interface Curve {
+  intercept: number;
+  slope: number;
+}
+
+/** Keeps the fit finite when scores fall straight from 1 to 0, and is too small to matter otherwise. */
+const RIDGE = 1e-4;
+
+export function scoreAt({ intercept, slope }: Curve, load: number): number {
+  return 1 / (1 + Math.exp(-intercept - slope * Math.log1p(load)));
+}
+
+export function loadAt({ intercept, slope }: Curve, score: number): number {
+  return Math.expm1((Math.log(score / (1 - score)) - intercept) / slope);
+}
+
+/** Fractional logistic regression (Papke and Wooldridge, 1996), by Newton's method with damped steps. */
+export function fitCurve(doses: readonly Dose[]): Curve {
+  const xs = doses.map(({ load }) => Math.log1p(load));
+  const center = xs.reduce((a, b) => a + b, 0) / xs.length;
+  let [level, slope] = [0, 0];
+  for (let round = 0; round < 60; round++) {
+    let [g0, g1, h00, h01, h11] = [-RIDGE * level, -RIDGE * slope, RIDGE, 0, RIDGE];
+    for (let at = 0; at < doses.length; at++) {
+      const { rows, total } = doses[at] as Dose;
+      const x = (xs[at] as number) - center;
+      const fitted = 1 / (1 + Math.exp(-level - slope * x));
+      const weight = rows * fitted * (1 - fitted);
+      g0 += total - rows * fitted;
+      g1 += (total - rows * fitted) * x;
+      h00 += weight;
+      h01 += weight * x;
+      h11 += weight * x * x;
+    }
+    const determinant = h00 * h11 - h01 * h01;
+    const [toLevel, toSlope] = [(h11 * g0 - h01 * g1) / determinant, (h00 * g1 - h01 * g0) / determinant];
+    const size = Math.max(Math.abs(toLevel), Math.abs(toSlope));
+    const damping = Math.min(1, 3 / size);
+    level += damping * toLevel;
+    slope += damping * toSlope;
+    if (size < 1e-7) break;
+  }
+  return { intercept: level - slope * center, slope };
+}

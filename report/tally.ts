@@ -1,0 +1,51 @@
+import { CAUSES, type Cause } from '../assertions/reading/read.js';
+import { SLIP_NAMES, type Slip } from '../assertions/slips/slip.js';
+import { TIERS, type Tier } from '../assertions/tiers.js';
+import type { Result } from './input/result.js';
+import { groupBy, sum } from './stats/groups.js';
+
+/** What happened to a provider's calls. Tiers, refusals and slips count answers; the rest count calls. */
+export interface Tally {
+  calls: number;
+  errors: number;
+  /** The commonest errors. */
+  errorMessages: { message: string; count: number }[];
+  cutOff: number;
+  tiers: Record<Tier, number>;
+  refusals: Record<Cause, number>;
+  slips: Record<Slip['name'], number>;
+  tokens: { prompt: number; reply: number };
+  /** In US dollars. Null when no call reported one. */
+  cost: number | null;
+}
+
+const zeros = <K extends string>(keys: readonly K[]): Record<K, number> =>
+  Object.fromEntries(keys.map((key) => [key, 0])) as Record<K, number>;
+
+export function tally(results: readonly Result[]): Tally {
+  const [tiers, refusals, slips] = [zeros(TIERS), zeros(CAUSES), zeros(SLIP_NAMES)];
+  for (const { tier, cause, slip } of results.flatMap(({ grade }) => grade?.queries ?? [])) {
+    tiers[tier]++;
+    if (cause) refusals[cause]++;
+    if (slip) slips[slip]++;
+  }
+  const failed = results.filter(({ grade }) => !grade);
+  const errorMessages = [...groupBy(failed, ({ error = '' }) => error.replace(/\s+/g, ' ').slice(0, 300))]
+    .map(([message, calls]) => ({ message, count: calls.length }))
+    .sort((a, b) => b.count - a.count)
+    .slice(0, 3);
+  return {
+    calls: results.length,
+    errors: failed.length,
+    errorMessages,
+    cutOff: results.filter(({ cutOff }) => cutOff).length,
+    tiers,
+    refusals,
+    slips,
+    tokens: {
+      prompt: sum(results, ({ promptTokens }) => promptTokens),
+      reply: sum(results, ({ replyTokens }) => replyTokens),
+    },
+    cost: results.some(({ cost }) => cost !== undefined) ? sum(results, ({ cost }) => cost ?? 0) : null,
+  };
+}
