@@ -1,0 +1,81 @@
+import type { Settings } from '../generators/settings.js';
+import { isStandard } from '../generators/standard.js';
+import { groupBy } from '../report/stats/groups.js';
+import type { ReadRow } from './geometry-row.js';
+import type { Ledger } from './ledger.js';
+import { lostInOrder, successiveLevels } from './levels.js';
+import { MEASURES } from './measures.js';
+
+const STANDARD_TASKS = 9;
+
+/** What a heavier level must keep. A choice's options may be reordered, to keep the places even. */
+function coreLines({ row, lines, chain }: ReadRow): string[] {
+  const { axis } = row.metadata;
+  if (axis === 'sustained') return chain.map(({ line }) => lines[line - 1] as string);
+  if (axis === 'shifting')
+    return lines.map((line) =>
+      line.startsWith('[Query')
+        ? line
+            .split(/[ ,?]+/)
+            .sort()
+            .join(' ')
+        : line,
+    );
+  return [...lines, JSON.stringify(row.assert[0].config.queries)];
+}
+
+function checkCores(rows: readonly ReadRow[], ledger: Ledger): void {
+  for (const [lighter, heavier] of successiveLevels(rows)) {
+    const kept = coreLines(lighter);
+    const within = coreLines(heavier).slice(0, lighter.row.metadata.axis === 'sustained' ? kept.length : undefined);
+    ledger.record(
+      MEASURES.coreChanges,
+      lostInOrder(kept, within),
+      heavier.row.metadata.id,
+      `against ${lighter.row.metadata.id}`,
+    );
+  }
+}
+
+function checkPlaces(rows: readonly ReadRow[], ledger: Ledger): void {
+  const choices = rows.flatMap(({ row, played }) =>
+    played.filter(({ options }) => options.length > 0).map((query) => ({ row, query })),
+  );
+  for (const level of groupBy(
+    choices,
+    ({ row, query }) => `${row.metadata.task} ${row.metadata.load} ${query.ask.id}`,
+  ).values()) {
+    const [{ row, query }] = level as [(typeof level)[number]];
+    const places = level.map(({ query: { ask, options, answer } }) =>
+      ask.names.slice(-options.length).indexOf(answer as string),
+    );
+    const counts = query.options.map((_, place) => places.filter((each) => each === place).length);
+    ledger.record(
+      MEASURES.placeGap,
+      Math.max(...counts) - Math.min(...counts),
+      row.metadata.id,
+      `${query.ask.id}, over this level's samples`,
+    );
+  }
+}
+
+/** Promised of the nine tasks together, with a sample for each point type. */
+function checkTypes(
+  rows: readonly ReadRow[],
+  { pointTypes, transformTypes }: Settings['geometry'],
+  ledger: Ledger,
+): void {
+  const standard = rows.filter(({ row }) => isStandard(row.metadata.task));
+  const distinct = (name: 'task' | 'sample'): number => new Set(standard.map(({ row }) => row.metadata[name])).size;
+  if (distinct('task') < STANDARD_TASKS || distinct('sample') < pointTypes.length) return;
+  const seen = new Set(standard.flatMap(({ instructions }) => instructions.map(({ type }) => type)));
+  const absent = [...pointTypes, ...transformTypes].filter((type) => !seen.has(type));
+  ledger.record(MEASURES.absentTypes, absent.length, 'all rows', absent.join(', '));
+}
+
+/** The guarantees that hold between rows. */
+export function checkGeometrySet(rows: readonly ReadRow[], settings: Settings['geometry'], ledger: Ledger): void {
+  checkCores(rows, ledger);
+  checkPlaces(rows, ledger);
+  checkTypes(rows, settings, ledger);
+}

@@ -1,0 +1,23 @@
+import type { Row } from '../generators/row.js';
+import { isStandard } from '../generators/standard.js';
+import { groupBy } from '../report/stats/groups.js';
+
+/** Each row with the next heavier one of its sample. Ladders name their points apart from the standard tasks. */
+export function successiveLevels<T extends { row: Row }>(rows: readonly T[]): [T, T][] {
+  const sampleOf = ({ row: { metadata } }: T): string =>
+    `${metadata.axis} ${metadata.sample} ${metadata.blocks ?? isStandard(metadata.task)}`;
+  return [...groupBy(rows, sampleOf).values()].flatMap((levels) => {
+    levels.sort((a, b) => Number(a.row.metadata.load) - Number(b.row.metadata.load));
+    return levels.slice(1).map((heavier, at): [T, T] => [levels[at] as T, heavier]);
+  });
+}
+
+/** How many of the lighter row's items the heavier one does not hold in the same order. */
+export function lostInOrder(lighter: readonly string[], heavier: readonly string[]): number {
+  let from = 0;
+  return lighter.filter((item) => {
+    const at = heavier.indexOf(item, from);
+    if (at >= 0) from = at + 1;
+    return at < 0;
+  }).length;
+}

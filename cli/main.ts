@@ -1,0 +1,52 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../generators/input-error.js';
+import { EXIT } from '../report/gate.js';
+import { auditCommand } from './audit.js';
+import { checkCommand } from './check.js';
+import { generateCommand } from './generate.js';
+import { initCommand } from './init.js';
+import { kaggleCommand } from './kaggle.js';
+import { newsCommand } from './news.js';
+import { examples, warn } from './output.js';
+import { reportCommand } from './report.js';
+import { showCommand } from './show.js';
+import { spanCommand } from './span.js';
+
+const { version, description } = createRequire(import.meta.url)('promptfoo-attention/package.json');
+
+const program = new Command('promptfoo-attention')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Add --help to see the options and an example.')
+  .addHelpText('after', examples('init --provider openai:gpt-4o-mini', 'report results.json --out report.html'));
+
+for (const add of [
+  initCommand,
+  generateCommand,
+  reportCommand,
+  checkCommand,
+  spanCommand,
+  auditCommand,
+  showCommand,
+  newsCommand,
+  kaggleCommand,
+]) {
+  add(program);
+}
+
+// A reader such as `head` may close the pipe early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT.unjudged),
+);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof InputError) warn(`error: ${error.message}`);
+  else if (!(error instanceof CommanderError)) console.error(error);
+  // Exit code 1 is kept for a verdict, so that CI never takes a crash for a failed gate.
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.pass : EXIT.unjudged;
+}

@@ -1,0 +1,59 @@
+import { type Axis, LOADS } from '../generators/task.js';
+import { fitCurve, loadAt } from '../report/stats/curve.js';
+import { sum } from '../report/stats/groups.js';
+import { dosesOf, type LoadedScore } from '../report/stats/span.js';
+
+/** Where a climb starts, and the heaviest load that a search will pay for. */
+export const RANGES: Record<Axis, { start: number; top: number }> = {
+  selective: { start: 8, top: 1280 },
+  sustained: { start: 4, top: 1024 },
+  shifting: { start: 1, top: 128 },
+  distraction: { start: 8, top: 1024 },
+};
+
+const CLIMB_ROWS = 2;
+/** Rows go to both sides of the crossing, to pin the slope, and more to the cheap side. */
+const SPREAD: readonly number[] = [1, 0.6, 1.5, 0.8, 1.2, 0.45];
+/** Until the data says otherwise, scores are taken to fall about as they do with independent slips. */
+const TYPICAL_SLOPE = -1.8;
+const TRUSTED_ROWS = 24;
+
+/** Where the score seems to fall to a half. It only steers the search, so it may extrapolate. */
+function likelyCrossing(scores: readonly LoadedScore[]): number {
+  const fitted = fitCurve(dosesOf(scores));
+  const slope = scores.length >= TRUSTED_ROWS ? Math.max(-6, Math.min(-1, fitted.slope)) : TYPICAL_SLOPE;
+  const total = sum(scores, ({ value }) => value);
+  let [low, high] = [-10, 60];
+  while (high - low > 1e-3) {
+    const intercept = (low + high) / 2;
+    if (sum(scores, ({ load }) => 1 / (1 + Math.exp(-intercept - slope * Math.log1p(load)))) < total) low = intercept;
+    else high = intercept;
+  }
+  return loadAt({ intercept: low, slope }, 0.5);
+}
+
+/**
+ * The loads for the next round. It doubles the load while the model keeps up, and then spends
+ * rows around the crossing. `tried` has every load asked for so far, with a usable reply or not.
+ */
+export function nextLoads(
+  axis: Axis,
+  scores: readonly LoadedScore[],
+  tried: readonly number[],
+  ceiling: number,
+): number[] {
+  const { start } = RANGES[axis];
+  const top = Math.min(RANGES[axis].top, ceiling);
+  const within = (load: number): number => Math.max(LOADS[axis].least, Math.min(top, Math.round(load)));
+  const highest = Math.max(0, ...tried);
+  const crossing = scores.length === 0 ? Number.POSITIVE_INFINITY : likelyCrossing(scores);
+  if (highest < top && crossing > 1.25 * highest) return Array(CLIMB_ROWS).fill(within(Math.max(start, 2 * highest)));
+
+  // Rounds grow with the rows so far, so that a long search does not take many.
+  const size = SPREAD.length * Math.max(1, Math.round(scores.length / 30));
+  const center = Math.max(LOADS[axis].least + 1, Math.min(crossing, top));
+  const beyondTop = crossing > 1.5 * top;
+  return Array.from({ length: size }, (_, at) =>
+    within(beyondTop ? top : center * (SPREAD[at % SPREAD.length] as number)),
+  );
+}
