@@ -47,9 +47,10 @@ export function distractionGrade(reply: Reply, key: PassageKey, prompt?: string)
 
   const questions = expected.map(({ accepted }, at) => {
     const [own, asOther] = readings.slice(1 + 2 * at) as (Reading | undefined)[];
-    const query = gradeQuery(`q_${at + 1}`, accepted[0] as Answer, own ?? asOther, cause, among(accepted));
-    if (query.tier === 'EXACT') return query;
     const misnumbered = asOther !== undefined && otherOf(at).accepted.includes(asOther.answer);
+    const reading = own ?? (misnumbered ? asOther : undefined);
+    const query = gradeQuery(`q_${at + 1}`, accepted[0] as Answer, reading, cause, among(accepted));
+    if (query.tier === 'EXACT') return query;
     const passedOver = query.cause === 'unreadable' && readings.some((reading) => reading !== undefined);
     const missed: Slip = { name: 'missed-question', text: 'missed a question' };
     if (misnumbered || passedOver) return withSlip(query, missed);

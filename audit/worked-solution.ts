@@ -22,9 +22,9 @@ function workedScenario(prompt: string, key: GeometryKey): string[] {
         const parents = [anchor, ...others].map((parent) => `${parent} ${say(now(parent))}`).join(', ');
         const step =
           others.length === 0
-            ? `= ${parents} + ${say(float.subtract(now(name), now(anchor)))}`
-            : `= ${definition.type} of ${parents}`;
-        how = `${cause === definition ? '' : 'follows: '}${step} =`;
+            ? `${parents} + ${say(float.subtract(now(name), now(anchor)))}`
+            : `${definition.type} of ${parents}`;
+        how = `${cause === definition ? '=' : 'follows:'} ${step} =`;
       }
       last.set(name, now(name));
       working

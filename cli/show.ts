@@ -8,7 +8,10 @@ export function showCommand(program: Command): void {
     .description("print a row's prompt and its worked solution, with the noise marked")
     .argument('<row-id>', "the id in the row's metadata")
     .option('--from <file>', "take the row from promptfoo's results, instead of building it again")
-    .addHelpText('after', examples('show EXAMPLE_ID', 'show EXAMPLE_ID --from results.json'));
+    .addHelpText(
+      'after',
+      examples('show shifting_short.1.0.fabdb9017885', 'show shifting_short.1.0.fabdb9017885 --from results.json'),
+    );
   const rowOptions = rowFlags(command, [...SHAPING, 'blocks']);
   command.action(async (id: string, { from }: { from?: string }) => {
     const [{ rebuildRow, storedRow }, { workedSolution }] = await Promise.all([

@@ -17,7 +17,7 @@ interface Flags {
   out: string;
 }
 
-const axisSchema = z.object({ axis: z.array(z.enum(AXES)).default([...AXES]) });
+const axisSchema = z.object({ axis: z.array(z.enum(AXES)) });
 
 export function spanCommand(program: Command): void {
   const command = program
@@ -42,7 +42,7 @@ export function spanCommand(program: Command): void {
     .addHelpText('after', examples('span -c promptfooconfig.yaml --axis sustained --budget 300k'));
   const rowOptions = rowFlags(command, SHAPING);
   command.action(async (flags: Flags) => {
-    const axes = [...new Set(checkOptions('span', axisSchema, { axis: flags.axis?.join(',') }).axis)];
+    const axes = [...new Set(checkOptions('span', axisSchema, { axis: (flags.axis ?? AXES).join(',') }).axis)];
     const { findSpans } = await import('../span/find-spans.js');
     const sound = await findSpans({ ...flags, axes, rows: rowOptions() }, { progress: warn, result: say });
     process.exitCode = sound ? EXIT.pass : EXIT.unjudged;

@@ -85,6 +85,7 @@ function resultsOf(run: Run, model: string, source: string): Result[] {
       provider: model,
       prompt: 'kaggle',
       column: 0,
+      line: 0,
       simulated: false,
       row,
       grade: grade && storedGrade(grade),

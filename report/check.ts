@@ -25,7 +25,8 @@ function verdictSection({ status, findings }: Verdict): Section {
 export async function check(results: readonly Result[], options: GateOptions | undefined): Promise<Checked> {
   const entries = entriesOf(results);
   const sections = summarySections(buildReport(entries));
-  if (!options) return { sections, exitCode: results.every(({ grade }) => grade) ? EXIT.pass : EXIT.unjudged };
+  const hasErrors = entries.some((entry) => entry.results.some(({ grade }) => !grade));
+  if (!options) return { sections, exitCode: hasErrors ? EXIT.unjudged : EXIT.pass };
   const verdict = gate(entries, options.against && entriesOf(await readResults(options.against)), options);
   return { sections: [...sections, verdictSection(verdict)], exitCode: EXIT[verdict.status] };
 }

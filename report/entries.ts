@@ -49,18 +49,20 @@ function numberNamesakes(results: readonly Result[]): Result[] {
   );
 }
 
-/** Drops copies of a call, cached replays of it, and failures that another file has made good. */
+/** Drops copies of a call, cached replays of it, and failures that a retry or another run has made good. */
 function distinctCalls(ofOneRow: readonly Result[]): Result[] {
-  const calls = ofOneRow.filter((result, at) => ofOneRow.findIndex(({ callId }) => callId === result.callId) === at);
-  const graded = calls.filter(({ grade }) => grade);
-  const home = (graded.find(({ cached }) => !cached) ?? graded[0])?.source;
-  return calls.filter((result) => {
-    if (home === undefined || result.source === home) return true;
-    if (!result.grade) return false;
-    return (
-      !result.cached || !graded.some((other) => other.source === home && other.grade?.score === result.grade?.score)
-    );
-  });
+  const rank = ({ grade, cached }: Result): number => (grade ? Number(cached) : 2);
+  const kept: Result[] = [];
+  for (const call of ofOneRow.toSorted((a, b) => rank(a) - rank(b))) {
+    const standsFor = (other: Result): boolean => {
+      if (other.callId === call.callId) return true;
+      const isRepeat = other.source === call.source && other.line !== call.line;
+      if (isRepeat || !other.grade) return false;
+      return !call.grade || (call.cached && call.grade.score === other.grade.score);
+    };
+    if (!kept.some(standsFor)) kept.push(call);
+  }
+  return kept;
 }
 
 function entryOf(label: string, given: readonly Result[]): Entry {

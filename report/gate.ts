@@ -33,7 +33,7 @@ function errorFindings(entry: Entry, limit: number, run: string): Finding[] {
   const calls = `${failed} of ${plural(entry.results.length, 'call')} failed${run}`;
   return [
     unjudged(
-      `${shownLabel(entry)}: ${calls}, and the limit is ${+(100 * limit).toFixed(2)}%. Run "promptfoo eval --retry-errors".`,
+      `${shownLabel(entry)}: ${calls}, and the limit is ${+(100 * limit).toFixed(2)}%. Run the eval again: promptfoo's cache keeps the replies that came.`,
     ),
   ];
 }

@@ -11,7 +11,7 @@ export interface AfterAllContext {
 export async function afterAll(context: AfterAllContext): Promise<void> {
   // The report code loads only now, because promptfoo imports this package on every run.
   const { summarizeRun } = await import('./run-summary.js');
-  const { text, exitCode } = await summarizeRun(context.results ?? [], context.config?.metadata?.attention);
+  const { text, exitCode } = await summarizeRun(context.results ?? [], context.config);
   console.log(`\n${text}`);
   if (exitCode !== 0) process.exitCode = exitCode;
 }

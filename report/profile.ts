@@ -68,7 +68,7 @@ export function scoresOf({ rows }: Entry): Scores {
 function worstMisses(results: readonly Result[]): Miss[] {
   return SUITES.flatMap((suite) => {
     const misses = results
-      .filter(({ row, evidence }) => evidence && row.suite === suite && !isSearchRow(row))
+      .filter(({ row, grade, evidence }) => evidence && grade?.score !== 1 && row.suite === suite && !isSearchRow(row))
       .sort(worstFirst);
     return misses
       .slice(0, MISSES_SHOWN)

@@ -83,11 +83,11 @@ def grade_distraction(reply: str, key: Key, cut_off: bool) -> Grade:
     forms = [("count", Form("number")), ("q_1", first), ("q_1", second)]
     forms += [("q_2", second), ("q_2", first)]
     readings = read_reply(reply, [Wanted(*each) for each in forms], cut_off)
-    tiers = [
-        tier_of(readings[0], partial(accepted_tier, [key["count"]])),
-        tier_of(readings[1] or readings[2], partial(accepted_tier, first_answers)),
-        tier_of(readings[3] or readings[4], partial(accepted_tier, second_answers)),
-    ]
+    tiers = [tier_of(readings[0], partial(accepted_tier, [key["count"]]))]
+    for at, own, other in [(1, first_answers, second_answers), (3, second_answers, first_answers)]:
+        as_other = readings[at + 1]
+        misnumbered = as_other if as_other and as_other.answer in other else None
+        tiers.append(tier_of(readings[at] or misnumbered, partial(accepted_tier, own)))
     weights = zip([0.5, 0.25, 0.25], tiers, strict=True)
     return Grade(sum(weight * (tier == "EXACT") for weight, tier in weights), tiers)
 

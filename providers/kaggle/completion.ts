@@ -63,7 +63,7 @@ export function completionOf(received: Received): KaggleResponse | undefined {
 }
 
 const ADVICE: Record<number, string> = {
-  200: 'The reply was empty each time. Run "promptfoo eval --retry-errors" later.',
+  200: 'The reply was empty each time. Run the eval again later.',
   400: "Check the provider's model and options.",
   401: `The token has expired or is wrong. ${RENEW}`,
   403: 'Too little quota is left, or the model is not open to you. The proxy reserves quota for the whole output cap: lower max_tokens, or wait for the quota to refill ("kaggle b quota").',
@@ -74,6 +74,6 @@ const ADVICE: Record<number, string> = {
 export function failureOf(received: Received): string {
   const body = jsonOf(received) as { message?: unknown; error?: { message?: unknown } } | null | undefined;
   const said = body?.error?.message ?? body?.message ?? (received.status === 200 ? '' : received.body.toString());
-  const advice = ADVICE[received.status] ?? 'Run "promptfoo eval --retry-errors" later.';
+  const advice = ADVICE[received.status] ?? 'Run the eval again later.';
   return `Kaggle's model proxy answered ${received.status}${said ? ` (${String(said).slice(0, 200)})` : ''}. ${advice}`;
 }

@@ -8,7 +8,7 @@ export interface Credentials {
   token: string;
 }
 
-export const RENEW = 'Run "kaggle b auth -y", then "promptfoo eval --retry-errors".';
+export const RENEW = 'Run "kaggle b auth -y", then run the eval again.';
 
 /** What `kaggle b auth` writes to .env, which promptfoo loads. */
 export function credentials(environment: Environment): Credentials {

@@ -48,7 +48,8 @@ export function sayDifference(difference: Difference | null): string {
 function sayCrossing({ where, load }: Crossing, unit = ''): string {
   const number = String(+load.toFixed(load < 10 ? 1 : 0));
   const amount = unit === 'depth' ? `depth ${number}` : `${number} ${unit}`.trim();
-  return where === 'at' ? amount : `${where} ${amount}`;
+  // No load is below 0: the score is under the level even with no load at all.
+  return where === 'at' || (where === 'below' && load === 0) ? amount : `${where} ${amount}`;
 }
 
 /** "61 (48 to 77)", or "above 18". */
@@ -63,7 +64,9 @@ export function saySpan(span: Span | undefined, unit = ''): string {
 export function saySearch(axis: Axis, { spans, limit }: SearchOutcome): string {
   const { unit } = LOADS[axis];
   const half = spans.find(({ level }) => level === 0.5);
-  const found = half ? `50% ${half.where === 'at' ? 'at ' : ''}${saySpan(half, unit)}` : 'too few rows for a span';
+  const found = half
+    ? `50% ${half.where === 'at' || half.load === 0 ? 'at ' : ''}${saySpan(half, unit)}`
+    : 'too few rows for a span';
   if (!limit) return `${axis}: ${found}`;
   const advice = limit.cause === 'cut-off replies' ? ' Raise max_tokens to search further.' : '';
   return `${axis}: ${found}; limited by ${limit.cause} from ${sayCrossing({ where: 'at', load: limit.load }, unit)}, not by attention.${advice}`;

@@ -102,6 +102,7 @@ function convert(raw: PromptfooResult, source: string, { rescore }: ReadOptions)
     provider,
     prompt: String(raw.prompt?.label ?? ''),
     column: count(raw.promptIdx),
+    line: count(raw.testIdx),
     simulated: response?.metadata?.simulated === true,
     row,
     grade: grade && storedGrade(grade),
@@ -129,4 +130,15 @@ export function fromPromptfoo(value: unknown, source: string, options: ReadOptio
       `${source} holds a damaged result for row ${String(metadata.id)}. Write the file again with promptfoo.`,
     );
   }
+}
+
+/**
+ * promptfoo 0.121's --retry-errors spreads each provider over several columns. Where the run's config
+ * shows that no two providers share a name, the columns are joined again.
+ */
+export function joinColumns(results: Result[], config: unknown): Result[] {
+  const { providers } = (config ?? {}) as { providers?: unknown };
+  const names = new Set(results.map(({ provider }) => provider));
+  if (Array.isArray(providers) && providers.length === names.size) for (const result of results) result.column = 0;
+  return results;
 }

@@ -5,7 +5,7 @@ import { InputError } from '../../generators/input-error.js';
 import { fromKaggleRun, isKaggleRun } from '../../kaggle/run-file.js';
 import { evidenceSieve } from './evidence.js';
 import { jsonValues } from './json-file.js';
-import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
+import { fromPromptfoo, joinColumns, type ReadOptions } from './promptfoo-result.js';
 import type { Result } from './result.js';
 import { withLatestEval } from './stored-eval.js';
 
@@ -40,6 +40,8 @@ async function readOne(path: string, source: string, options: ReadOptions, sieve
       if (result) results.push(sieve(result));
       else others++;
     }
+    const { config } = value as { config?: unknown };
+    if (config) joinColumns(results, config);
   }
   if (results.length > 0) return results;
   const held = others > 0 ? `${others} results, but none for an attention row` : 'no results';

@@ -43,6 +43,8 @@ export interface Result {
   prompt: string;
   /** Tells apart two providers of one run that have the same name. */
   column: number;
+  /** Tells apart the repeats of a row in one run. A retry keeps the line of the call that failed. */
+  line: number;
   simulated: boolean;
   row: RowFacts;
   /** Absent when the call failed. */

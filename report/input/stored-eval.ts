@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { InputError } from '../../generators/input-error.js';
 
 /** promptfoo's command, from the project if it has its own, or else from beside this package. */
-function promptfooCommand(): string {
+export function promptfooCommand(): string {
   const folders = [join(process.cwd(), 'index.js'), import.meta.url].flatMap(
     (from) => createRequire(from).resolve.paths('promptfoo') ?? [],
   );

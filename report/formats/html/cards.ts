@@ -19,7 +19,7 @@ function cellMarkup(cell: Cell): Markup {
 function tableMarkup({ head, rows }: NonNullable<Section['table']>): Markup {
   const body = rows.map(([first = '', ...rest], at) => {
     const span = rows.slice(at).findIndex((row) => row[0] !== first);
-    const header = html`<th scope="row" rowspan="${span < 0 ? rows.length - at : span}">${first as string}</th>`;
+    const header = html`<th scope="row" class="${head[0] === 'Model' ? 'name' : ''}" rowspan="${span < 0 ? rows.length - at : span}">${first as string}</th>`;
     return html`<tr>${rows[at - 1]?.[0] === first ? '' : header}${rest.map(cellMarkup)}</tr>\n`;
   });
   const align = (column: number): string => (rows.some((row) => typeof row[column] === 'object') ? 'heat' : '');
@@ -76,7 +76,7 @@ export function slipCard(profile: Profile): Markup {
     ({ name, answers, share }) =>
       html`<div class="slip"><span>${name.replaceAll('-', ' ')}</span><i style="width:${percent(share)}"></i><span>${answers}</span></div>`,
   );
-  return html`<section class="card"><h3>${shownLabel(profile)}</h3>${bars.length > 0 ? bars : html`<small>No wrong answers.</small>`}</section>\n`;
+  return html`<section class="card"><h3>${shownLabel(profile)}</h3>${bars.length > 0 ? bars : html`<small>No readable answer was wrong.</small>`}</section>\n`;
 }
 
 export function missCard(profile: Profile): Markup {

@@ -32,7 +32,8 @@ ul { margin: 0; padding-left: 20px; }
 table { border-collapse: collapse; width: 100%; font-size: .88rem; overflow-wrap: normal; }
 th, td { padding: 5px 8px; text-align: left; border-top: 1px solid var(--rule); }
 thead th { border: 0; color: var(--soft); font-size: .8rem; vertical-align: bottom; }
-tbody th { font-weight: 600; vertical-align: top; min-width: 7em; overflow-wrap: anywhere; }
+tbody th { font-weight: 600; vertical-align: top; }
+tbody th.name { min-width: 7em; overflow-wrap: anywhere; }
 .heat { text-align: center; white-space: nowrap; }
 td.heat { border: 2px solid var(--card); background: color-mix(in oklab, var(--heat) var(--share), var(--card)); }
 td.heat small { display: block; color: inherit; font-size: .72rem; line-height: 1.2; }

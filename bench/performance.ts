@@ -1,0 +1,146 @@
+// What the plugin itself costs in time, memory and tokens.
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { gradeReply } from '../assertions/promptfoo.js';
+import type { AttentionOptions } from '../generators/options.js';
+import { range } from '../generators/random.js';
+import type { Row } from '../generators/row.js';
+import { attentionTests, distractionTests, geometryTests } from '../generators/rows.js';
+import { roughTokens } from '../generators/tokens.js';
+import { type Player, play } from '../providers/baseline/play.js';
+import { sum } from '../report/stats/groups.js';
+import { percent, printMachine, printTable } from './figures.js';
+import { probe, scratch, scratchFile, timeEval } from './processes.js';
+
+const ms = (value: number): string => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
+const mb = (value: number): string => `${value.toFixed(0)} MB`;
+const PROMPTS = [{ label: 'attention', raw: '{{prompt}}' }];
+
+function againstPromptfoo(): void {
+  // The same prompts through promptfoo alone: an instant provider, and its cheapest assertion.
+  const bare = geometryTests({ samples: 100 }).map(({ vars, metadata }) => ({
+    vars,
+    metadata,
+    assert: [{ type: 'contains', value: 'Point' }],
+  }));
+  const [startUp = 0, whole = 0] = [bare.slice(0, 1), bare].map((tests) =>
+    timeEval({ prompts: PROMPTS, providers: ['echo'], tests }),
+  );
+  const perRow = (whole - startUp) / (bare.length - 1);
+
+  const cost = (name: string, samples: number, player: Player): string[] => {
+    const replies = geometryTests({ samples }).map(({ vars }) => play(vars.prompt, player));
+    const each =
+      probe('generate and grade', scratchFile('replies.json', { options: { samples }, replies })).milliseconds /
+      replies.length;
+    return [`Generate and grade a row: ${name}`, ms(each), ms(perRow), percent(each / perRow)];
+  };
+  const imported = probe('import').milliseconds;
+  printTable(
+    'Against promptfoo, each from a cold start',
+    ['', 'Plugin', 'promptfoo', 'Share'],
+    [
+      cost('180 rows, right', 10, { kind: 'solver' }),
+      cost('1,800 rows, right', 100, { kind: 'solver' }),
+      cost('180 rows, all wrong', 10, { kind: 'origin' }),
+      cost('1,800 rows, all wrong', 100, { kind: 'origin' }),
+      ['Import, against start-up', ms(imported), ms(startUp), percent(imported / startUp)],
+    ],
+  );
+}
+
+function growth(): void {
+  const pair = (name: string, small: AttentionOptions, large: AttentionOptions): string[] => {
+    const [a, b] = [small, large].map((options) => probe('generate', JSON.stringify(options), 3));
+    if (!a || !b) return [];
+    const times = `${ms(a.milliseconds)}, ${ms(b.milliseconds)}`;
+    return [
+      name,
+      times,
+      (b.milliseconds / a.milliseconds).toFixed(1),
+      `${mb(a.addedMb)}, ${mb(b.addedMb)}`,
+      mb(b.peakMb),
+    ];
+  };
+  printTable(
+    'Generation at ten times the size',
+    ['', 'Time', 'Ratio', 'Memory added', 'Peak'],
+    [
+      pair('1,800 and 18,000 geometry rows', { tasks: ['s*'], samples: 100 }, { tasks: ['s*'], samples: 1000 }),
+      pair(
+        'Depth 50 and 500, 200 rows',
+        { axis: 'sustained', loads: [50], samples: 200 },
+        { axis: 'sustained', loads: [500], samples: 200 },
+      ),
+      pair(
+        '128 and 1,280 noise points, 200 rows',
+        { axis: 'selective', loads: [128], samples: 200 },
+        { axis: 'selective', loads: [1280], samples: 200 },
+      ),
+    ],
+  );
+}
+
+function largeReplies(): void {
+  const keys = [geometryTests({ samples: 1 })[0], distractionTests()[0]].map((row) => (row as Row).assert[0].config);
+  const units = [
+    'Point A = (1.5, -2, 3) + (0, 1, 0)\n',
+    '[Answer q_001] ',
+    '[Answer count] ',
+    '[Answer ',
+    '<think>',
+    '(',
+    '9',
+    '1, ',
+    'Is ',
+  ];
+  const slowest = (unit: string, length: number): number => {
+    const output = unit.repeat(length / unit.length);
+    const times = keys.map((key) => {
+      const start = performance.now();
+      gradeReply({ output }, key);
+      return performance.now() - start;
+    });
+    return Math.max(...times);
+  };
+  printTable(
+    'Grading a reply that repeats one text, in the slower suite',
+    ['Text', '0.5 MB', '5 MB'],
+    units.map((unit) => [JSON.stringify(unit), ms(slowest(unit, 5e5)), ms(slowest(unit, 5e6))]),
+  );
+}
+
+/** Real results, copied under other labels and seeds until there are 50,000. */
+function largeReport(): void {
+  const providers = [{ id: 'package:promptfoo-attention:Baseline', config: { kind: 'forgetful' } }];
+  timeEval({ prompts: PROMPTS, providers, tests: attentionTests() }, ['-o', 'one.jsonl'], 1);
+  const lines = readFileSync(join(scratch, 'one.jsonl'), 'utf8').trim().split('\n');
+  const path = join(scratch, 'large.jsonl');
+  for (const index of range(50_000)) {
+    const result = JSON.parse(lines[index % lines.length] as string);
+    const copy = Math.floor(index / lines.length);
+    const { metadata } = result.testCase;
+    result.provider.label = `model ${copy % 16}`;
+    Object.assign(metadata, { seed: String(copy >> 4), id: `${metadata.id}.${copy >> 4}` });
+    appendFileSync(path, `${JSON.stringify(result)}\n`);
+  }
+  const { milliseconds, peakMb } = probe('report', path, 3);
+  printTable(
+    'An HTML report on 50,000 results of 16 models',
+    ['JSONL', 'Time', 'Peak'],
+    [[mb(statSync(path).size / 1e6), ms(milliseconds), mb(peakMb)]],
+  );
+}
+
+function tokens(): void {
+  const runs = ['s*', 'distraction_*', 'selective_ladder', 'sustained_ladder', 'shifting_ladder', 'distraction_ladder'];
+  const line = (pattern: string): string[] => {
+    const rows = attentionTests({ tasks: [pattern] });
+    const name = pattern.endsWith('*') ? `${rows[0]?.metadata.suite} suite` : pattern;
+    return [name, String(rows.length), sum(rows, ({ vars }) => roughTokens(vars.prompt)).toLocaleString('en')];
+  };
+  printTable('Rough prompt tokens at the default samples', ['', 'Rows', 'Tokens'], runs.map(line));
+}
+
+printMachine();
+for (const part of [againstPromptfoo, growth, largeReplies, largeReport, tokens]) part();

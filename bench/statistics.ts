@@ -1,0 +1,110 @@
+// Whether the intervals cover and the gate holds its error rates, on simulated runs at the default size.
+import { gradeReply } from '../assertions/promptfoo.js';
+import { range } from '../generators/random.js';
+import type { Row } from '../generators/row.js';
+import { attentionTests } from '../generators/rows.js';
+import { SUITES } from '../generators/task.js';
+import { play } from '../providers/baseline/play.js';
+import { type Entry, entriesOf } from '../report/entries.js';
+import { gate } from '../report/gate.js';
+import { gateOptions } from '../report/gate-options.js';
+import { rowFactsSchema } from '../report/input/result.js';
+import { type Scores, scoresOf } from '../report/profile.js';
+import type { Estimate } from '../report/stats/estimate.js';
+import { mean } from '../report/stats/groups.js';
+import { percent, printTable } from './figures.js';
+
+const RUNS = Number(process.argv[2] ?? 1000);
+/** The forgetful baseline's rates, by the geometry score that each gives. */
+const RATES = { '0.95': 0.0092, '0.80': 0.04, '0.65': 0.078, '0.50': 0.128 };
+type Level = keyof typeof RATES;
+
+function simulate(rows: readonly Row[], rate: number, seed: string): Entry[] {
+  const call = {
+    source: '',
+    provider: 'forgetful',
+    prompt: '',
+    column: 0,
+    line: 0,
+    simulated: true,
+    cutOff: false,
+    cached: false,
+  };
+  return entriesOf(
+    rows.map(({ vars, metadata, assert }) => ({
+      ...call,
+      callId: metadata.id,
+      row: rowFactsSchema.parse(metadata),
+      grade: gradeReply({ output: play(vars.prompt, { kind: 'forgetful', rate, seed }) }, assert[0].config),
+      promptTokens: 0,
+      replyTokens: 0,
+      cost: undefined,
+    })),
+  );
+}
+
+const PAIRS: readonly [old: Level, now: Level][] = [
+  ['0.95', '0.95'],
+  ['0.50', '0.50'],
+  ['0.95', '0.80'],
+  ['0.80', '0.65'],
+  ['0.65', '0.50'],
+];
+const levels = Object.keys(RATES) as Level[];
+const scores = new Map(levels.map((level) => [level, [] as Scores[]]));
+const failures = PAIRS.map(() => ({ any: 0, geometry: 0 }));
+
+// Each run has rows and slips of its own. The two runs of a pair share their rows and nothing else.
+for (const seed of range(RUNS)) {
+  if (seed % 50 === 0) console.error(`${seed} of ${RUNS} runs`);
+  const rows = attentionTests({ seed });
+  const runs = new Map(levels.map((level) => [level, simulate(rows, RATES[level], `${level} ${seed}`)]));
+  for (const [level, [entry]] of runs) scores.get(level)?.push(scoresOf(entry as Entry));
+  for (const [at, [old, now]] of PAIRS.entries()) {
+    const current = old === now ? simulate(rows, RATES[now], `again ${seed}`) : (runs.get(now) as Entry[]);
+    const failed = gate(current, runs.get(old), gateOptions('bench', {})).findings.filter(
+      ({ status }) => status === 'fail',
+    );
+    const count = failures[at] as (typeof failures)[number];
+    count.any += Number(failed.length > 0);
+    count.geometry += Number(failed.some(({ text }) => text.includes('geometry')));
+  }
+}
+
+const truthOf = (estimates: readonly Estimate[]): number => mean(estimates, ({ score }) => score);
+const estimatesOf = (level: Level, pick: (each: Scores) => Estimate | undefined): Estimate[] =>
+  scores.get(level)?.flatMap((each) => pick(each) ?? []) ?? [];
+
+function coverage(estimates: readonly Estimate[]): number {
+  const truth = truthOf(estimates);
+  return mean(estimates, ({ low, high }) => Number((low ?? 1) <= truth && truth <= (high ?? 0)));
+}
+
+printTable(
+  `Coverage of 95% intervals in ${RUNS} runs. The true score is the mean of them all`,
+  ['Rate', ...SUITES.flatMap((suite) => [`True ${suite}`, 'Covered']), 'Worst axis', 'Worst geometry task'],
+  levels.map((level) => {
+    const suites = SUITES.map((suite) => estimatesOf(level, (each) => each.suites[suite]));
+    const worst = (part: 'axes' | 'tasks'): string => {
+      const names = Object.keys(scores.get(level)?.[0]?.[part] ?? {}).filter((name) => !name.startsWith('distraction'));
+      return percent(
+        Math.min(...names.map((name) => coverage(estimatesOf(level, (each) => (each[part] as Scores['tasks'])[name])))),
+      );
+    };
+    return [
+      String(RATES[level]),
+      ...suites.flatMap((each) => [truthOf(each).toFixed(3), percent(coverage(each))]),
+      worst('axes'),
+      worst('tasks'),
+    ];
+  }),
+);
+printTable(
+  `The gate on ${RUNS} pairs of independent runs`,
+  ['True geometry, before', 'After', 'Gate fails', 'On geometry'],
+  PAIRS.map((pair, at) => [
+    ...pair.map((level) => truthOf(estimatesOf(level, ({ suites }) => suites.geometry)).toFixed(3)),
+    percent((failures[at]?.any ?? 0) / RUNS),
+    percent((failures[at]?.geometry ?? 0) / RUNS),
+  ]),
+);

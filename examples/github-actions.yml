@@ -1,0 +1,57 @@
+# Copy this to .github/workflows/, and sharded.yaml and attention.mjs to the project's root.
+# To compare with an earlier run, commit its shards in attention-baseline/.
+name: Attention
+
+on:
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  shard:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with: { node-version: 24, cache: npm }
+      - run: npm ci
+      - name: Evaluate
+        run: npx promptfoo eval -c sharded.yaml --no-table -o "shard-$PART.jsonl"
+        env:
+          PART: ${{ matrix.shard }}
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shard-${{ matrix.shard }}.jsonl
+          if-no-files-found: error
+
+  # It runs only if every shard did, so a missing shard cannot pass for a whole run.
+  report:
+    needs: shard
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with: { node-version: 24, cache: npm }
+      - run: npm ci
+      - uses: actions/download-artifact@v5
+        with: { pattern: shard-*, merge-multiple: true }
+      - name: Report
+        run: |
+          npx promptfoo-attention report shard-*.jsonl --format markdown >> "$GITHUB_STEP_SUMMARY"
+          npx promptfoo-attention report shard-*.jsonl --out attention.html
+      - uses: actions/upload-artifact@v4
+        with: { name: attention-report, path: attention.html }
+      - name: Gate
+        run: |
+          earlier=()
+          if [ -d attention-baseline ]; then earlier=(--against attention-baseline/*.jsonl); fi
+          npx promptfoo-attention check shard-*.jsonl --min geometry=0.6 "${earlier[@]}"

@@ -1,0 +1,89 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { gradeReply } from '../../assertions/promptfoo.js';
+import { attentionTests } from '../../index.js';
+import { REPLY_CASES } from '../support/reply-cases.js';
+import { grade } from '../support/results.js';
+
+const [{ key: POSITION }] = REPLY_CASES;
+const KEYS = [...new Set(REPLY_CASES.map(({ key }) => key))];
+
+test.each(REPLY_CASES)('$name: $reply', ({ key, reply, finishReason, tiers, cause }) => {
+  const { queries } = gradeReply({ output: reply, finishReason }, key);
+  expect(queries.map(({ tier }) => tier)).toEqual(tiers);
+  if (cause) expect(queries.at(-1).cause).toBe(cause);
+});
+
+test.each([
+  [{ q_001: [1.5, -2, 3] }],
+  [{ q_001: { x: 1.5, y: -2, z: 3 } }],
+  [{ reasoning: 'C is (9, 9, 9)', answer: '[Answer q_001] (1.5, -2, 3)' }],
+  [
+    [
+      { type: 'text', text: '[Answer q_001] (1.5, -2, 3)' },
+      { type: 'thinking', thinking: '[Answer q_001] (9, 9, 9)' },
+    ],
+  ],
+])('reads structured output: %j', (output) => {
+  expect(gradeReply({ output }, POSITION).score).toBe(1);
+});
+
+test("the provider's refusal flag makes a missing answer declined", () => {
+  expect(gradeReply({ output: 'No.', isRefusal: true }, POSITION).queries[0].cause).toBe('declined');
+});
+
+test.each([{}, { dim: 2, queries: ['distance', 'closer', 'farthest'] }, { queries: ['closer'] }])(
+  'an echoed prompt is refused on every query, with %j',
+  (options) => {
+    const tiers = attentionTests({ ...options, samples: 2 }).flatMap(
+      (row) => grade(row, row.vars.prompt).metadata.queries,
+    );
+    expect(new Set(tiers.map(({ tier }) => tier))).toEqual(new Set(['REFUSED']));
+  },
+);
+
+describe('a grade never throws', () => {
+  test('on any value', () => {
+    const fragments = fc.array(
+      fc.constantFrom(
+        '[Answer q_001]',
+        '(',
+        ')',
+        ',',
+        '1',
+        '-',
+        '.',
+        'e9',
+        '√',
+        '/',
+        '\\frac',
+        '{',
+        '}',
+        ' ',
+        '\n',
+        'x=',
+        'B',
+      ),
+    );
+    const outputs = fc.oneof(
+      fc.anything(),
+      fc.string({ unit: 'binary' }),
+      fragments.map((parts) => parts.join('')),
+    );
+    fc.assert(
+      fc.property(outputs, fc.constantFrom(...KEYS), (output, key) => {
+        const { score, reason } = gradeReply({ output }, key);
+        return score >= 0 && score <= 1 && reason !== '';
+      }),
+      { numRuns: 3000 },
+    );
+  });
+
+  // Quadratic reading would take hours here. `npm run bench` gives the times.
+  test.each(['[Answer q_001] ', '[Answer ', '<think>', '(', '9', '1,', '\\frac{', ' '])('on 5 MB of %j', (unit) => {
+    for (const key of [POSITION, KEYS.at(-2)]) {
+      const output = `[Answer q_001] ${unit.repeat(5e6 / unit.length)}`;
+      expect(gradeReply({ output }, key).score).toBe(0);
+    }
+  });
+});

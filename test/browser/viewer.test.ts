@@ -1,0 +1,37 @@
+import { createServer } from 'node:net';
+import { expect, test, vi } from 'vitest';
+import { openBrowser } from '../support/browser.js';
+import { baseline, project } from '../support/project.js';
+
+async function freePort() {
+  const server = createServer();
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+test("promptfoo view shows a row's task, load, score and slip, and filters by task", async () => {
+  const folder = project();
+  folder.configure({ providers: [baseline('ignores-transforms')], options: { samples: 1 } });
+  await folder.evaluate();
+  const address = `http://127.0.0.1:${await freePort()}`;
+  folder.launch('promptfoo', ['view', '--no', '--port', new URL(address).port]);
+  await vi.waitFor(() => fetch(`${address}/health`), { timeout: 120_000, interval: 500 });
+
+  const page = await (await openBrowser()).newPage({ viewport: { width: 1600, height: 1200 } });
+  await page.goto(`${address}/eval`);
+  await page.getByText('selective_short · noise 0').waitFor();
+  await page.getByRole('button', { name: 'Filters' }).click();
+  for (const [box, name] of ['Metadata', 'task'].entries()) {
+    await page.getByRole('dialog').getByRole('combobox').nth(box).click();
+    await page.getByRole('option', { name, exact: true }).click();
+  }
+  await page.getByPlaceholder('Enter task value').fill('shifting_long');
+
+  const rows = page.locator('tbody tr');
+  await expect.poll(() => rows.count(), { timeout: 30_000 }).toBe(2);
+  expect(await rows.first().innerText()).toMatch(
+    /shifting_long · transforms 5[\s\S]*FAIL[\s\S]*0\.00[\s\S]*q_001 WRONG: said .*skipped the transforms/,
+  );
+});

@@ -1,0 +1,10 @@
+"""Grades a JSON list of cases from standard input with the Python scorer."""
+
+import json
+import sys
+
+from scorer.scoring import grade
+
+cases = json.loads(sys.stdin.buffer.read())
+grades = [grade(case["reply"], case["key"], case.get("finishReason") == "length") for case in cases]
+json.dump([each._asdict() for each in grades], sys.stdout)

@@ -1,0 +1,11 @@
+"""Loaded into every Python process of the tests: refuses any host but this machine."""
+
+import sys
+
+
+def refuse_other_hosts(event, arguments):
+    if event == "socket.getaddrinfo" and arguments[0] not in (None, "localhost", "127.0.0.1", "::1"):
+        raise PermissionError(f"Tests may not reach {arguments[0]}")
+
+
+sys.addaudithook(refuse_other_hosts)

@@ -1,0 +1,118 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { attentionTests } from '../../index.js';
+import { baseline, project } from '../support/project.js';
+import { completion, promptOf, serve, solve } from '../support/server.js';
+import { runPython } from './python.js';
+
+const PLAYERS = { 'sim/solver': { kind: 'solver' }, 'sim/forgetful': { kind: 'forgetful', rate: 0.05 } };
+
+async function exported(folder, ...options) {
+  expect((await folder.cli('kaggle', 'export', '--out', 'tasks', ...options)).code).toBe(0);
+  return readdirSync(folder.path('tasks')).map((name) => folder.path(`tasks/${name}`));
+}
+
+/** Runs a task file with the real SDK, in the folder layout of `kaggle b t download`. */
+async function runTask(folder, file, server, model, launcher = []) {
+  const place = `runs/${file.split('/').at(-1).slice(0, -3)}/1/${model.replace('/', '-')}/1`;
+  mkdirSync(folder.path(place), { recursive: true });
+  const env = { MODEL_PROXY_URL: `${server.url}/openapi`, MODEL_PROXY_API_KEY: 'token', LLM_DEFAULT: model };
+  const outcome = await runPython(folder.path(place), [...launcher, file], { env });
+  const run = folder.json(`${place}/${readdirSync(folder.path(place)).find((name) => name.endsWith('.run.json'))}`);
+  const { value = 0, confidenceInterval } = run.results[0].numericResult ?? {};
+  return { ...outcome, run, value, confidenceInterval };
+}
+
+test('all 27 tasks give the scores that promptfoo gives, and so do their run files', async () => {
+  const folder = project();
+  const cost = { input_tokens_cost_nanodollars: 1000, output_tokens_cost_nanodollars: 4000 };
+  const server = await serve((request) => completion(solve(request, PLAYERS[request.json.model]), { usage: { cost } }));
+  const files = await exported(folder);
+  expect(files).toHaveLength(27);
+  folder.configure({ providers: [baseline('forgetful', { rate: 0.05 })] });
+  await folder.evaluate();
+  const [expected] = (await folder.report('results.json')).providers;
+  expect(expected.suites.geometry.score).toBeLessThan(0.9);
+
+  for (const file of files) {
+    const [solver, flawed] = await Promise.all(
+      Object.keys(PLAYERS).map((model) => runTask(folder, file, server, model)),
+    );
+    const { score, low, high } = expected.tasks[/attention-([\w-]+)\.py$/.exec(file)[1].replaceAll('-', '_')];
+    expect([solver.code, solver.value, flawed.value], file).toEqual([0, 1, expect.closeTo(score, 9)]);
+    expect(flawed.confidenceInterval).toEqual(
+      low === null ? undefined : expect.closeTo(Math.max(score - low, high - score), 6),
+    );
+  }
+  expect(server.requests).toHaveLength(2 * 198);
+  expect(new Set(server.requests.map(({ json }) => json.messages.map(({ role }) => role).join()))).toEqual(
+    new Set(['user']),
+  );
+  expect(new Set(server.requests.map(promptOf))).toEqual(new Set(attentionTests().map(({ vars }) => vars.prompt)));
+
+  const { providers } = await folder.report('runs', 'runs', 'results.json');
+  const profile = (label) => providers.find((each) => each.label === label);
+  expect(providers).toHaveLength(3);
+  expect(profile('sim/solver')).toMatchObject({
+    suites: { geometry: { score: 1 }, distraction: { score: 1 } },
+    calls: 198,
+    errors: 0,
+  });
+  expect(profile('sim/forgetful')).toMatchObject({
+    tasks: expected.tasks,
+    slips: expected.slips,
+    tokens: { prompt: 19_800 },
+    cost: expect.closeTo(0.00099, 9),
+  });
+  expect((await folder.cli('check', 'runs', '--min', 'geometry=0.9')).code).toBe(1);
+});
+
+test("the Kaggle CLI's offline checks accept each export, and hostile articles stay data", async () => {
+  const folder = project();
+  const nasty = ["'''", '"""', '\\', '# %%', '%time', '!ls', "', __import__('os').abort(), '", '😀 é \u2028'];
+  folder.write(
+    'news.json',
+    Array.from({ length: 72 }, (_, at) => ({
+      title: `${nasty[at % 8]} ${at}`,
+      description: `x\n${nasty[(at + 3) % 8]}`,
+    })),
+  );
+  const files = await exported(folder, '--news', 'news.json', '--seed', "it's # %%", '--dim', '2');
+  const checked = await runPython(folder.folder, ['-m', 'check_push', ...files]);
+  expect(checked.stdout.match(/^accepted \S+ 4 True$/gm), checked.stderr).toHaveLength(27);
+
+  const server = await serve((request) => completion(solve(request)));
+  const { value } = await runTask(folder, folder.path('tasks/attention-distraction-k2-n72.py'), server, 'sim/solver');
+  const [row] = attentionTests({ news: folder.path('news.json'), seed: "it's # %%", tasks: ['*k2_n72'] });
+  expect([value, server.requests.map(promptOf)]).toEqual([1, [row.vars.prompt]]);
+  expect((await folder.report('runs')).providers[0].tasks.distraction_k2_n72.score).toBe(1);
+});
+
+test.concurrent.each([
+  [
+    'a passing failure is tried again',
+    (count) => (count === 2 ? { body: { choices: [] } } : count > 2 && count < 6 && { status: 503 }),
+    0,
+  ],
+  ['a spent quota errors the run', (count) => count > 1 && { status: 403, body: { message: 'quota' } }, 3],
+  ['a lasting empty reply errors the run', (count) => count > 1 && completion(''), 3],
+])('%s', async (_name, failure, errors) => {
+  const folder = project();
+  const server = await serve((request, count) => failure(count) || completion(solve(request)));
+  const [file] = await exported(folder, '--tasks', 'sustained_short', '--samples', '2');
+  const { run } = await runTask(folder, file, server, 'sim/solver');
+  expect(run.state).toMatch(errors > 0 ? /ERRORED/ : /COMPLETED/);
+  expect(server.requests.every(({ json }) => json.messages.length === 1)).toBe(true);
+  expect((await folder.report('runs')).providers).toMatchObject([
+    { errors, suites: { geometry: { score: 1, rows: 4 - errors } } },
+  ]);
+});
+
+test('a task also runs as a notebook, and its run file still holds the keys', async () => {
+  const folder = project();
+  const server = await serve((request) => completion(solve(request, { kind: 'ignores-transforms' })));
+  const [file] = await exported(folder, '--tasks', 'shifting_short', '--samples', '3');
+  const { code, value, stderr } = await runTask(folder, file, server, 'sim/flawed', ['-m', 'run_notebook']);
+  expect([code, value], stderr).toEqual([0, 0.5]);
+  expect((await folder.report('runs')).providers[0].tasks.shifting_short).toMatchObject({ score: 0.5, rows: 6 });
+});

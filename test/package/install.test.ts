@@ -1,0 +1,110 @@
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import golden from '../fixtures/golden.json';
+import { project, ROOT, start } from '../support/project.js';
+
+const PROMPTFOO = `promptfoo@${process.env.PROMPTFOO_VERSION ?? '0.121.20'}`;
+
+/** npm has to reach its registry, so it runs outside the loopback guard. */
+async function succeed(cwd, command, ...args) {
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local)/.test(name)),
+  );
+  const { code, stdout, all } = await start(command, args, { cwd, env }).done;
+  expect(code, all).toBe(0);
+  return stdout;
+}
+
+/** The working tree's files, less the ignored ones, as a repository of its own. */
+async function repository() {
+  const { folder } = project({ linked: false });
+  const files = (await succeed(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard'))
+    .trim()
+    .split('\n');
+  for (const file of files.filter((name) => existsSync(join(ROOT, name)))) cpSync(join(ROOT, file), join(folder, file));
+  await succeed(folder, 'git', 'init', '--quiet');
+  await succeed(folder, 'git', 'add', '.');
+  await succeed(
+    folder,
+    'git',
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.com',
+    'commit',
+    '--quiet',
+    '--message',
+    'Test',
+  );
+  return `git+file://${folder}`;
+}
+
+async function tarball() {
+  const { folder } = project({ linked: false });
+  const packed = await succeed(ROOT, 'npm', 'pack', '--json', '--ignore-scripts', '--pack-destination', folder);
+  const [{ filename, files }] = Object.values(JSON.parse(packed));
+  const needed =
+    /^(dist\/(?!bench).*\.(js|d\.ts)|kaggle\/scorer\/\w+\.py|docs\/[\w-]+\.md|README\.md|LICENSE|package\.json|options\.schema\.json)$/;
+  expect(files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
+  return join(folder, filename);
+}
+
+test.each([
+  ['npm pack', tarball],
+  ['a git URL', repository],
+])(
+  `installed from %s beside ${PROMPTFOO} on Node ${process.versions.node}, everything works`,
+  async (_source, source) => {
+    const folder = project({ linked: false });
+    folder.write('package.json', { name: 'host', private: true });
+    await succeed(folder.folder, 'npm', 'install', '--no-audit', '--no-fund', PROMPTFOO, await source());
+    expect(existsSync(folder.path('node_modules/.bin/promptfoo-attention'))).toBe(true);
+
+    expect((await folder.cli('init')).stdout).toContain('Next: npx promptfoo eval -o results.json');
+    const { code, results, stdout } = await folder.evaluate();
+    expect([code, results.length]).toEqual([0, 396]);
+    expect(stdout).toMatch(/solver \(simulated\) +1\.000/);
+    await folder.promptfoo('eval', '--no-table', '-o', 'again.jsonl');
+    const scores = async (...files) =>
+      (await folder.report(...files)).providers.map(({ label, suites }) => [label, suites]);
+    const expected = await scores('results.json');
+    expect(expected[0]).toMatchObject([
+      'solver (simulated)',
+      { geometry: { score: 1, rows: 180 }, distraction: { score: 1, rows: 18 } },
+    ]);
+    expect([await scores('again.jsonl'), await scores()]).toEqual([expected, expected]);
+    expect((await folder.cli('report', 'results.json', '--out', 'report.html')).code).toBe(0);
+    expect((await folder.cli('check', 'again.jsonl', '--against', 'results.json')).code).toBe(0);
+    expect((await folder.cli('check', 'results.json', '--min', 'geometry=0.99')).code).toBe(1);
+    expect((await folder.cli('span', '--axis', 'sustained', '--budget', '60k')).stdout).toMatch(
+      /forgetful.*\n {2}sustained: 50% /,
+    );
+    expect((await folder.cli('kaggle', 'export', '--out', 'tasks')).stdout.match(/^kaggle b t push/gm)).toHaveLength(
+      27,
+    );
+
+    const script =
+      "import * as plugin from 'promptfoo-attention'; console.log(JSON.stringify([plugin.PROTOCOL, plugin.attentionTests(JSON.parse(process.argv[1]))]))";
+    for (const { options } of Object.values(golden).at(-1)) {
+      const [protocol, rows] = JSON.parse(
+        await succeed(
+          folder.folder,
+          process.execPath,
+          '--input-type=module',
+          '--eval',
+          script,
+          JSON.stringify(options),
+        ),
+      );
+      expect(golden[protocol]).toContainEqual({
+        options,
+        sha256: createHash('sha256').update(JSON.stringify(rows)).digest('hex'),
+      });
+    }
+    expect(
+      JSON.parse(readFileSync(folder.path('node_modules/promptfoo-attention/options.schema.json'), 'utf8')).properties,
+    ).toHaveProperty('samples');
+  },
+);

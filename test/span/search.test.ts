@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { simulatedRunner } from '../../bench/simulated-model.js';
+import { saySearch } from '../../report/formats/figures.js';
+import { halfSpan, search } from '../../span/search.js';
+
+const GOAL = { axis: 'sustained', precision: 2, budget: 1e7 };
+const falling = (span) => (load) => 1 / (1 + (load / span) ** 3);
+
+/** A model that is right with some chance at each load. `change` can turn a result into a failure. */
+function model(chance, seed = 0, change = () => ({})) {
+  const runner = simulatedRunner('sustained', chance, String(seed));
+  return {
+    ...runner,
+    run: async (trials) => {
+      const { results, tokens } = await runner.run(trials);
+      return { results: results.map((result) => ({ ...result, ...change(result.row.load) })), tokens };
+    },
+  };
+}
+
+test('it climbs from cheap loads, and finds the span to the precision asked', async () => {
+  let covered = 0;
+  for (let seed = 0; seed < 20; seed++) {
+    const { outcome, ending, trials } = await search(GOAL, model(falling(60), seed));
+    const { low, high } = halfSpan(outcome);
+    expect([ending, trials[0].load, high.load <= 2 * low.load]).toEqual(['precision', 4, true]);
+    expect(new Set(trials.map(({ sample }) => sample)).size).toBe(trials.length);
+    covered += low.load <= 60 && 60 <= high.load;
+  }
+  expect(covered).toBeGreaterThanOrEqual(17);
+});
+
+test('it stops within its budget', async () => {
+  const { ending, tokens } = await search({ ...GOAL, budget: 30_000 }, model(falling(200)));
+  expect([ending, tokens > 10_000, tokens <= 30_000]).toEqual(['budget', true, true]);
+});
+
+test.each([
+  [() => 1, 'sustained: 50% above depth 1024'],
+  [() => 0, 'sustained: 50% below depth 3'],
+])('it never extrapolates', async (chance, line) => {
+  const { outcome, ending, trials } = await search(GOAL, model(chance));
+  expect([saySearch('sustained', outcome), ending, trials.length < 45]).toEqual([line, 'range', true]);
+});
+
+test.each([
+  [
+    { grade: undefined, error: "This model's maximum context length is 4096 tokens" },
+    /above depth 48; limited by context overflow from depth 64, not by attention/,
+  ],
+  [
+    { grade: { score: 0, queries: [] }, cutOff: true },
+    /above depth 48; limited by cut-off replies from depth 64.*Raise max_tokens/,
+  ],
+])('a limit is not taken for inattention: %j', async (failure, line) => {
+  const { outcome } = await search(
+    GOAL,
+    model(
+      () => 1,
+      0,
+      (load) => (load > 50 ? failure : {}),
+    ),
+  );
+  expect(saySearch('sustained', outcome)).toMatch(line);
+});
+
+test('a provider that only fails ends the search at once', async () => {
+  const { ending, trials } = await search(
+    GOAL,
+    model(
+      () => 1,
+      0,
+      () => ({ grade: undefined, error: 'Unauthorized' }),
+    ),
+  );
+  expect([ending, trials.length]).toEqual(['errors', 2]);
+});

@@ -1,0 +1,103 @@
+import { spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { dump } from 'js-yaml';
+import { atEnd } from './clean-up.js';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const GUARD = join(ROOT, 'test/support/loopback-only.cjs');
+
+export function binOf(folder, name) {
+  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return join(folder, bin[name]);
+}
+
+/** Starts a program. `done` gives its exit code and what it printed. */
+export function start(command, args, options) {
+  const child = spawn(command, args, options);
+  const seen = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (seen[name] += text));
+  child.stdin.end(options.input);
+  atEnd(() => child.kill('SIGKILL'));
+  const done = new Promise((resolve, reject) => {
+    child.on('error', reject).on('close', (code) => resolve({ code, ...seen, all: seen.stdout + seen.stderr }));
+  });
+  return { child, done, seen };
+}
+
+/** A scratch folder. With `linked`, it has this package and promptfoo as a user's project would. */
+export function project({ linked = true, env: extra = {} } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'attention-test-'));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
+  const path = (name) => join(folder, name);
+  if (linked) {
+    mkdirSync(path('node_modules'));
+    symlinkSync(ROOT, path('node_modules/promptfoo-attention'));
+    symlinkSync(join(ROOT, 'node_modules/promptfoo'), path('node_modules/promptfoo'));
+  }
+  // Only what is listed gets through, so no real key can reach a test.
+  const env = {
+    PATH: process.env.PATH,
+    HOME: folder,
+    NO_COLOR: '1',
+    NODE_OPTIONS: `--require ${JSON.stringify(GUARD)}`,
+    PROMPTFOO_CONFIG_DIR: path('.promptfoo'),
+    PROMPTFOO_DISABLE_TELEMETRY: '1',
+    PROMPTFOO_DISABLE_UPDATE: '1',
+    PROMPTFOO_DISABLE_SHARING: '1',
+    PROMPTFOO_REQUEST_BACKOFF_MS: '1',
+    ...extra,
+  };
+  const launch = (name, args, options = {}) =>
+    start(process.execPath, [binOf(path(`node_modules/${name}`), name), ...args], { cwd: folder, env, ...options });
+  const self = {
+    folder,
+    env,
+    path,
+    launch,
+    read: (name) => readFileSync(path(name), 'utf8'),
+    json: (name) => JSON.parse(self.read(name)),
+    write(name, content) {
+      mkdirSync(dirname(path(name)), { recursive: true });
+      const isData = typeof content === 'object' && !Buffer.isBuffer(content);
+      writeFileSync(path(name), isData ? (name.endsWith('.json') ? JSON.stringify : dump)(content) : content);
+      return path(name);
+    },
+    cli: (...args) => launch('promptfoo-attention', args).done,
+    promptfoo: (...args) => launch('promptfoo', args).done,
+
+    /** Writes a config like the one from `init`. */
+    configure({ providers, options = {}, ...rest }, name = 'promptfooconfig.yaml') {
+      self.write('attention.mjs', "export * from 'promptfoo-attention';\n");
+      self.write(name, {
+        env: { PROMPTFOO_PASS_RATE_THRESHOLD: '0' },
+        prompts: [{ label: 'attention', raw: '{{prompt}}' }],
+        providers,
+        tests: [{ path: 'file://attention.mjs:attentionTests', config: options }],
+        extensions: ['file://attention.mjs:afterAll'],
+        ...rest,
+      });
+    },
+
+    /** Runs `promptfoo eval`, and adds the results that it wrote. */
+    async evaluate(...args) {
+      rmSync(path('results.json'), { force: true });
+      const run = await self.promptfoo('eval', '--no-table', '-o', 'results.json', ...args);
+      try {
+        return { ...run, results: self.json('results.json').results.results };
+      } catch {
+        return { ...run, results: [] };
+      }
+    },
+    report: async (...args) => JSON.parse((await self.cli('report', ...args, '--format', 'json')).stdout),
+  };
+  return self;
+}
+
+export const baseline = (kind, config = {}, label = kind) => ({
+  id: 'package:promptfoo-attention:Baseline',
+  label,
+  config: { kind, ...config },
+});

@@ -1,0 +1,41 @@
+import { createServer } from 'node:http';
+import { play } from '../../providers/baseline/play.js';
+import { atEnd } from './clean-up.js';
+
+/** A loopback server. `answer` gives `{ status, headers, body }`, or nothing to leave the request hanging. */
+export async function serve(answer) {
+  const requests = [];
+  const server = createServer(async (incoming, outgoing) => {
+    const text = Buffer.concat(await incoming.toArray()).toString();
+    const request = { url: new URL(incoming.url, 'http://localhost'), headers: incoming.headers, text };
+    if (text) request.json = JSON.parse(text);
+    requests.push(request);
+    const reply = await answer(request, requests.length);
+    if (!reply) return;
+    const { status = 200, headers = {}, body = '' } = reply;
+    const isJson = typeof body === 'object' && !Buffer.isBuffer(body);
+    outgoing.writeHead(status, { ...(isJson && { 'content-type': 'application/json' }), ...headers });
+    outgoing.end(isJson ? JSON.stringify(body) : body);
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  atEnd(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+}
+
+export const promptOf = ({ json }) => json.messages.at(-1).content;
+
+export const solve = (request, player = { kind: 'solver' }) => play(promptOf(request), player);
+
+/** An OpenAI chat completion. */
+export function completion(content, { finish = 'stop', message = {}, usage = {} } = {}) {
+  const choice = { index: 0, finish_reason: finish, message: { role: 'assistant', content, ...message } };
+  const counts = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120, ...usage };
+  return { body: { id: 'c', object: 'chat.completion', created: 0, model: 'm', choices: [choice], usage: counts } };
+}
+
+/** promptfoo's own OpenAI provider, pointed at a loopback server. */
+export const openai = (server, model, config = {}) => ({
+  id: `openai:chat:${model}`,
+  label: model,
+  config: { apiBaseUrl: `${server.url}/v1`, apiKey: 'test', maxRetries: 0, ...config },
+});
