@@ -4,16 +4,16 @@ import { GEOMETRY_TASKS } from '../generators/geometry/tasks.js';
 import { range, stream } from '../generators/random.js';
 import { settingsOf } from '../generators/settings.js';
 import { play } from '../providers/baseline/play.js';
-import { searchOutcome } from '../report/search-outcome.js';
+import { searchScores } from '../report/search-outcome.js';
 import { mean } from '../report/stats/groups.js';
-import type { Span } from '../report/stats/span.js';
+import { type Span, spans } from '../report/stats/span.js';
 import { searchRow } from '../span/find-spans.js';
 import { DEFAULT_PRECISION, halfSpan, type Runner, search } from '../span/search.js';
 import { median, percent, printTable } from './figures.js';
 import { scoringRunner, simulatedRunner } from './simulated-model.js';
 
 const AXIS = 'sustained';
-const TRIES = Number(process.argv[2] ?? 40);
+const TRIES = Number(process.argv[2] ?? 30);
 const SPANS = [8, 13, 22, 38, 64, 107, 180, 300];
 const TRUTH_ROWS = 1500;
 const LADDER = GEOMETRY_TASKS.find(({ name }) => name === `${AXIS}_ladder`)?.levels ?? [];
@@ -25,13 +25,13 @@ interface Model {
 
 /** The forgetful baseline on real rows, through the real grader. */
 function forgetful(span: number): Model {
-  const rate = 1 - 0.5 ** (1.2 / span);
+  const rate = 1 - Math.exp(-1 / span);
   const scoreOf = (seed: string, load: number, sample: number): number => {
     const row = searchRow(AXIS, { load, sample }, settingsOf({ seed }));
     return gradeReply({ output: play(row.vars.prompt, { kind: 'forgetful', rate, seed }) }, row.assert[0].config).score;
   };
   // Its true span is read off between the mean scores at two loads on either side.
-  const [near, far] = [Math.round(0.85 * span), Math.round(1.25 * span)];
+  const [near, far] = [Math.round(0.85 * span), Math.round(1.15 * span)];
   const [a = 0, b = 0] = [near, far].map((load) => mean(range(TRUTH_ROWS), (sample) => scoreOf('truth', load, sample)));
   return {
     truth: near * (far / near) ** ((a - 0.5) / (a - b)),
@@ -63,7 +63,7 @@ async function contest({ truth, runner }: Model, seed: string): Promise<Record<s
   const ladder = await runner(`ladder ${seed}`).run(
     range(10).flatMap((sample) => LADDER.map(({ load }) => ({ load, sample }))),
   );
-  const fixed = halfSpan(searchOutcome(ladder.results)) as Span;
+  const fixed = spans(searchScores(ladder.results)).at(-1) as Span;
   const width = (fixed.high?.load ?? 1) / (fixed.low?.load ?? 1);
   const searchTo = (precision: number) => search({ axis: AXIS, precision, budget: 5 * ladder.tokens }, runner(seed));
   const [matched, usual] = [await searchTo(width), await searchTo(DEFAULT_PRECISION)];

@@ -23,7 +23,8 @@ export interface Task {
 /** What each axis's load counts, and the loads that it can take. */
 export const LOADS: Record<Axis, { unit: string; least: number; most: number }> = {
   selective: { unit: 'noise points', least: 0, most: 4000 },
-  sustained: { unit: 'depth', least: 3, most: 2048 },
+  // Much deeper, and rounding to two decimals alone could cost a flawless solver its EXACT.
+  sustained: { unit: 'depth', least: 3, most: 1024 },
   shifting: { unit: 'transforms', least: 0, most: 128 },
   distraction: { unit: 'messages', least: 0, most: 4096 },
 };

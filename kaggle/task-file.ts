@@ -64,7 +64,7 @@ ${entries.map((entry) => dataLine(entry, '        ')).join('\n')}
 
 
 # %%
-attention_task.run(kbench.llm)
+attention_run = attention_task.run(kbench.llm)
 `;
 }
 

@@ -16,6 +16,9 @@ export interface SearchOutcome {
   rows: number;
 }
 
+/** A search stops when its interval happens to be narrow, so the interval is drawn a little wider than 95%. */
+const SEARCH_CONFIDENCE = 0.96;
+
 const OVERFLOW =
   /context[ _-]?(?:length|window|size|limit)|maximum context|(?:prompt|input|request) (?:is )?too (?:long|large)|too many (?:input )?tokens|input token count|\b413\b/i;
 
@@ -47,5 +50,5 @@ export function searchScores(results: readonly Result[]): LoadedScore[] {
 
 export function searchOutcome(results: readonly Result[]): SearchOutcome {
   const scores = searchScores(results);
-  return { spans: spans(scores), limit: limitOf(results), rows: scores.length };
+  return { spans: spans(scores, SEARCH_CONFIDENCE), limit: limitOf(results), rows: scores.length };
 }

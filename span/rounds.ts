@@ -13,7 +13,7 @@ export const RANGES: Record<Axis, { start: number; top: number }> = {
 
 const CLIMB_ROWS = 2;
 /** Rows go to both sides of the crossing, to pin the slope, and more to the cheap side. */
-const SPREAD: readonly number[] = [1, 0.6, 1.5, 0.8, 1.2, 0.45];
+const SPREAD: readonly number[] = [1, 0.45, 1.9, 0.7, 1.35, 0.33];
 /** Until the data says otherwise, scores are taken to fall about as they do with independent slips. */
 const TYPICAL_SLOPE = -1.8;
 const TRUSTED_ROWS = 24;

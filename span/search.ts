@@ -41,7 +41,7 @@ export const DEFAULT_BUDGET = 400_000;
 export const DEFAULT_PRECISION = 2;
 
 /** An interval from fewer rows is too often narrow by luck. */
-const FEWEST_ROWS = 24;
+const FEWEST_ROWS = 30;
 const ROWS_AT_AN_END = 6;
 /** Ends a search that no budget would, such as one on a score that sits at a half whatever the load. */
 const MOST_ROWS = 2000;

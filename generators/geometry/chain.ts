@@ -22,6 +22,7 @@ export interface Chain {
 type Recent = readonly Vector[];
 
 const TYPE_TRIES = 200;
+const PATIENT_TRIES = 20;
 const DRAWS_PER_TYPE = 6;
 
 const advanced = (recent: Recent, position: Vector): Recent => [position, ...recent.slice(0, WINDOW - 1)];
@@ -41,11 +42,15 @@ export function startChain(background: Background, random: Random): Chain {
   let rounding: Recent[] = ROUNDING.map(() => truth);
   let omissions: Recent[] = [];
 
-  const tryStep = (step: Step, accept: (links: readonly Link[]) => boolean): boolean => {
+  const tryStep = (step: Step, accept: (links: readonly Link[]) => boolean, slack: number): boolean => {
     const omitted = omissions.map((recent) => placeAfter(step, recent));
     if (omitted.some((position) => apart(position, step.position) < MARGINS.stepEffect)) return false;
     const rounded = ROUNDING.map((algebra, at) => algebra.settle(placeAfter(step, rounding[at] as Recent)));
-    if (rounded.some((position) => apart(position, step.position) > MARGINS.drift)) return false;
+    const drifts = (position: Vector, at: number): boolean => {
+      const before = apart(rounding[at]?.[0] as Vector, truth[0] as Vector);
+      return apart(position, step.position) > Math.min(MARGINS.driftAtWorst, Math.max(MARGINS.drift, before) + slack);
+    };
+    if (rounded.some(drifts)) return false;
     links.push(Object.assign(step, { rounded }));
     if (!accept(links)) {
       links.pop();
@@ -65,11 +70,13 @@ export function startChain(background: Background, random: Random): Chain {
     const anchor: Node = links.at(-1) ?? START;
     const name = background.names[links.length] as string;
     const types = background.palette.filter((type) => parentCount(type) <= links.length + 1);
-    for (let tries = required ? 1 : TYPE_TRIES; tries > 0; tries--) {
+    for (let tries = 0; tries < (required ? 1 : TYPE_TRIES); tries++) {
+      // Two solvers that have drifted opposite ways can leave no step that suits both.
+      const slack = tries < PATIENT_TRIES ? 0 : 0.0001 * tries;
       const type = required ?? pick(random, types);
       for (let draws = 0; draws < DRAWS_PER_TYPE; draws++) {
         const step = drawStep(background, random, anchor, name, type);
-        if (step && tryStep(step, accept)) return true;
+        if (step && tryStep(step, accept, slack)) return true;
       }
     }
     return false;

@@ -59,7 +59,7 @@ export function fairShift(
   const isDerivable = (statements: readonly Statement[], at: At): boolean => {
     const rounded = rounding.map((play) => play(statements));
     return (
-      rounded.every((other) => named.every((name) => apart(other(name), at(name)) <= MARGINS.drift)) &&
+      rounded.every((other) => named.every((name) => apart(other(name), at(name)) <= MARGINS.shiftedDrift)) &&
       queries.every((query) => isClear(query, at, rounded))
     );
   };

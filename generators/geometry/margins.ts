@@ -13,7 +13,10 @@ export const MARGINS = {
   /** The larger of two distances that decide a choice is this many times the smaller. */
   choiceRatio: 1.125,
   /** How far a solver that keeps two decimals may drift. EXACT allows 0.5. */
-  drift: 0.3,
+  drift: 0.4,
+  driftAtWorst: 0.48,
+  /** Less, because a scaling can magnify the difference between two ways of rounding. */
+  shiftedDrift: 0.2,
   driftShare: 0.005,
   /** Points stay this near the origin, so that numbers do not grow with the load. */
   radius: 35,

@@ -50,7 +50,7 @@ function resampledCurves(clusters: readonly LoadedScore[][], doses: readonly Dos
 }
 
 /** The spans at 0.8 and 0.5, by a seeded cluster bootstrap. None with fewer than two loads. */
-export function spans(scores: readonly LoadedScore[]): Span[] {
+export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[] {
   const doses = dosesOf(scores);
   if (doses.length < 2) return [];
   const [least, most] = [(doses[0] as Dose).load, (doses.at(-1) as Dose).load];
@@ -75,7 +75,7 @@ export function spans(scores: readonly LoadedScore[]): Span[] {
     const load = crossing(fitted, level);
     if (curves.length === 0) return { level, ...bounded(load), low: null, high: null };
     // Hesterberg's (2015) expanded percentiles: plain ones are too narrow with few clusters.
-    const tail = normalTail(Math.sqrt(count / (count - 1)) * tQuantile(0.975, count - 1));
+    const tail = normalTail(Math.sqrt(count / (count - 1)) * tQuantile((1 + confidence) / 2, count - 1));
     const loads = curves.map((curve) => crossing(curve, level)).sort((a, b) => a - b);
     const skipped = Math.floor(tail * RESAMPLES);
     let [low, high] = [Math.min(load, loads[skipped] as number), Math.max(load, loads.at(-1 - skipped) as number)];

@@ -28,7 +28,7 @@ test.each([
   [{ shard: '1/500' }, /500 parts of only 198 rows/],
   [{ loads: [4] }, /loads needs axis/],
   [{ axis: 'shifting' }, /axis goes with loads/],
-  [{ axis: 'sustained', loads: [2] }, /from 3 to 2048, not 2. Use 3/],
+  [{ axis: 'sustained', loads: [2] }, /from 3 to 1024, not 2. Use 3/],
   [{ axis: 'shifting', loads: [500] }, /from 0 to 128/],
   [{ axis: 'shifting', loads: [5], tasks: ['*'] }, /one or the other/],
   [{ samples: 10_000, tasks: ['*_ladder'] }, /limits are 200000 rows and 500 MB/],
