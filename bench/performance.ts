@@ -16,36 +16,35 @@ const ms = (value: number): string => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
 const mb = (value: number): string => `${value.toFixed(0)} MB`;
 const PROMPTS = [{ label: 'attention', raw: '{{prompt}}' }];
 
-function againstPromptfoo(): void {
-  // The same prompts through promptfoo alone: an instant provider, and its cheapest assertion.
-  const bare = geometryTests({ samples: 100 }).map(({ vars, metadata }) => ({
-    vars,
-    metadata,
-    assert: [{ type: 'contains', value: 'Point' }],
-  }));
-  const [startUp = 0, whole = 0] = [bare.slice(0, 1), bare].map((tests) =>
-    timeEval({ prompts: PROMPTS, providers: ['echo'], tests }),
-  );
-  const perRow = (whole - startUp) / (bare.length - 1);
+/** The same prompts through promptfoo alone, with an instant provider and its cheapest assertion. */
+function timeBare(rows: readonly Row[]): number {
+  const tests = rows.map(({ vars, metadata }) => ({ vars, metadata, assert: [{ type: 'contains', value: 'Point' }] }));
+  return timeEval({ prompts: PROMPTS, providers: ['echo'], tests });
+}
 
-  const cost = (name: string, samples: number, player: Player): string[] => {
-    const replies = geometryTests({ samples }).map(({ vars }) => play(vars.prompt, player));
-    const each =
-      probe('generate and grade', scratchFile('replies.json', { options: { samples }, replies })).milliseconds /
-      replies.length;
-    return [`Generate and grade a row: ${name}`, ms(each), ms(perRow), percent(each / perRow)];
-  };
+function againstPromptfoo(): void {
+  const startUp = timeBare(geometryTests().slice(0, 1));
+  const players: [string, Player][] = [
+    ['all right', { kind: 'solver' }],
+    ['a quarter wrong', { kind: 'forgetful', rate: 0.035 }],
+    ['all wrong', { kind: 'origin' }],
+  ];
+  const costs = [10, 100].flatMap((samples) => {
+    const rows = geometryTests({ samples });
+    const theirs = (timeBare(rows) - startUp) / (rows.length - 1);
+    return players.map(([name, player]) => {
+      const replies = rows.map(({ vars }) => play(vars.prompt, player));
+      const ours =
+        probe('generate and grade', scratchFile('replies.json', { options: { samples }, replies })).milliseconds /
+        rows.length;
+      return [`A row, of ${rows.length.toLocaleString('en')}: ${name}`, ms(ours), ms(theirs), percent(ours / theirs)];
+    });
+  });
   const imported = probe('import').milliseconds;
   printTable(
-    'Against promptfoo, each from a cold start',
+    'Generating and grading against promptfoo, each in a fresh process',
     ['', 'Plugin', 'promptfoo', 'Share'],
-    [
-      cost('180 rows, right', 10, { kind: 'solver' }),
-      cost('1,800 rows, right', 100, { kind: 'solver' }),
-      cost('180 rows, all wrong', 10, { kind: 'origin' }),
-      cost('1,800 rows, all wrong', 100, { kind: 'origin' }),
-      ['Import, against start-up', ms(imported), ms(startUp), percent(imported / startUp)],
-    ],
+    [...costs, ['Import, against start-up', ms(imported), ms(startUp), percent(imported / startUp)]],
   );
 }
 

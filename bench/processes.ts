@@ -42,7 +42,7 @@ function node(args: readonly string[]): string {
 }
 
 /** The median of some runs of a job in probe.ts. */
-export function probe(job: string, argument = '', runs = 5): Probe {
+export function probe(job: string, argument = '', runs = 9): Probe {
   const all = Array.from(
     { length: runs },
     (): Probe => JSON.parse(node([fileURLToPath(new URL('probe.js', import.meta.url)), job, argument])),
@@ -52,7 +52,7 @@ export function probe(job: string, argument = '', runs = 5): Probe {
 }
 
 /** The median milliseconds of a whole `promptfoo eval`. */
-export function timeEval(config: object, flags: readonly string[] = [], runs = 3): number {
+export function timeEval(config: object, flags: readonly string[] = [], runs = 5): number {
   const command = [promptfooCommand(), 'eval', '--no-table', '-c', scratchFile('config.json', config), ...flags];
   return median(
     Array.from({ length: runs }, () => {

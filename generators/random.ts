@@ -38,5 +38,5 @@ export function dealt<T>(deck: readonly T[], turn: number, ...key: readonly (str
 }
 
 export function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
+  return [...Array(length).keys()];
 }

@@ -1,7 +1,7 @@
 /**
  * Rewrites that take typography, Markdown and LaTeX down to one plain form, in order.
  * Every repeat is bounded or consumes what it scans, so the time is linear.
- * kaggle/python/reading.py holds the same list.
+ * kaggle/scorer/text.py holds the same list.
  */
 const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/\r\n?|[\u2028\u2029]/g, '\n'],

@@ -6,14 +6,18 @@ const COORDINATE = new RegExp(
   String.raw`^(?:.*[=≈:])?[ ~"]*(?:approx(?:imately|\.)? |about )?([+-]?) ?(${MAGNITUDE})(?: units)?(?: and)?[ ".…|]*$`,
   'i',
 );
+/** Nearly every coordinate looks like this, and needs none of the rest. */
+const USUAL = /^ ?-?\d{1,9}(?:\.\d{1,20})?$/;
 const LABELLED = /(?<!\w)([xyz])(?:[A-Z]\d{0,3})?"? ?[=:≈]((?:[^,;\n()[\]xyz]|(?<=\d),(?=\d)){1,80})/gi;
 const BRACKETED = /[([<]([^()[\]<>]{3,300})[)\]>]/g;
+const SEPARATORS = [';', ',', /,[ \n]/, /[ \n]+/];
 const PLAIN = String.raw`[≈~]?[+-]?(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:e[+-]?\d{1,4})?(?:/\d{1,9})?`;
 const BARE = new RegExp(String.raw`(?<![\w.])${PLAIN}(?:(?: ?[,;|] ?(?:and )?| and | )${PLAIN}){1,8}`, 'gi');
 const SEMICOLON_LIST = /(?<![\d,.])\d{1,40}(?:,\d{1,60})?(?: ?; ?[+-]?\d{1,40}(?:,\d{1,60})?){1,3}/g;
 const LEADS_TO_BARE = /(?:^|[^a-z ]|\b(?:is|at|are|approximately|about)) ?$/i;
 
 function coordinate(text: string): number | null {
+  if (USUAL.test(text)) return Number(text) + 0;
   const match = COORDINATE.exec(text.replaceAll('\n', ' ').trim());
   return match ? numberOf(match[1] as string, match[2] as string) : null;
 }
@@ -45,12 +49,14 @@ function labelled(text: string, dim: number): Tuple[] {
 
 /** The coordinates between brackets. Null if they are numbers, but too few or too many. */
 function inBrackets(inside: string, dim: number): number[] | null | undefined {
-  const readings = [/;/, /,/, /,[ \n]/, /[ \n]+/]
-    .map((separator) => inside.trim().split(separator))
-    .filter((parts) => parts.length > 1)
-    .map(allNumbers)
-    .filter((values) => values !== undefined);
-  return readings.length === 0 ? undefined : (readings.find((values) => values.length === dim) ?? null);
+  let outcome: null | undefined;
+  for (const separator of SEPARATORS) {
+    const parts = inside.trim().split(separator);
+    const values = parts.length > 1 ? allNumbers(parts) : undefined;
+    if (values?.length === dim) return values;
+    if (values) outcome = null;
+  }
+  return outcome;
 }
 
 const blank = (text: string): string => '#'.repeat(text.length);

@@ -3,7 +3,7 @@ import { float, ZERO } from '../../generators/geometry/float.js';
 import { type Point, withoutStep } from '../../generators/geometry/points.js';
 import { answerAt } from '../../generators/geometry/queries.js';
 import type { StatedScenario } from '../../generators/geometry/read.js';
-import { isPoint, type Positions, resolver, type Statement } from '../../generators/geometry/space.js';
+import { isPoint, type Positions, type Resolver, type Statement } from '../../generators/geometry/space.js';
 import type { Slip } from './slip.js';
 
 type Outcome = ReturnType<typeof answerAt>;
@@ -20,8 +20,10 @@ function unscaled(statement: Statement): Statement {
 }
 
 /** Slips that change the whole scenario, and so may show in every answer. */
-export function scenarioSuspects({ lines, statements: all, queries, chain }: StatedScenario): Suspect[] {
-  const resolve = resolver(float);
+export function scenarioSuspects(
+  { lines, statements: all, queries, chain }: StatedScenario,
+  resolve: Resolver<Vector>,
+): Suspect[] {
   const statements = all.filter((statement) => statement.kind === 'transform' || chain.has(statement.name));
   const points = statements.filter(isPoint);
   const transforms = statements.filter((statement) => statement.kind === 'transform');
@@ -57,17 +59,21 @@ export function scenarioSuspects({ lines, statements: all, queries, chain }: Sta
   return suspects;
 }
 
-/** For each query, the slips of giving another point's position in that answer alone. */
-export function mixUpSuspects({ statements, queries, chain }: StatedScenario): Suspect[][] {
-  const at = resolver(float)(statements);
-  const keys = queries.map((query) => answerAt(query, at));
-  const points = statements.filter(isPoint);
-  return queries.map((query, index) =>
-    points
-      .filter(({ name }) => query.type === 'position' && name !== query.points[0])
-      .map(({ name }): Suspect => {
-        const role = chain.has(name) ? 'chain' : 'noise';
-        return { name: `gave-${role}-point`, text: `gave ${role} point ${name}`, answers: keys.with(index, at(name)) };
-      }),
-  );
+/** The slips of giving another point's position in one answer alone, among the points that `couldBe` it. */
+export function mixUpSuspects(
+  { statements, queries, chain }: StatedScenario,
+  at: Positions<Vector>,
+  index: number,
+  couldBe: (position: Vector) => boolean,
+): Suspect[] {
+  const { type, points: [target] = [] } = queries[index] ?? {};
+  if (type !== 'position') return [];
+  return statements
+    .filter(isPoint)
+    .filter(({ name }) => name !== target && couldBe(at(name)))
+    .map(({ name }) => {
+      const role = chain.has(name) ? 'chain' : 'noise';
+      const answers = queries.map((query, other) => (other === index ? at(name) : answerAt(query, at)));
+      return { name: `gave-${role}-point`, text: `gave ${role} point ${name}`, answers };
+    });
 }

@@ -1,4 +1,4 @@
-import { dealt, pick, type Random, range, shuffled, stream } from '../random.js';
+import { dealt, pick, type Random, shuffled, stream } from '../random.js';
 import type { Dim } from './algebra.js';
 import type { Reach } from './numbers.js';
 import { ORIGIN, type PointType, parentCount } from './points.js';
@@ -35,8 +35,14 @@ export interface Background extends Shape {
 
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'].filter((letter) => letter !== ORIGIN);
 
-function nameAt(index: number): string {
-  return `${LETTERS[index % LETTERS.length]}${Math.floor(index / LETTERS.length) || ''}`;
+const names: string[] = [];
+
+/** A to Z without O, then A1 to Z1, and so on. */
+function firstNames(count: number): string[] {
+  for (let at = names.length; at < count; at++) {
+    names.push(`${LETTERS[at % LETTERS.length]}${Math.floor(at / LETTERS.length) || ''}`);
+  }
+  return names.slice(0, count);
 }
 
 export function drawBackground(shape: Shape): Background {
@@ -55,6 +61,6 @@ export function drawBackground(shape: Shape): Background {
     featured,
     reach: [3, pick(random, [7, 8, 10, 12])],
     bushiness: pick(random, [0.25, 0.4, 0.6]),
-    names: shuffled(random, range(shape.namePool).map(nameAt)),
+    names: shuffled(random, firstNames(shape.namePool)),
   };
 }

@@ -3,7 +3,7 @@ import { ask, TARGETS } from './ask.js';
 import type { Background } from './background.js';
 import { type Link, startChain } from './chain.js';
 import { guaranteeError } from './guarantee-error.js';
-import { type Placed, withNoise } from './noise.js';
+import { noiseAround } from './noise.js';
 import type { Point } from './points.js';
 import type { Query } from './queries.js';
 import { startShifts } from './shifts.js';
@@ -28,7 +28,6 @@ const ASSURED_TRANSFORMS = 6;
 const CHAIN_TRIES = 400;
 
 const pointsOf = (links: readonly Link[]): Point[] => links.map(({ point }) => point);
-const linesOf = (placed: readonly Placed[]): Point[] => placed.map(({ step }) => step.point);
 
 /** The fair chains of a fixed depth that a bounded search finds, each with its queries. */
 function* fixedChains(background: Background, depth: number): Generator<{ links: Link[]; queries: Query[] }> {
@@ -47,8 +46,9 @@ function* fixedChains(background: Background, depth: number): Generator<{ links:
 function selective(background: Background): Core {
   for (const { links, queries } of fixedChains(background, SELECTIVE_DEPTH)) {
     const chain = pointsOf(links);
+    const withNoise = noiseAround(background, background.stream('noise'), links);
     return (load) => ({
-      statements: linesOf(withNoise(background, background.stream('noise'), links, load)),
+      statements: withNoise(load),
       chain,
       queries,
     });
@@ -85,7 +85,7 @@ function sustained(background: Background): Core {
     }
     const links = chain.links.slice(0, depth);
     return {
-      statements: linesOf(withNoise(background, background.stream('noise', depth), links, Math.ceil(depth / 2))),
+      statements: noiseAround(background, background.stream('noise', depth), links)(Math.ceil(depth / 2)),
       chain: pointsOf(links),
       queries: ask(background, links) as Query[],
     };
@@ -98,7 +98,7 @@ function shifting(background: Background): Core {
     guaranteeError('4, "Every transform matters"', background, `${count} transforms`);
   for (const { links, queries } of fixedChains(background, SHIFTING_DEPTH)) {
     const chain = pointsOf(links);
-    const points = linesOf(withNoise(background, random, links, SHIFTING_NOISE));
+    const points = noiseAround(background, random, links)(SHIFTING_NOISE);
     const { levels, grow } = startShifts(background, random, points, chain, queries);
     while (levels.length <= ASSURED_TRANSFORMS && grow(300, false));
     if (levels.length <= ASSURED_TRANSFORMS) continue;

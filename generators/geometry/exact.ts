@@ -18,6 +18,15 @@ export function decimal(value: number): Fraction {
   return shift < 0 ? new Fraction(numerator, 10n ** BigInt(-shift)) : new Fraction(numerator * 10n ** BigInt(shift));
 }
 
+const tenths = new Map<number, Fraction>();
+
+/** A number of the prompt. They have one decimal and are small, so there are only a few hundred. */
+function printed(value: number): Fraction {
+  const fraction = tenths.get(value) ?? decimal(value);
+  tenths.set(value, fraction);
+  return fraction;
+}
+
 function steps(value: Fraction, grid: bigint): bigint {
   return value.s * ((2n * value.n * grid + value.d) / (2n * value.d));
 }
@@ -61,33 +70,45 @@ function sine(degrees: number): Fraction {
   return value;
 }
 
-const times = (a: Fraction, b: Fraction): Fraction => (a.n === 0n || b.n === 0n ? ZERO : a.mul(b));
-const plus = (a: Fraction, b: Fraction): Fraction => (b.n === 0n ? a : a.n === 0n ? b : a.add(b));
-const minus = (a: Fraction, b: Fraction): Fraction => (b.n === 0n ? a : a.sub(b));
-const rounded = (a: Fraction, b: Fraction): Fraction =>
-  a.d * b.d <= GRID
-    ? times(a, b)
-    : new Fraction(a.s * b.s * ((2n * a.n * b.n * GRID + a.d * b.d) / (2n * a.d * b.d)), GRID);
+/** On the grid, a common denominator is known. The product that `add` would use takes twice as long to reduce. */
+function sum(a: Fraction, b: Fraction, sign: bigint): Fraction {
+  if (b.n === 0n) return a;
+  if (GRID % a.d !== 0n || GRID % b.d !== 0n) return sign > 0n ? a.add(b) : a.sub(b);
+  const common = a.d % b.d === 0n ? a.d : b.d % a.d === 0n ? b.d : GRID;
+  return new Fraction(a.s * a.n * (common / a.d) + sign * b.s * b.n * (common / b.d), common);
+}
+
+const plus = (a: Fraction, b: Fraction): Fraction => (a.n === 0n ? b : sum(a, b, 1n));
+const minus = (a: Fraction, b: Fraction): Fraction => sum(a, b, -1n);
+
+function times(a: Fraction, b: Fraction): Fraction {
+  if (a.n === 0n || b.n === 0n) return ZERO;
+  if (b.n === b.d && b.s > 0n) return a;
+  const denominator = a.d * b.d;
+  if (denominator <= GRID) return a.mul(b);
+  return new Fraction(a.s * b.s * ((2n * a.n * b.n * GRID + denominator) / (2n * denominator)), GRID);
+}
+
 const dot = (a: ExactVector, b: ExactVector): Fraction =>
-  plus(plus(rounded(a[0], b[0]), rounded(a[1], b[1])), rounded(a[2], b[2]));
+  plus(plus(times(a[0], b[0]), times(a[1], b[1])), times(a[2], b[2]));
 
 /** Rational arithmetic. A product is exact until its denominator would pass the grid. */
 export const exact: Algebra<ExactVector, Fraction> = {
-  scalar: decimal,
-  vector: (v) => [decimal(v[0]), decimal(v[1]), decimal(v[2])],
+  scalar: printed,
+  vector: (v) => [printed(v[0]), printed(v[1]), printed(v[2])],
   compose: (x, y, z) => [x, y, z],
   sin: sine,
   cos: (degrees) => sine(degrees + 90),
-  times: rounded,
+  times,
   over: (a, b) => (b.n === 0n ? ZERO : a.div(b)),
   add: (a, b) => [plus(a[0], b[0]), plus(a[1], b[1]), plus(a[2], b[2])],
   subtract: (a, b) => [minus(a[0], b[0]), minus(a[1], b[1]), minus(a[2], b[2])],
-  scale: (a, factor) => [rounded(a[0], factor), rounded(a[1], factor), rounded(a[2], factor)],
+  scale: (a, factor) => [times(a[0], factor), times(a[1], factor), times(a[2], factor)],
   dot,
   cross: (a, b) => [
-    minus(rounded(a[1], b[2]), rounded(a[2], b[1])),
-    minus(rounded(a[2], b[0]), rounded(a[0], b[2])),
-    minus(rounded(a[0], b[1]), rounded(a[1], b[0])),
+    minus(times(a[1], b[2]), times(a[2], b[1])),
+    minus(times(a[2], b[0]), times(a[0], b[2])),
+    minus(times(a[0], b[1]), times(a[1], b[0])),
   ],
   length: (a) => squareRoot(dot(a, a)),
   settle: (a) => [onGrid(a[0]), onGrid(a[1]), onGrid(a[2])],

@@ -4,14 +4,13 @@ import type { Background } from './background.js';
 import { apart } from './float.js';
 import { guaranteeError } from './guarantee-error.js';
 import { MARGINS } from './margins.js';
-import { type PointType, parentCount } from './points.js';
+import { type Point, type PointType, parentCount } from './points.js';
 import { drawStep, type Step } from './step.js';
 
 /** A point with its place in the text, from 0 to 1. */
-export interface Placed {
+interface Placed {
   step: Step;
   time: number;
-  noise: boolean;
 }
 
 const TYPE_TRIES = 100;
@@ -28,7 +27,7 @@ function placeChain(random: Random, chain: readonly Step[]): Placed[] {
       .sort((a, b) => a - b);
   const inner = sortedFrom(0, Math.max(0, chain.length - 1 - TARGETS));
   const times = [-1, ...inner, ...sortedFrom(inner.at(-1) ?? 0, chain.length - 1 - inner.length)];
-  return chain.map((step, index) => ({ step, time: times[index] as number, noise: false }));
+  return chain.map((step, index) => ({ step, time: times[index] as number }));
 }
 
 /** How many of the points, which are in text order, come before `time`. */
@@ -53,8 +52,12 @@ function drawType(background: Background, random: Random, inner: readonly Step[]
   );
 }
 
-/** The chain with `count` noise points, in text order. A higher count adds to a lower one. */
-export function withNoise(background: Background, random: Random, chain: readonly Step[], count: number): Placed[] {
+/** Gives the chain with any count of noise points, in text order. A higher count adds to a lower one. */
+export function noiseAround(
+  background: Background,
+  random: Random,
+  chain: readonly Step[],
+): (count: number) => Point[] {
   const placedChain = placeChain(random, chain);
   const inner = chain.slice(1, -TARGETS);
   const targets = chain.slice(-TARGETS);
@@ -70,18 +73,23 @@ export function withNoise(background: Background, random: Random, chain: readonl
         const [points, before] = offChain ? [placedChain, chainBefore] : [noise, noiseBefore];
         const anchor = points[integer(random, Math.max(0, before - 4), before - 1)] as Placed;
         const step = drawStep(background, random, anchor.step, name, type);
-        const clear = (target: Step): boolean =>
-          step !== undefined && apart(target.position, step.position) >= MARGINS.betweenPoints;
-        if (step && targets.every(clear)) return step;
+        if (step && targets.every(({ position }) => apart(position, step.position) >= MARGINS.betweenPoints))
+          return step;
       }
     }
     throw guaranteeError('3, "Noise is noise, and the chain is needed"', background, `noise point ${noise.length + 1}`);
   };
 
-  for (let index = 0; index < count; index++) {
-    const time = random();
-    const step = drawAt(background.names.at(-1 - index) as string, time);
-    noise.splice(countBefore(noise, time), 0, { step, time, noise: true });
-  }
-  return [...placedChain, ...noise].sort((a, b) => a.time - b.time);
+  const inDrawOrder: Placed[] = [];
+  return (count) => {
+    while (noise.length < count) {
+      const time = random();
+      const placed = { step: drawAt(background.names.at(-1 - noise.length) as string, time), time };
+      noise.splice(countBefore(noise, time), 0, placed);
+      inDrawOrder.push(placed);
+    }
+    return [...placedChain, ...inDrawOrder.slice(0, count)]
+      .sort((a, b) => a.time - b.time)
+      .map(({ step }) => step.point);
+  };
 }

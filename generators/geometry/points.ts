@@ -25,6 +25,8 @@ export type Point<T extends PointType = PointType> = {
 export type Placer<V> = (first: V, second: V, third: V) => V;
 
 interface Rule<T extends PointType> {
+  /** Words that only this type's line has. */
+  cue: string;
   parents: number;
   onlyIn?: Dim;
   draw(random: Random, dim: Dim, reach: Reach): Definitions[T];
@@ -44,6 +46,7 @@ const units = (point: { distance: number; from: readonly string[] }): string =>
 
 const RULES: { [T in PointType]: Rule<T> } = {
   offset: {
+    cue: ' at offset ',
     parents: 1,
     draw: (random, dim, reach) => ({ offset: drawVector(random, dim, reach, 10) }),
     read: (numbers, dim) => ({ offset: vectorAt(numbers, 0, dim) }),
@@ -54,6 +57,7 @@ const RULES: { [T in PointType]: Rule<T> } = {
     },
   },
   direction: {
+    cue: ' in the direction ',
     parents: 1,
     draw: (random, dim, reach) => ({
       distance: drawLength(random, reach),
@@ -64,6 +68,7 @@ const RULES: { [T in PointType]: Rule<T> } = {
     placer: (point, algebra) => stepping(algebra, unit(algebra, point.direction), point.distance),
   },
   polar: {
+    cue: ' at angle ',
     parents: 1,
     onlyIn: 2,
     draw: (random, _dim, reach) => ({
@@ -76,6 +81,7 @@ const RULES: { [T in PointType]: Rule<T> } = {
       stepping(algebra, algebra.compose(algebra.cos(angle), algebra.sin(angle), algebra.scalar(0)), distance),
   },
   spherical: {
+    cue: ' at polar angle ',
     parents: 1,
     onlyIn: 3,
     draw: (random, _dim, reach) => ({
@@ -92,6 +98,7 @@ const RULES: { [T in PointType]: Rule<T> } = {
     },
   },
   midpoint: {
+    cue: ' midpoint ',
     parents: 2,
     draw: () => ({}),
     read: () => ({}),
@@ -102,6 +109,7 @@ const RULES: { [T in PointType]: Rule<T> } = {
     },
   },
   centroid: {
+    cue: ' centroid ',
     parents: 3,
     draw: (random) => ({
       weights: [integer(random, 1, 4), integer(random, 1, 4), integer(random, 1, 4)],
@@ -119,6 +127,7 @@ const RULES: { [T in PointType]: Rule<T> } = {
     },
   },
   projection: {
+    cue: ' projection ',
     parents: 3,
     draw: () => ({}),
     read: () => ({}),
@@ -146,11 +155,20 @@ export function drawPoint(head: Pick<Point, 'type' | 'name' | 'from'>, random: R
   return Object.assign({ kind: 'point', type, name, from }, RULES[type].draw(random, dim, reach)) as Point;
 }
 
-/** Every point that a line with these names and numbers could define. */
-export function pointReadings(names: readonly string[], numbers: readonly number[], dim: Dim): Point[] {
-  const [name, ...from] = names;
-  return POINT_TYPES.filter((type) => parentCount(type) === from.length).map(
-    (type) => ({ kind: 'point', type, name, from, ...RULES[type].read(numbers, dim) }) as Point,
+/** The point that a line defines, given the names and numbers on it. */
+export function readPoint(
+  text: string,
+  names: readonly string[],
+  numbers: readonly number[],
+  dim: Dim,
+): Point | undefined {
+  const type = POINT_TYPES.find((each) => text.includes(RULES[each].cue));
+  return (
+    type &&
+    (Object.assign(
+      { kind: 'point', type, name: names[0], from: names.slice(1) },
+      RULES[type].read(numbers, dim),
+    ) as Point)
   );
 }
 

@@ -28,6 +28,13 @@ export function sampleScenarios(shape: Shape): (load: number) => Scenario {
   const { dim } = shape;
   const rules = preamble(dim, shape.queries);
 
+  const worded = new Map<Line, string>();
+  const say = (line: Line): string => {
+    const text = worded.get(line) ?? sayLine(line, dim);
+    worded.set(line, text);
+    return text;
+  };
+
   return (load) => {
     const draft = core(load);
     const inChain = new Set<Statement>(draft.chain);
@@ -40,13 +47,13 @@ export function sampleScenarios(shape: Shape): (load: number) => Scenario {
     const body = draft.statements.map((statement): Line => {
       if (shape.noise === 'points' || statement.kind === 'transform' || inChain.has(statement)) return statement;
       const random = background.stream('filler', statement.name);
-      return { kind: 'filler', text: fillerText(random, sayLine(statement, dim).length) };
+      return { kind: 'filler', text: fillerText(random, say(statement).length) };
     });
     const trace = [...body, ...queries];
     const graph: Scenario['graph'] = {};
     for (const line of body) if (line.kind === 'point') graph[line.name] = line.from;
     return {
-      prompt: [rules, '', ...trace.map((line) => sayLine(line, dim))].join('\n'),
+      prompt: [rules, '', ...trace.map(say)].join('\n'),
       dim,
       trace,
       graph,

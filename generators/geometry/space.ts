@@ -1,6 +1,6 @@
 import type { Algebra } from './algebra.js';
-import { ORIGIN, type Placer, type Point, placer } from './points.js';
-import { type Mover, mover, type Transform } from './transforms.js';
+import { type Placer, type Point, placer } from './points.js';
+import { mover, type Transform } from './transforms.js';
 
 export type Statement = Point | Transform;
 
@@ -17,14 +17,26 @@ export interface Watch<V> {
 /** Plays statements in order, and gives the final positions. */
 export type Resolver<V> = (statements: readonly Statement[], watch?: Watch<V>) => Positions<V>;
 
-/** A resolver keeps each statement's constants, so playing many variants of a scenario is cheap. */
+/** Works out a statement, or repeats its last result if it is given the very same positions. */
+function remembering<V, S>(statement: Statement, algebra: Algebra<V, S>): Placer<V> {
+  const step: Placer<V> = statement.kind === 'point' ? placer(statement, algebra) : mover(statement, algebra);
+  let last: [first: V, second: V, third: V, result: V] | undefined;
+  return (first, second, third) => {
+    if (!last || last[0] !== first || last[1] !== second || last[2] !== third) {
+      last = [first, second, third, algebra.settle(step(first, second, third))];
+    }
+    return last[3];
+  };
+}
+
+/** A resolver keeps each statement's work, so playing many variants of one scenario is cheap. */
 export function resolver<V, S>(algebra: Algebra<V, S>): Resolver<V> {
   const origin = algebra.vector([0, 0, 0]);
-  const prepared = new Map<Statement, Placer<V> | Mover<V>>();
+  const prepared = new Map<Statement, Placer<V>>();
   const prepare = (statement: Statement): Placer<V> => {
     let step = prepared.get(statement);
     if (!step) {
-      step = statement.kind === 'point' ? placer(statement, algebra) : mover(statement, algebra);
+      step = remembering(statement, algebra);
       prepared.set(statement, step);
     }
     return step;
@@ -32,10 +44,10 @@ export function resolver<V, S>(algebra: Algebra<V, S>): Resolver<V> {
 
   return (statements, watch) => {
     const positions = new Map<string, V>();
-    const at = (name = ORIGIN): V => positions.get(name) ?? origin;
+    const at = (name?: string): V => (name !== undefined && positions.get(name)) || origin;
     const place = (point: Point, cause: Statement): void => {
       const { from } = point;
-      positions.set(point.name, algebra.settle(prepare(point)(at(from[0]), at(from[1]), at(from[2]))));
+      positions.set(point.name, prepare(point)(at(from[0]), at(from[1]), at(from[2])));
       watch?.onMove?.(point.name, at, cause, point);
     };
     let following: Point[] = [];
@@ -46,9 +58,9 @@ export function resolver<V, S>(algebra: Algebra<V, S>): Resolver<V> {
         following.push(statement);
         continue;
       }
-      const move = prepare(statement) as Mover<V>;
+      const move = prepare(statement);
       for (const name of statement.points) {
-        positions.set(name, algebra.settle(move(at(name))));
+        positions.set(name, move(at(name), origin, origin));
         watch?.onMove?.(name, at, statement);
       }
       if (watch?.propagate === false) continue;

@@ -111,11 +111,15 @@ export function drawTransform(type: TransformType, points: readonly string[], ra
   return Object.assign({ kind: 'transform', type, points }, RULES[type].draw(random, dim)) as Transform;
 }
 
-/** Every transform that a line with these names and numbers could state. */
-export function transformReadings(points: readonly string[], numbers: readonly number[], dim: Dim): Transform[] {
-  return TRANSFORM_TYPES.map(
-    (type) => ({ kind: 'transform', type, points, ...RULES[type].read(numbers, dim) }) as Transform,
-  );
+/** The transform that a line states, given the names and numbers on it. */
+export function readTransform(
+  text: string,
+  points: readonly string[],
+  numbers: readonly number[],
+  dim: Dim,
+): Transform | undefined {
+  const type = TRANSFORM_TYPES.find((each) => text.startsWith(RULES[each].verb));
+  return type && (Object.assign({ kind: 'transform', type, points }, RULES[type].read(numbers, dim)) as Transform);
 }
 
 export function sayTransform<T extends TransformType>(transform: Transform<T>, dim: Dim): string {

@@ -1,8 +1,8 @@
 import type { Dim } from './algebra.js';
-import { pointReadings, sayPoint } from './points.js';
+import { readPoint, sayPoint } from './points.js';
 import { QUERY_TYPES, type Query, type QueryType, sayQuery } from './queries.js';
 import type { Statement } from './space.js';
-import { sayTransform, transformReadings } from './transforms.js';
+import { readTransform, sayTransform } from './transforms.js';
 
 /** A line with no geometry in it. */
 export interface Filler {
@@ -57,15 +57,20 @@ export function sayLine(line: Line, dim: Dim): string {
   }
 }
 
-const NAME = /Point ([A-Z]\d*)/g;
+const NAME_OR_NUMBER = /Point [A-Z]\d*|-?\d+(?:\.\d+)?/g;
 
-/** The inverse of `sayLine`: the one reading that would be worded this way, or else filler. */
+/** The inverse of `sayLine`. Any other line, such as a rule, is filler. */
 export function readLine(text: string, dim: Dim): Line {
-  const names = Array.from(text.matchAll(NAME), (match) => match[1] as string);
-  const numbers = (text.replace(NAME, '').match(/-?\d+(?:\.\d+)?/g) ?? []).map(Number);
+  const filler: Line = { kind: 'filler', text };
+  if (text.startsWith('- ') || !text.includes('Point ')) return filler;
+  const names: string[] = [];
+  const numbers: number[] = [];
+  for (const found of text.match(NAME_OR_NUMBER) ?? []) {
+    if (found.startsWith('P')) names.push(found.slice('Point '.length));
+    else numbers.push(Number(found));
+  }
   const id = /^\[Query (\w+)\]/.exec(text)?.[1];
-  const readings: Line[] = id
-    ? QUERY_TYPES.map((type) => ({ kind: 'query', type, id, points: names }))
-    : (text.startsWith('Point ') ? pointReadings : transformReadings)(names, numbers, dim);
-  return readings.find((line) => sayLine(line, dim) === text) ?? { kind: 'filler', text };
+  if (!id) return readPoint(text, names, numbers, dim) ?? readTransform(text, names, numbers, dim) ?? filler;
+  const queries = QUERY_TYPES.map((type): Query => ({ kind: 'query', type, id, points: names }));
+  return queries.find((query) => sayQuery(query) === text) ?? filler;
 }
