@@ -7,6 +7,7 @@ import type { Result } from '../report/input/result.js';
 import { sum } from '../report/stats/groups.js';
 import { searchRow } from '../span/find-spans.js';
 import type { Runner, Trial } from '../span/search.js';
+import { simulatedResult } from './simulated-result.js';
 
 const sizes = new Map<string, number>();
 
@@ -32,25 +33,7 @@ export function scoringRunner(axis: Axis, scoreOf: (trial: Trial) => number): Ru
       variant: '',
       protocol: PROTOCOL,
     } as const;
-    const call = {
-      source: '',
-      callId: id,
-      provider: '',
-      prompt: '',
-      column: 0,
-      line: 0,
-      simulated: true,
-      cutOff: false,
-      cached: false,
-    };
-    return {
-      ...call,
-      row,
-      grade: { score: scoreOf(trial), queries: [] },
-      promptTokens: size(trial),
-      replyTokens: 0,
-      cost: undefined,
-    };
+    return simulatedResult(row, { score: scoreOf(trial), queries: [] });
   };
   return { size, run: async (trials) => ({ results: trials.map(resultOf), tokens: sum(trials, size) }) };
 }

@@ -13,34 +13,19 @@ import { type Scores, scoresOf } from '../report/profile.js';
 import type { Estimate } from '../report/stats/estimate.js';
 import { mean } from '../report/stats/groups.js';
 import { percent, printTable } from './figures.js';
+import { simulatedResult } from './simulated-result.js';
 
 const RUNS = Number(process.argv[2] ?? 1000);
 /** The forgetful baseline's rates, by the geometry score that each gives. */
-const RATES = { '0.95': 0.0092, '0.80': 0.04, '0.65': 0.078, '0.50': 0.128 };
+const RATES = { '0.99': 0.0025, '0.95': 0.0092, '0.80': 0.04, '0.65': 0.078, '0.50': 0.128 };
 type Level = keyof typeof RATES;
 
 function simulate(rows: readonly Row[], rate: number, seed: string): Entry[] {
-  const call = {
-    source: '',
-    provider: 'forgetful',
-    prompt: '',
-    column: 0,
-    line: 0,
-    simulated: true,
-    cutOff: false,
-    cached: false,
-  };
-  return entriesOf(
-    rows.map(({ vars, metadata, assert }) => ({
-      ...call,
-      callId: metadata.id,
-      row: rowFactsSchema.parse(metadata),
-      grade: gradeReply({ output: play(vars.prompt, { kind: 'forgetful', rate, seed }) }, assert[0].config),
-      promptTokens: 0,
-      replyTokens: 0,
-      cost: undefined,
-    })),
-  );
+  const results = rows.map(({ vars, metadata, assert }) => {
+    const output = play(vars.prompt, { kind: 'forgetful', rate, seed });
+    return simulatedResult(rowFactsSchema.parse(metadata), gradeReply({ output }, assert[0].config));
+  });
+  return entriesOf(results);
 }
 
 const PAIRS: readonly [old: Level, now: Level][] = [

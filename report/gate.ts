@@ -144,6 +144,9 @@ export function gate(entries: readonly Entry[], older: readonly Entry[] | undefi
   const { min, tolerance, maxErrors = DEFAULT_MAX_ERRORS } = options;
   const findings = entries.flatMap((entry) => [...errorFindings(entry, maxErrors, ''), ...floorFindings(entry, min)]);
   const [protocol, oldProtocol] = [entries, older].map((run) => run?.[0]?.results[0]?.row.protocol);
+  if (!older && Object.keys(min).length === 0) {
+    findings.push({ status: 'note', text: 'With no floor and no earlier run, only the errors were checked.' });
+  }
   if (!older) findings.push(...powerNotes(entries, tolerance));
   else if (protocol !== oldProtocol) {
     findings.push(

@@ -33,7 +33,11 @@ export function findChoices(line: string, choices: readonly string[]): Found<str
   });
 }
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/-?\d+(?:\.\d+)?|\p{L}+/gu) ?? [];
+const wordsOf = (text: string): string[] =>
+  text
+    .normalize('NFC')
+    .toLowerCase()
+    .match(/-?\d+(?:\.\d+)?|\p{L}+/gu) ?? [];
 
 /** Room for a sentence around the answer, but not for a list of guesses. */
 const MOST_EXTRA_WORDS = 12;

@@ -9,8 +9,8 @@ const BLOCK_TAG =
 /** Control characters, unpaired surrogates and direction overrides, which could garble what follows. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;
 
-export function oneLine(text: string): string {
-  return text.replace(UNPRINTABLE, ' ').replace(/\s+/g, ' ').trim();
+function oneLine(text: string): string {
+  return text.normalize('NFC').replace(UNPRINTABLE, ' ').replace(/\s+/g, ' ').trim();
 }
 
 /** The words of an HTML fragment, on one line. Angle brackets that are not HTML stay. */

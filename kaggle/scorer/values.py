@@ -2,6 +2,7 @@
 
 import enum
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -60,7 +61,7 @@ def find_choices(line: str, choices: Sequence[str]) -> list[Found]:
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"-?[0-9]+(?:\.[0-9]+)?|[^\W\d_]+", text.lower())
+    return re.findall(r"-?[0-9]+(?:\.[0-9]+)?|[^\W\d_]+", unicodedata.normalize("NFC", text).lower())
 
 
 def free_answer(line: str, accepted: Sequence[str]) -> Value:

@@ -68,9 +68,11 @@ const isOurs = (assertion?: Assertion): boolean => /:grade(Geometry|Distraction)
 const count = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
 
 /** Our assertion's own grade. The row's overall score could include a host config's assertions. */
-function gradeIn({ gradingResult }: PromptfooResult): Grade | undefined {
+function gradeIn({ gradingResult, failureReason }: PromptfooResult): Grade | undefined {
+  if (failureReason === PROVIDER_ERROR) return undefined;
   const part = gradingResult?.componentResults?.find(({ assertion }) => isOurs(assertion));
-  return gradeSchema.safeParse({ ...part?.metadata, score: part?.score, reason: part?.reason }).data;
+  if (!part?.metadata || !('queries' in part.metadata)) return undefined;
+  return gradeSchema.parse({ ...part.metadata, score: part.score, reason: part.reason });
 }
 
 function gradeAgain(raw: PromptfooResult, prompt: string, protocol: string, source: string): Grade | undefined {
@@ -91,8 +93,7 @@ function convert(raw: PromptfooResult, source: string, { rescore }: ReadOptions)
   const row = rowFactsSchema.parse(raw.testCase?.metadata);
   const { response } = raw;
   const prompt = String(raw.testCase?.vars?.prompt ?? raw.vars?.prompt ?? '');
-  const stored = raw.failureReason === PROVIDER_ERROR ? undefined : gradeIn(raw);
-  const grade = rescore ? gradeAgain(raw, prompt, row.protocol, source) : stored;
+  const grade = rescore ? gradeAgain(raw, prompt, row.protocol, source) : gradeIn(raw);
   const output = response?.output;
   const provider = String(raw.provider?.label || raw.provider?.id || 'unnamed');
   return {

@@ -118,7 +118,7 @@ test("the README's provider lines and commands work", async () => {
 });
 
 test("the README's sample row is a real one, with its real key", async () => {
-  const [id] = /shifting_\w+\.\d+\.\d+\.\w{12}/.exec(README);
+  const [id] = /sustained_\w+\.\d+\.\d+\.\w{12}/.exec(README);
   const { stdout } = await project().cli('show', id);
   const [lines, answers] = blocks('text');
   expect(stdout).toContain(lines);

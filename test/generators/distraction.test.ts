@@ -98,6 +98,7 @@ describe("a user's lists", () => {
     ['bom.json', `\uFEFF${json}`],
     ['crlf.json', `\r\n${json.replaceAll('\n', '\r\n\r\n')}`],
     ['case.json', json.replace(/"\w+":/g, (key) => key.toUpperCase())],
+    ['decomposed.json', json.normalize('NFD')],
     ['utf16.json', Buffer.from(`\uFEFF${json}`, 'utf16le')],
     ['lines.jsonl', news.map((article) => JSON.stringify(article)).join('\r\n\r\n')],
     ['news.yaml', `\uFEFF${yaml.replaceAll('\n', '\r\n')}`],

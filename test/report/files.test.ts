@@ -34,6 +34,7 @@ test.each([
   ['package.json', '{"name": "x"}', /package.json is not a promptfoo results file/],
   ['null.json', 'null', /null.json is not a promptfoo results file/],
   ['rows.jsonl', JSON.stringify(ROWS[0]), /rows.jsonl holds rows to run, not results/],
+  ['bad-score.json', JSON_TEXT.replace('"score": 1', '"score": "1"'), /bad-score.json holds a damaged result/],
   ['none.json', JSON.stringify(asFile([])), /none.json holds no results/],
   ['theirs.json', JSON.stringify(asFile([THEIRS])), /theirs.json holds 1 results, but none for an attention row/],
   [
