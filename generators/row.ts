@@ -49,13 +49,16 @@ const SHORT_UNITS: Record<Axis, string> = {
   distraction: 'messages',
 };
 
+/** A template that renders as nothing. For an empty string, promptfoo would fall back on the host's default. */
+const NOTHING = '{# #}';
+
 /** Keeps a host config's prompts, default assertions, threshold and rewrites off a row. */
 function isolation({ promptLabel, passScore }: Settings): Partial<Row> {
   if (promptLabel === undefined) return {};
   return {
     prompts: [promptLabel],
     threshold: passScore,
-    options: { disableDefaultAsserts: true, prefix: '', suffix: '', transform: 'output' },
+    options: { disableDefaultAsserts: true, prefix: NOTHING, suffix: NOTHING, transform: 'output' },
   };
 }
 

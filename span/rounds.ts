@@ -50,7 +50,7 @@ export function nextLoads(
   if (highest < top && crossing > 1.25 * highest) return Array(CLIMB_ROWS).fill(within(Math.max(start, 2 * highest)));
 
   // Rounds grow with the rows so far, so that a long search does not take many.
-  const size = SPREAD.length * Math.max(1, Math.round(scores.length / 30));
+  const size = SPREAD.length * Math.max(1, Math.floor(scores.length / 50));
   const center = Math.max(LOADS[axis].least + 1, Math.min(crossing, top));
   const beyondTop = crossing > 1.5 * top;
   return Array.from({ length: size }, (_, at) =>

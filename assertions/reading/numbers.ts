@@ -51,6 +51,7 @@ const NUMBER = new RegExp(
   String.raw`[(\[] ?-?[\d.]{1,40}(?:, ?-?[\d.]{1,40}){1,3} ?[)\]]|(?<!\w)(?<!\d\.)(?:((?<!\))[+-]|)(${MAGNITUDE})(?!\d)|(${SPELLED}))`,
   'gi',
 );
+const COUNTS_SOMETHING_ELSE = /^ (?:languages|messages|news|blocks|sentences|questions)\b/i;
 const NOT_AN_ANSWER = /^ ?(?:decimal|d\.?p\b|significant)/i;
 
 /** The numbers on a line, in digits or words. Coordinates and "2 decimals" are passed over. */
@@ -61,8 +62,8 @@ export function findNumbers(line: string): Found<number>[] {
     const [start, end] = [match.index, match.index + text.length];
     const after = line.slice(end, end + 14);
     if ((!magnitude && !words) || NOT_AN_ANSWER.test(after)) continue;
-    // As in "22 changes from one sentence to the next".
-    if (words?.toLowerCase() === 'one' && found.length > 0) continue;
+    // As in "22 changes from one sentence to the next", or "22 changes, 10 languages".
+    if (found.length > 0 && (words?.toLowerCase() === 'one' || COUNTS_SOMETHING_ELSE.test(after))) continue;
     found.push({ value: magnitude ? numberOf(sign, magnitude) : spelledNumber(words as string), start, end });
   }
   return found;

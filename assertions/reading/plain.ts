@@ -9,6 +9,12 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/[\t\v\f\u00a0\u2000-\u200a\u202f\u3000\ud800-\udfff]/g, ' '],
   [/<message [^<]*<\/message>/g, ' '],
   [/<br ?\/?>/g, '\n'],
+  [/~~[^~\n]{1,200}~~/g, ' '],
+  [/&minus;/g, '-'],
+  [/½/g, '.5'],
+  [/(?<=\d)\\,(?=\d{3}(?!\d))/g, ''],
+  // A mixed number, which must not run together as 11/2.
+  [/(?<=\d)(?=\\[dt]?frac)/g, ' + '],
   [/<\/?(?:b|i|u|p|em|strong|code|answer|li|td|tr)>/g, ' '],
   [/([([,;=] ?)—/g, '$1-'],
   [/[−‐‑‒–﹣]/g, '-'],
@@ -32,6 +38,8 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/\\[A-Za-z]{1,20}|\\[^A-Za-z\n]/g, ' '],
   [/[*_`${}&]/g, ''],
   [/ {2,}/g, ' '],
+  [/(?<=\d) ?× ?10\^([+-]?\d{1,3})/g, 'e$1'],
+  [/(?<![\d.])(-?[\d.]{1,20}) ?i ?([+-] ?[\d.]{1,20}) ?j ?([+-] ?[\d.]{1,20}) ?k\b/g, '($1, $2, $3)'],
   [/(^|\n) ?\d{1,2}[.)] (?=[^\n])/g, '$1'],
   // A repeated question is not an answer to itself.
   [/\b(?:What|Which|How|Is)\b[^?\n[]{0,160}\?/g, ' '],

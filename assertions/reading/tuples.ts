@@ -10,7 +10,7 @@ const COORDINATE = new RegExp(
 const USUAL = /^ ?-?\d{1,9}(?:\.\d{1,20})?$/;
 const LABELLED = /(?<!\w)([xyz])(?:[A-Z]\d{0,3})?"? ?[=:≈]((?:[^,;\n()[\]xyz]|(?<=\d),(?=\d)){1,80})/gi;
 const BRACKETED = /[([<]([^()[\]<>]{3,300})[)\]>]/g;
-const SEPARATORS = [';', ',', /,[ \n]/, /[ \n]+/];
+const SEPARATORS = [';', ',', /,[ \n]/, /[ \n]+/, '|'];
 const PLAIN = String.raw`[≈~]?[+-]?(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:e[+-]?\d{1,4})?(?:/\d{1,9})?`;
 const BARE = new RegExp(String.raw`(?<![\w.])${PLAIN}(?:(?: ?[,;|] ?(?:and )?| and | )${PLAIN}){1,8}`, 'gi');
 const SEMICOLON_LIST = /(?<![\d,.])\d{1,40}(?:,\d{1,60})?(?: ?; ?[+-]?\d{1,40}(?:,\d{1,60})?){1,3}/g;

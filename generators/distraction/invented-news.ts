@@ -78,7 +78,7 @@ const FOLLOW_UPS = list(
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** One story about made-up people in made-up towns. */
-export function inventArticle(random: Random): Article {
+function inventArticle(random: Random): Article {
   const word = (ends: readonly string[]): string => pick(random, STEMS) + pick(random, ends);
   const person = (): string => `${word(GIVEN_ENDS)} ${word(FAMILY_ENDS)}`;
   const topic = pick(random, TOPICS);

@@ -4,7 +4,7 @@ import { type Article, field, usableArticles } from './articles.js';
 import { inert } from './outside-text.js';
 import type { Question } from './questions.js';
 
-export const MOST_ENTRIES = 50_000;
+const MOST_ENTRIES = 50_000;
 const LONGEST_QUESTION = 500;
 
 /** A list as it can arrive: parsed by promptfoo, as a file's text, or as a path. */

@@ -1,6 +1,6 @@
 import type { Task } from '../task.js';
 
-export const STANDARD_BLOCKS: readonly number[] = [2, 4, 6];
+const STANDARD_BLOCKS: readonly number[] = [2, 4, 6];
 export const STANDARD_MESSAGES: readonly number[] = [12, 24, 36, 48, 60, 72];
 export const LADDER_BLOCKS = 4;
 

@@ -55,6 +55,7 @@ NUMBER = pattern(
     rf"|(?<!\w)(?<!\d\.)(?:((?<!\))[+-]|)({MAGNITUDE})(?!\d)|({SPELLED}))",
     True,
 )
+COUNTS_SOMETHING_ELSE = pattern(r" (?:languages|messages|news|blocks|sentences|questions)\b", True)
 NOT_AN_ANSWER = pattern(r" ?(?:decimal|d\.?p\b|significant)", True)
 
 
@@ -74,9 +75,10 @@ def find_numbers(line: str) -> list[Found]:
     found: list[Found] = []
     for match in NUMBER.finditer(line):
         sign, magnitude, words = match.groups()
-        if not (magnitude or words) or NOT_AN_ANSWER.match(line[match.end() : match.end() + 14]):
+        after = line[match.end() : match.end() + 14]
+        if not (magnitude or words) or NOT_AN_ANSWER.match(after):
             continue
-        if words and words.lower() == "one" and found:
+        if found and ((words or "").lower() == "one" or COUNTS_SOMETHING_ELSE.match(after)):
             continue
         value = number_of(sign, magnitude) if magnitude else spelled_number(words)
         found.append(Found(value, *match.span()))
@@ -136,7 +138,7 @@ def labelled(text: str, dim: int) -> list[Found]:
 def bracket_readings(inside: str) -> list[list[float]]:
     if HAS_LABEL.search(inside):
         return []
-    splits = [re.split(mark, inside.strip()) for mark in (";", ",", ",[ \n]", "[ \n]+")]
+    splits = [re.split(mark, inside.strip()) for mark in (";", ",", ",[ \n]", "[ \n]+", "[|]")]
     return [values for parts in splits if len(parts) > 1 and (values := all_numbers(parts))]
 
 

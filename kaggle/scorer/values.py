@@ -61,7 +61,9 @@ def find_choices(line: str, choices: Sequence[str]) -> list[Found]:
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"-?[0-9]+(?:\.[0-9]+)?|[^\W\d_]+", unicodedata.normalize("NFC", text).lower())
+    return re.findall(
+        r"-?[0-9]+(?:\.[0-9]+)?|[^\W\d_]+", unicodedata.normalize("NFC", text).lower()
+    )
 
 
 def free_answer(line: str, accepted: Sequence[str]) -> Value:

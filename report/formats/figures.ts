@@ -64,9 +64,9 @@ export function saySpan(span: Span | undefined, unit = ''): string {
 export function saySearch(axis: Axis, { spans, limit }: SearchOutcome): string {
   const { unit } = LOADS[axis];
   const half = spans.find(({ level }) => level === 0.5);
-  const found = half
-    ? `50% ${half.where === 'at' || half.load === 0 ? 'at ' : ''}${saySpan(half, unit)}`
-    : 'too few rows for a span';
+  let found = 'too few rows for a span';
+  if (half?.where === 'below') found = `under 50% even at ${sayCrossing({ ...half, where: 'at' }, unit)}`;
+  else if (half) found = `50% ${half.where === 'at' ? 'at ' : ''}${saySpan(half, unit)}`;
   if (!limit) return `${axis}: ${found}`;
   const advice = limit.cause === 'cut-off replies' ? ' Raise max_tokens to search further.' : '';
   return `${axis}: ${found}; limited by ${limit.cause} from ${sayCrossing({ where: 'at', load: limit.load }, unit)}, not by attention.${advice}`;

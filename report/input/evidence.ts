@@ -1,6 +1,6 @@
 import { type Grade, sayAnswer } from '../../assertions/grade.js';
 import { outputText } from '../../assertions/reading/reply.js';
-import type { Evidence, Result } from './result.js';
+import { type Evidence, isSearchRow, type Result } from './result.js';
 
 export const MISSES_SHOWN = 5;
 const LONGEST_TEXT = 40_000;
@@ -32,7 +32,7 @@ export function worstFirst(a: Result, b: Result): number {
 export function evidenceSieve(): (result: Result) => Result {
   const worst = new Map<string, Result[]>();
   return (result) => {
-    if (!result.grade || result.grade.score === 1) result.evidence = undefined;
+    if (!result.grade || result.grade.score === 1 || isSearchRow(result.row)) result.evidence = undefined;
     if (!result.evidence) return result;
     const key = JSON.stringify([result.provider, result.prompt, result.column, result.row.suite, result.row.variant]);
     const kept = worst.get(key) ?? [];

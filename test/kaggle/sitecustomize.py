@@ -4,7 +4,12 @@ import sys
 
 
 def refuse_other_hosts(event, arguments):
-    if event == "socket.getaddrinfo" and arguments[0] not in (None, "localhost", "127.0.0.1", "::1"):
+    if event == "socket.getaddrinfo" and arguments[0] not in (
+        None,
+        "localhost",
+        "127.0.0.1",
+        "::1",
+    ):
         raise PermissionError(f"Tests may not reach {arguments[0]}")
 
 

@@ -37,7 +37,7 @@ test('it stops within its budget', async () => {
 
 test.each([
   [() => 1, 'sustained: 50% above depth 1024'],
-  [() => 0, 'sustained: 50% below depth 3'],
+  [() => 0, 'sustained: under 50% even at depth 3'],
 ])('it never extrapolates', async (chance, line) => {
   const { outcome, ending, trials } = await search(GOAL, model(chance));
   expect([saySearch('sustained', outcome), ending, trials.length < 45]).toEqual([line, 'range', true]);
