@@ -5,7 +5,7 @@ import type { Axis } from '../generators/task.js';
 import { roughTokens } from '../generators/tokens.js';
 import type { Result } from '../report/input/result.js';
 import { sum } from '../report/stats/groups.js';
-import { searchRow } from '../span/find-spans.js';
+import { searchRow } from '../span/provider-runner.js';
 import type { Runner, Trial } from '../span/search.js';
 import { simulatedResult } from './simulated-result.js';
 

@@ -7,7 +7,7 @@ import { play } from '../providers/baseline/play.js';
 import { searchScores } from '../report/search-outcome.js';
 import { mean } from '../report/stats/groups.js';
 import { type Span, spans } from '../report/stats/span.js';
-import { searchRow } from '../span/find-spans.js';
+import { searchRow } from '../span/provider-runner.js';
 import { DEFAULT_PRECISION, halfSpan, type Runner, search } from '../span/search.js';
 import { median, percent, printTable } from './figures.js';
 import { scoringRunner, simulatedRunner } from './simulated-model.js';

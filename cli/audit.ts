@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { toText } from '../report/formats/text.js';
-import { EXIT } from '../report/gate.js';
+import { EXIT } from '../report/verdict.js';
 import { CHOOSING, rowFlags } from './flags.js';
 import { examples, slowProgress } from './output.js';
 

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../generators/input-error.js';
-import { EXIT } from '../report/gate.js';
+import { EXIT } from '../report/verdict.js';
 import { auditCommand } from './audit.js';
 import { checkCommand } from './check.js';
 import { generateCommand } from './generate.js';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import * as z from 'zod';
 import { checkOptions } from '../generators/check-options.js';
 import { AXES } from '../generators/task.js';
-import { EXIT } from '../report/gate.js';
+import { EXIT } from '../report/verdict.js';
 import { DEFAULT_BUDGET, DEFAULT_PRECISION } from '../span/search.js';
 import { collect, numberFrom, rowFlags, SHAPING } from './flags.js';
 import { examples, say, warn } from './output.js';

@@ -1,11 +1,12 @@
 import { entriesOf } from './entries.js';
 import { summarySections } from './formats/sections.js';
 import type { Section } from './formats/table.js';
-import { EXIT, type Finding, gate, type Verdict } from './gate.js';
+import { gate } from './gate.js';
 import type { GateOptions } from './gate-options.js';
 import { readResults } from './input/read-results.js';
 import type { Result } from './input/result.js';
 import { buildReport } from './report.js';
+import { EXIT, type Finding, type Verdict } from './verdict.js';
 
 export interface Checked {
   sections: Section[];

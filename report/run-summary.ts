@@ -1,9 +1,9 @@
 import { check } from './check.js';
 import { printable } from './formats/figures.js';
 import { toText } from './formats/text.js';
-import { EXIT } from './gate.js';
 import { gateOptions } from './gate-options.js';
 import { fromPromptfoo, joinColumns } from './input/promptfoo-result.js';
+import { EXIT } from './verdict.js';
 
 /** What to print at the end of an eval. It never throws: that would lose the run's output file. */
 export async function summarizeRun(

@@ -24,11 +24,12 @@ const OVERFLOW =
 
 export const overflowed = ({ error }: { error?: string | undefined }): boolean => OVERFLOW.test(error ?? '');
 
+/** A call that says something about the provider: a grade or a limit, and not a passing error. */
+export const isInformative = (result: Result): boolean => Boolean(result.grade) || result.cutOff || overflowed(result);
+
 /** The lowest load with an overflow, or from which half the replies or more were cut off. */
 export function limitOf(results: readonly Result[]): Limit | null {
-  const sorted = results
-    .filter((result) => result.grade || result.cutOff || overflowed(result))
-    .sort((a, b) => a.row.load - b.row.load);
+  const sorted = results.filter(isInformative).sort((a, b) => a.row.load - b.row.load);
   for (const result of sorted) {
     const { load } = result.row;
     if (overflowed(result)) return { cause: 'context overflow', load };

@@ -1,23 +1,17 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { ApiProvider } from 'promptfoo';
-import { outputText } from '../assertions/reading/reply.js';
-import { LADDER_BLOCKS } from '../generators/distraction/tasks.js';
 import { InputError } from '../generators/input-error.js';
 import type { AttentionOptions } from '../generators/options.js';
 import type { Row } from '../generators/row.js';
-import { buildRows } from '../generators/rows.js';
-import { type Settings, settingsOf } from '../generators/settings.js';
+import { settingsOf } from '../generators/settings.js';
 import type { Axis } from '../generators/task.js';
-import { roughTokens } from '../generators/tokens.js';
 import { plural, saySearch, shownLabel } from '../report/formats/figures.js';
-import { fromPromptfoo, type PromptfooResult } from '../report/input/promptfoo-result.js';
-import { overflowed } from '../report/search-outcome.js';
-import { sum } from '../report/stats/groups.js';
+import { isInformative } from '../report/search-outcome.js';
 import { readHostConfig } from '../setup/host-config.js';
-import { type Host, openHost } from './host.js';
+import { openHost } from './host.js';
 import { keepJournal } from './journal.js';
-import { DEFAULT_BUDGET, type Ending, type Runner, search, type Trial } from './search.js';
+import { providerRunner } from './provider-runner.js';
+import { DEFAULT_BUDGET, type Ending, type SearchState, search } from './search.js';
 
 export interface SpanRequest {
   config: string;
@@ -43,41 +37,10 @@ const ENDINGS: Record<Ending, string> = {
   errors: 'stopped on errors',
 };
 
-export function searchRow(axis: Axis, { load, sample }: Trial, settings: Settings): Row {
-  const task = { name: `${axis}_span`, axis, standard: false };
-  return buildRows(
-    [{ task, load, sample, ...(axis === 'distraction' ? { blocks: LADDER_BLOCKS } : {}) }],
-    settings,
-  )[0] as Row;
-}
-
-/** As the provider counted them, or roughly if it did not. A cached reply counts too, so a search resumes on the same path. */
-function tokensOf({ response, testCase }: PromptfooResult): number {
-  if (!response || response.error) return 0;
-  const { prompt = 0, completion = 0, total = 0 } = response.tokenUsage ?? {};
-  return Math.max(total, prompt + completion) || roughTokens(`${testCase?.vars?.prompt}${outputText(response.output)}`);
-}
-
-function runnerFor(host: Host, provider: ApiProvider, rowOf: (trial: Trial) => Row): Runner {
-  return {
-    size: (trial) => roughTokens(rowOf(trial).vars.prompt),
-    run: async (trials) => {
-      const raw = await host.evaluate([provider], trials.map(rowOf));
-      return {
-        results: raw.flatMap((result) => fromPromptfoo(result, 'The search') ?? []),
-        tokens: sum(raw, tokensOf),
-      };
-    },
-  };
-}
-
-/** Tests select providers by label, so each needs its own. */
-function labelApart(providers: readonly ApiProvider[]): void {
-  const names = providers.map((provider) => provider.label || provider.id());
-  for (const [at, provider] of providers.entries()) {
-    const namesakes = [...names.keys()].filter((other) => names[other] === names[at]);
-    provider.label = namesakes.length > 1 ? `${names[at]} #${namesakes.indexOf(at) + 1}` : names[at];
-  }
+function sayEnding({ trials, results, tokens }: SearchState, ending: Ending): string {
+  const failed = results.filter((result) => !isInformative(result));
+  const errors = failed.length > 0 ? `; ${plural(failed.length, 'error')}, the last: ${failed.at(-1)?.error}` : '';
+  return `${plural(trials.length, 'row')}, ${plural(tokens, 'token')}; ${ENDINGS[ending]}${errors}`;
 }
 
 /** Searches every provider on every axis, and stores all the rows as one eval. False if a search met only errors. */
@@ -87,7 +50,6 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
   const journal = outputPath.replace(/\.jsonl?$/i, '.journal');
   const settings = settingsOf(wanted.rows);
   const host = await openHost(await readHostConfig(wanted.config), wanted);
-  labelApart(host.providers);
   if (!wanted.cache) rmSync(journal, { force: true });
   keepJournal(journal, host.providers);
 
@@ -103,40 +65,19 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
     const name = shownLabel({ label, simulated: provider.id().startsWith('baseline:') });
     lines.push(name);
     for (const axis of wanted.axes) {
-      const rows = new Map<string, Row>();
-      const rowOf = (trial: Trial): Row => {
-        const key = `${trial.load} ${trial.sample}`;
-        if (!rows.has(key)) rows.set(key, searchRow(axis, trial, settings));
-        return rows.get(key) as Row;
-      };
+      const runner = providerRunner(host, provider, axis, settings);
       const share = wanted.budget === undefined ? DEFAULT_BUDGET : (budget - spent) / searchesLeft--;
-      const { trials, results, tokens, outcome, ending } = await search(
-        { axis, precision: wanted.precision, budget: share },
-        {
-          ...runnerFor(host, provider, rowOf),
-          progress: (state) =>
-            output.progress(
-              `${name}, ${saySearch(axis, state.outcome)} [${plural(state.trials.length, 'row')}, ${plural(spent + state.tokens, 'token')} spent]`,
-            ),
-        },
-      );
-      spent += tokens;
-      sound &&= ending !== 'errors' && trials.length > 0;
-      const replayable = new Set(
-        results.filter((result) => result.grade || result.cutOff || overflowed(result)).map(({ row }) => row.id),
-      );
+      const progress = ({ outcome, trials, tokens }: SearchState): void => {
+        const cost = `${plural(trials.length, 'row')}, ${plural(spent + tokens, 'token')} spent`;
+        output.progress(`${name}, ${saySearch(axis, outcome)} [${cost}]`);
+      };
+      const found = await search({ axis, precision: wanted.precision, budget: share }, { ...runner, progress });
+      spent += found.tokens;
+      sound &&= found.ending !== 'errors' && found.trials.length > 0;
       asked.push(
-        ...trials.map(rowOf).flatMap((row) => (replayable.has(row.metadata.id) ? { ...row, providers: [label] } : [])),
+        ...found.results.filter(isInformative).map(({ row }) => ({ ...runner.rowOf(row), providers: [label] })),
       );
-      const failed = trials.length - replayable.size;
-      const errors =
-        failed > 0
-          ? `; ${plural(failed, 'error')}, the last: ${results.findLast(({ row }) => !replayable.has(row.id))?.error}`
-          : '';
-      lines.push(
-        `  ${saySearch(axis, outcome)}`,
-        `    ${plural(trials.length, 'row')}, ${plural(tokens, 'token')}; ${ENDINGS[ending]}${errors}`,
-      );
+      lines.push(`  ${saySearch(axis, found.outcome)}`, `    ${sayEnding(found, found.ending)}`);
     }
   }
 

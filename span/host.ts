@@ -33,6 +33,15 @@ function promptOf({ prompts }: HostConfig, label: string | undefined): unknown {
   return labelled('attention') ?? fitting[0] ?? PLAIN_PROMPT;
 }
 
+/** Tests select providers by label, so each needs its own. */
+function labelApart(providers: readonly ApiProvider[]): void {
+  const names = providers.map((provider) => provider.label || provider.id());
+  for (const [at, provider] of providers.entries()) {
+    const namesakes = [...names.keys()].filter((other) => names[other] === names[at]);
+    provider.label = namesakes.length > 1 ? `${names[at]} #${namesakes.indexOf(at) + 1}` : names[at];
+  }
+}
+
 export async function openHost(
   config: HostConfig,
   options: { prompt?: string | undefined; cache: boolean },
@@ -51,6 +60,9 @@ export async function openHost(
     .catch((error: Error) => {
       throw new InputError(`promptfoo could not load the config's providers: ${error.message.trim()}`);
     });
+  labelApart(providers);
+  // A provider's filter on the config's own prompts would shut ours out.
+  for (const provider of providers) Object.assign(provider, { prompts: undefined });
   const { maxConcurrency, delay, timeoutMs } = config.evaluateOptions;
   const cache = options.cache && config.evaluateOptions.cache !== false;
 

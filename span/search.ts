@@ -1,6 +1,6 @@
 import { type Axis, LOADS } from '../generators/task.js';
 import type { Result } from '../report/input/result.js';
-import { limitOf, overflowed, type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
+import { isInformative, limitOf, type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
 import { sum } from '../report/stats/groups.js';
 import type { Span } from '../report/stats/span.js';
 import { nextLoads, RANGES } from './rounds.js';
@@ -93,8 +93,7 @@ export async function search(goal: Goal, runner: Runner): Promise<SearchState & 
     state.tokens += tokens;
     state.outcome = searchOutcome(state.results);
     runner.progress?.(state);
-    if (results.every((result) => !result.grade && !result.cutOff && !overflowed(result)))
-      return { ...state, ending: 'errors' };
+    if (!results.some(isInformative)) return { ...state, ending: 'errors' };
   }
   return { ...state, ending: 'budget' };
 }

@@ -43,7 +43,10 @@ test('each provider gets its own search, under the prompt of the config, and its
   });
   const folder = project();
   const prompts = [{ label: 'careful', raw: 'Take care.\n{{prompt}}' }];
-  folder.configure({ providers: [openai(server, 'small'), openai(server, 'short')], prompts }, 'configs/models.yaml');
+  folder.configure(
+    { providers: [{ ...openai(server, 'small'), prompts: ['other'] }, openai(server, 'short')], prompts },
+    'configs/models.yaml',
+  );
   const { code, stdout } = await folder.cli(...SPAN, '-c', 'configs/models.yaml', '--out', 'found.jsonl');
   expect(stdout).toMatch(
     /^small\n {2}sustained: 50% above depth \d+; limited by context overflow from depth \d+, not by attention/m,
