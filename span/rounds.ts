@@ -1,5 +1,5 @@
 import { type Axis, LOADS } from '../generators/task.js';
-import { fitCurve, loadAt } from '../report/stats/curve.js';
+import { fitCurve, loadAt, scoreAt } from '../report/stats/curve.js';
 import { sum } from '../report/stats/groups.js';
 import { dosesOf, type LoadedScore } from '../report/stats/span.js';
 
@@ -53,6 +53,9 @@ export function nextLoads(
   const size = SPREAD.length * Math.max(1, Math.floor(scores.length / 50));
   const center = Math.max(LOADS[axis].least + 1, Math.min(crossing, top));
   const beyondTop = crossing > 1.5 * top;
+  // A score that hovers near a half would hold the search at light loads for good.
+  const stillUp = scores.length >= TRUSTED_ROWS && scoreAt(fitCurve(dosesOf(scores)), highest) >= 0.5;
+  if (stillUp && highest < top) return Array(SPREAD.length).fill(within(2 * highest));
   return Array.from({ length: size }, (_, at) =>
     within(beyondTop ? top : center * (SPREAD[at % SPREAD.length] as number)),
   );

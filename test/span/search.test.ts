@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { simulatedRunner } from '../../bench/simulated-model.js';
+import { scoringRunner, simulatedRunner } from '../../bench/simulated-model.js';
 import { saySearch } from '../../report/formats/figures.js';
 import { halfSpan, search } from '../../span/search.js';
 
@@ -74,4 +74,10 @@ test('a provider that only fails ends the search at once', async () => {
     ),
   );
   expect([ending, trials.length]).toEqual(['errors', 2]);
+});
+
+test('a score that hovers just over a half does not hide the fall beyond it', async () => {
+  const hovering = scoringRunner('sustained', ({ load }) => (load < 100 ? 0.51 : 0));
+  const { trials } = await search({ ...GOAL, budget: 100_000 }, hovering);
+  expect(Math.max(...trials.map(({ load }) => load))).toBeGreaterThanOrEqual(100);
 });
