@@ -1,7 +1,8 @@
 import { isMiss } from '../assertions/grade.js';
 import { gradeReply } from '../assertions/promptfoo.js';
 import { SLIP_NAMES, type Slip } from '../assertions/slips/slip.js';
-import { integer, stream } from '../generators/random.js';
+import { choices } from '../generators/geometry/queries.js';
+import { integer, pick, stream } from '../generators/random.js';
 import type { Row } from '../generators/row.js';
 import type { Suite } from '../generators/task.js';
 import { readInstructions } from '../providers/baseline/geometry-reader.js';
@@ -25,8 +26,8 @@ function randomReply(row: Row): string {
   const near = (value: number): string => (value + 20 * random() - 10).toFixed(2);
   const guesses = ('queries' in key ? key.queries : []).map((query) => {
     if (query.type === 'position') return `[Answer ${query.id}] (${query.key.map(near).join(', ')})`;
-    const others = query.points.slice(query.type === 'closer' ? 1 : 0).filter((name) => name !== query.key);
-    return `[Answer ${query.id}] ${query.type === 'distance' ? near(query.key) : others[Math.floor(random() * others.length)]}`;
+    const others = choices(query).filter((name) => name !== query.key);
+    return `[Answer ${query.id}] ${query.type === 'distance' ? near(query.key) : pick(random, others)}`;
   });
   return guesses.join('\n');
 }

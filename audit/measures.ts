@@ -13,7 +13,7 @@ export const MEASURES = {
   malformed: none('1. Lines that are malformed or use an undefined point'),
   coreChanges: none("2. Lines or keys of a sample's core lost at the next level"),
   miscounted: none('2. Chain points, noise lines or transforms off the stated load'),
-  noiseEffect: most('3. Change in a key when the noise is deleted', 0, 'count'),
+  noiseEffect: none('3. Change in a key when the noise is deleted'),
   neededSteps: least("3. A row's steps that move the deepest target by 0.5", 0.95, 'share'),
   oneSkipped: least('4. Effect of deleting one transform', 2),
   allSkipped: least('4. Effect of skipping all transforms, on each query', 5),

@@ -1,5 +1,6 @@
 import { InputError } from '../generators/input-error.js';
 import type { Row } from '../generators/row.js';
+import { escaped } from '../report/formats/figures.js';
 import { clusterOf, rowFactsSchema } from '../report/input/result.js';
 import { FEWEST_CLUSTERS } from '../report/stats/estimate.js';
 import { groupBy } from '../report/stats/groups.js';
@@ -21,10 +22,7 @@ const LARGEST_BYTES = 950_000;
 
 /** A line of Python that holds a value as JSON: ASCII, and with nothing that could end it or split a cell. */
 function dataLine(value: unknown, indent: string): string {
-  const json = JSON.stringify(value).replace(
-    /[^ -~]|['#%]/g,
-    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const json = JSON.stringify(value).replace(/[^ -~]|['#%]/g, escaped);
   return `${indent}r'${json}',`;
 }
 

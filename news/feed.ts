@@ -4,7 +4,7 @@ import { encodingOf } from '../generators/data-file.js';
 import { InputError } from '../generators/input-error.js';
 import { type Limits, type Received, request, shownUrl } from '../network/request.js';
 
-/** By the byte order mark, the header, then the XML declaration. A false claim of UTF-8 usually hides Windows-1252. */
+/** By the byte order mark, else as UTF-8 if valid, else by the header or the XML declaration, else as Windows-1252. */
 function decoded({ body, contentType }: Received): string {
   if (encodingOf(body) !== 'utf-8') return iconv.decode(body, encodingOf(body));
   const declared = /^\s*<\?xml[^>]*encoding=["']([\w-]+)/.exec(body.toString('latin1', 0, 200))?.[1];

@@ -19,7 +19,6 @@ export interface NewsApiQuery {
 }
 
 interface Page {
-  status?: string;
   code?: string;
   message?: string;
   totalResults?: number;

@@ -1,5 +1,5 @@
 import { type Axis, LOADS } from '../generators/task.js';
-import { fitCurve, loadAt, scoreAt } from '../report/stats/curve.js';
+import { type Curve, fitCurve, loadAt, scoreAt } from '../report/stats/curve.js';
 import { sum } from '../report/stats/groups.js';
 import { dosesOf, type LoadedScore } from '../report/stats/span.js';
 
@@ -19,14 +19,13 @@ const TYPICAL_SLOPE = -1.8;
 const TRUSTED_ROWS = 24;
 
 /** Where the score seems to fall to a half. It only steers the search, so it may extrapolate. */
-function likelyCrossing(scores: readonly LoadedScore[]): number {
-  const fitted = fitCurve(dosesOf(scores));
+function likelyCrossing(scores: readonly LoadedScore[], fitted: Curve): number {
   const slope = scores.length >= TRUSTED_ROWS ? Math.max(-6, Math.min(-1, fitted.slope)) : TYPICAL_SLOPE;
   const total = sum(scores, ({ value }) => value);
   let [low, high] = [-10, 60];
   while (high - low > 1e-3) {
     const intercept = (low + high) / 2;
-    if (sum(scores, ({ load }) => 1 / (1 + Math.exp(-intercept - slope * Math.log1p(load)))) < total) low = intercept;
+    if (sum(scores, ({ load }) => scoreAt({ intercept, slope }, load)) < total) low = intercept;
     else high = intercept;
   }
   return loadAt({ intercept: low, slope }, 0.5);
@@ -46,7 +45,8 @@ export function nextLoads(
   const top = Math.min(RANGES[axis].top, ceiling);
   const within = (load: number): number => Math.max(LOADS[axis].least, Math.min(top, Math.round(load)));
   const highest = Math.max(0, ...tried);
-  const crossing = scores.length === 0 ? Number.POSITIVE_INFINITY : likelyCrossing(scores);
+  const fitted = scores.length === 0 ? undefined : fitCurve(dosesOf(scores));
+  const crossing = fitted ? likelyCrossing(scores, fitted) : Number.POSITIVE_INFINITY;
   if (highest < top && crossing > 1.25 * highest) return Array(CLIMB_ROWS).fill(within(Math.max(start, 2 * highest)));
 
   // Rounds grow with the rows so far, so that a long search does not take many.
@@ -54,7 +54,7 @@ export function nextLoads(
   const center = Math.max(LOADS[axis].least + 1, Math.min(crossing, top));
   const beyondTop = crossing > 1.5 * top;
   // A score that hovers near a half would hold the search at light loads for good.
-  const stillUp = scores.length >= TRUSTED_ROWS && scoreAt(fitCurve(dosesOf(scores)), highest) >= 0.5;
+  const stillUp = fitted && scores.length >= TRUSTED_ROWS && scoreAt(fitted, highest) >= 0.5;
   if (stillUp && highest < top) return Array(SPREAD.length).fill(within(2 * highest));
   return Array.from({ length: size }, (_, at) =>
     within(beyondTop ? top : center * (SPREAD[at % SPREAD.length] as number)),

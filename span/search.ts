@@ -1,6 +1,6 @@
 import { type Axis, LOADS } from '../generators/task.js';
 import type { Result } from '../report/input/result.js';
-import { isInformative, limitOf, type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
+import { isInformative, type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
 import { sum } from '../report/stats/groups.js';
 import type { Span } from '../report/stats/span.js';
 import { nextLoads, RANGES } from './rounds.js';
@@ -68,7 +68,7 @@ export async function search(goal: Goal, runner: Runner): Promise<SearchState & 
   let markup = 2;
   let ceiling = RANGES[goal.axis].top;
   while (state.trials.length < MOST_ROWS) {
-    const limit = limitOf(state.results);
+    const { limit } = state.outcome;
     // Well under the limit, so that little is paid for rows that cannot count.
     if (limit) ceiling = Math.min(ceiling, Math.floor(0.75 * limit.load));
     const ending = settled(state, goal, ceiling);

@@ -15,65 +15,59 @@ const TIMES = list(
   'on Monday|on Tuesday night|late on Wednesday|on Thursday|early on Friday|over the weekend|last month|this spring|earlier this week',
 );
 
-const HEADLINES = list(
-  [
-    '{Town} approves {thing} after years of argument',
-    '{Groups} in {Town} push back against {thing}',
-    'Is the {Town} {thing} worth the money?',
-    'Why are {groups} so worried about the {thing} in {Town}?',
-    '{Town} {thing} to open with {number} {units}',
-    '{Person} named {role} as {Town} rethinks its {thing}',
-    '{few} things to know about the new {thing} in {Town}',
-    'Cost of {Town} {thing} climbs by {percent}%',
-    'How {event}, and what {Town} did next',
-    '"We were not ready": {Town} {role} speaks out',
-    'Can {Town} really manage {number} {units}?',
-    'Opinion: {Town} should learn from the {thing} in {Other}',
-    '{Town} and {Other} strike deal on shared {thing}',
-    'In pictures: the day {event} in {Town}',
-    'Court halts {thing} in win for {Town} {groups}',
-    'Who will pay for the {thing} that {Town} was promised?',
-    'Report finds {percent}% of {Town} {groups} back the {thing}',
-    '{Thing} delayed again, {Town} {role} admits',
-    'Live: {groups} gather in {Town} ahead of vote',
-    '{Town} passes {number} {units} for the first time',
-  ].join('|'),
-);
+const HEADLINES = [
+  '{Town} approves {thing} after years of argument',
+  '{Groups} in {Town} push back against {thing}',
+  'Is the {Town} {thing} worth the money?',
+  'Why are {groups} so worried about the {thing} in {Town}?',
+  '{Town} {thing} to open with {number} {units}',
+  '{Person} named {role} as {Town} rethinks its {thing}',
+  '{few} things to know about the new {thing} in {Town}',
+  'Cost of {Town} {thing} climbs by {percent}%',
+  'How {event}, and what {Town} did next',
+  '"We were not ready": {Town} {role} speaks out',
+  'Can {Town} really manage {number} {units}?',
+  'Opinion: {Town} should learn from the {thing} in {Other}',
+  '{Town} and {Other} strike deal on shared {thing}',
+  'In pictures: the day {event} in {Town}',
+  'Court halts {thing} in win for {Town} {groups}',
+  'Who will pay for the {thing} that {Town} was promised?',
+  'Report finds {percent}% of {Town} {groups} back the {thing}',
+  '{Thing} delayed again, {Town} {role} admits',
+  'Live: {groups} gather in {Town} ahead of vote',
+  '{Town} passes {number} {units} for the first time',
+];
 
-const LEADS = list(
-  [
-    'The move comes after {event} {time}.',
-    '{Event} {time}, according to {groups}.',
-    'Figures released {time} put the total at {number} {units}.',
-    '{Groups} met {time} to weigh {few} rival proposals.',
-    'It began when {event}.',
-    'Few had heard of the {thing} until {event}.',
-    'A leaked memo suggests that the {thing} is {few} months behind.',
-    'With {number} {units} at stake, tempers are running high.',
-    'Nobody expected much, but {time} {event}.',
-    'After {few} rounds of talks, {groups} remain divided.',
-    'Officials confirmed {time} that {event}.',
-    "For {role} {Person}, the {thing} has been a life's work.",
-  ].join('|'),
-);
+const LEADS = [
+  'The move comes after {event} {time}.',
+  '{Event} {time}, according to {groups}.',
+  'Figures released {time} put the total at {number} {units}.',
+  '{Groups} met {time} to weigh {few} rival proposals.',
+  'It began when {event}.',
+  'Few had heard of the {thing} until {event}.',
+  'A leaked memo suggests that the {thing} is {few} months behind.',
+  'With {number} {units} at stake, tempers are running high.',
+  'Nobody expected much, but {time} {event}.',
+  'After {few} rounds of talks, {groups} remain divided.',
+  'Officials confirmed {time} that {event}.',
+  "For {role} {Person}, the {thing} has been a life's work.",
+];
 
-const FOLLOW_UPS = list(
-  [
-    '"This changes everything," said {role} {Person}.',
-    '{Person}, a {Town} {role}, urged patience.',
-    'A decision is due within {few} weeks.',
-    '{Other} tried much the same, with mixed results.',
-    'Critics call the {thing} a costly distraction.',
-    'Will anyone in {Town} notice the difference?',
-    'Support among {groups} stands at {percent}%.',
-    'The {role} declined to comment.',
-    'Here is what it means for {groups} in {Other}.',
-    '"Ask me again next year," {Person} told reporters.',
-    'Backers hope for {number} more {units} by autumn.',
-    'An inquiry led by {Person} opens shortly.',
-    'Not everyone in {Other} is convinced.',
-  ].join('|'),
-);
+const FOLLOW_UPS = [
+  '"This changes everything," said {role} {Person}.',
+  '{Person}, a {Town} {role}, urged patience.',
+  'A decision is due within {few} weeks.',
+  '{Other} tried much the same, with mixed results.',
+  'Critics call the {thing} a costly distraction.',
+  'Will anyone in {Town} notice the difference?',
+  'Support among {groups} stands at {percent}%.',
+  'The {role} declined to comment.',
+  'Here is what it means for {groups} in {Other}.',
+  '"Ask me again next year," {Person} told reporters.',
+  'Backers hope for {number} more {units} by autumn.',
+  'An inquiry led by {Person} opens shortly.',
+  'Not everyone in {Other} is convinced.',
+];
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -3,7 +3,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { encodingOf } from '../../generators/data-file.js';
 import { InputError } from '../../generators/input-error.js';
 
-/** Parsing takes about four times a file's size in memory. JSONL is streamed, and has no limit. */
+/** A JSON file is parsed whole, in memory. JSONL is streamed, and has no limit. */
 const LARGEST_JSON_MB = 200;
 const LONGEST_LINE_MB = 100;
 

@@ -13,7 +13,6 @@ import { type Result, rowFactsSchema, storedGrade } from './result.js';
 
 /** The parts of a promptfoo result that are read. Any may be missing from a file. */
 export interface PromptfooResult {
-  id?: string;
   promptIdx?: number;
   testIdx?: number;
   provider?: { id?: string; label?: string };
