@@ -1,3 +1,5 @@
+import { showErrorsPlainly } from './host/plain-errors.js';
+
 export type { QueryGrade } from './assertions/grade.js';
 export {
   type AssertionContext,
@@ -21,3 +23,5 @@ export { attentionTests, distractionTests, geometryTests } from './generators/ro
 export { Baseline, type BaselineConfig } from './providers/baseline/provider.js';
 export { type KaggleConfig, KaggleProvider } from './providers/kaggle/provider.js';
 export { type AfterAllContext, afterAll } from './report/hook.js';
+
+showErrorsPlainly();

@@ -1,25 +1,25 @@
 import type { PassageKey } from '../generators/distraction/passage.js';
 import type { Answer } from '../generators/geometry/queries.js';
 import { type Grade, gradeQuery, reasonOf, withSlip } from './grade.js';
-import { type Reading, readReply } from './reading/read.js';
-import type { Reply } from './reading/reply.js';
-import type { Form } from './reading/values.js';
+import { type Reading, type Reply, readReply } from './reading/read.js';
+import type { Wanted } from './reading/untagged.js';
 import { countSlip } from './slips/distraction.js';
 import { type Slip, UNEXPLAINED } from './slips/slip.js';
 import type { Comparison } from './tiers.js';
 
 interface Expected {
-  form: Form;
+  form: Wanted['form'];
   accepted: readonly Answer[];
 }
 
+export const PLAIN_NUMBER = /^-?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$/;
 const COUNT_WEIGHT = 0.5;
 const QUESTION_WEIGHT = 0.25;
 
 function expectedOf({ answers, choices }: PassageKey['questions'][number]): Expected {
   if (choices) return { form: { kind: 'choice', words: choices }, accepted: answers };
-  if (answers.every((answer) => /^-?\d+(\.\d+)?$/.test(answer)))
-    return { form: { kind: 'number' }, accepted: answers.map(Number) };
+  if (answers.every((answer) => PLAIN_NUMBER.test(answer)))
+    return { form: { kind: 'number' }, accepted: answers.map((answer) => Number(answer.replaceAll(',', ''))) };
   return { form: { kind: 'free', words: answers }, accepted: answers };
 }
 

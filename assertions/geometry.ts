@@ -1,15 +1,17 @@
 import { choices, type QueryKey } from '../generators/geometry/queries.js';
 import type { GeometryKey } from '../generators/row.js';
 import { type Grade, gradeQuery, isMiss, reasonOf, withSlip } from './grade.js';
-import { readReply } from './reading/read.js';
-import type { Reply } from './reading/reply.js';
-import type { Form } from './reading/values.js';
+import type { Form } from './reading/claims.js';
+import { type Reply, readReply } from './reading/read.js';
 import { geometrySlips } from './slips/geometry.js';
 import { compare, TENTHS } from './tiers.js';
 
 function formOf(query: QueryKey): Form {
-  if (query.type === 'position') return { kind: 'tuple', dim: query.key.length };
-  return query.type === 'distance' ? { kind: 'number' } : { kind: 'name', words: choices(query) };
+  if (query.type === 'position') return { kind: 'tuple', dim: query.key.length, point: query.points[0] as string };
+  const nearest = query.type === 'closer';
+  return query.type === 'distance'
+    ? { kind: 'number' }
+    : { kind: 'name', words: choices(query), nearest, point: nearest ? (query.points[0] as string) : 'O' };
 }
 
 /** A row scores the mean of its queries. The prompt is read only to name the slip behind a miss. */

@@ -1,5 +1,5 @@
+import { gradeReply } from '../assertions/call.js';
 import { isMiss } from '../assertions/grade.js';
-import { gradeReply } from '../assertions/promptfoo.js';
 import { SLIP_NAMES, type Slip } from '../assertions/slips/slip.js';
 import { choices } from '../generators/geometry/queries.js';
 import { integer, pick, stream } from '../generators/random.js';

@@ -1,7 +1,7 @@
 // What the plugin itself costs in time, memory and tokens.
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { gradeReply } from '../assertions/promptfoo.js';
+import { gradeReply } from '../assertions/call.js';
 import type { AttentionOptions } from '../generators/options.js';
 import { range } from '../generators/random.js';
 import type { Row } from '../generators/row.js';

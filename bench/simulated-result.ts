@@ -2,6 +2,16 @@ import type { Result, RowFacts, StoredGrade } from '../report/input/result.js';
 
 /** A graded call that no provider made. */
 export function simulatedResult(row: RowFacts, grade: StoredGrade): Result {
-  const call = { source: '', callId: row.id, provider: 'simulation', prompt: '', column: 0, line: 0, simulated: true };
-  return { ...call, row, grade, cutOff: false, cached: false, promptTokens: 0, replyTokens: 0, cost: undefined };
+  const place = { source: '', callId: row.id, provider: 'simulation', providerId: '', prompt: '', column: 0, line: 0 };
+  const clues = {
+    bytes: row.load,
+    tokens: 0,
+    slack: 0,
+    replyLength: 0,
+    blank: false,
+    capUnknown: false,
+    setup: undefined,
+  };
+  const usage = { cached: false, promptTokens: 0, replyTokens: 0, cost: undefined };
+  return { ...place, ...usage, simulated: true, row, outcome: 'answered', clues, grade };
 }

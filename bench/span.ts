@@ -1,5 +1,5 @@
 // How `span` compares with the fixed ladder, on simulated models whose true spans are known.
-import { gradeReply } from '../assertions/promptfoo.js';
+import { gradeReply } from '../assertions/call.js';
 import { GEOMETRY_TASKS } from '../generators/geometry/tasks.js';
 import { range, stream } from '../generators/random.js';
 import { settingsOf } from '../generators/settings.js';
@@ -63,7 +63,7 @@ async function contest({ truth, runner }: Model, seed: string): Promise<Record<s
   const ladder = await runner(`ladder ${seed}`).run(
     range(10).flatMap((sample) => LADDER.map(({ load }) => ({ load, sample }))),
   );
-  const fixed = spans(searchScores(ladder.results)).at(-1) as Span;
+  const fixed = spans(searchScores(ladder.results, null)).at(-1) as Span;
   const width = (fixed.high?.load ?? 1) / (fixed.low?.load ?? 1);
   const searchTo = (precision: number) => search({ axis: AXIS, precision, budget: 5 * ladder.tokens }, runner(seed));
   const [matched, usual] = [await searchTo(width), await searchTo(DEFAULT_PRECISION)];

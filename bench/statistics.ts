@@ -1,5 +1,5 @@
 // Whether the intervals cover and the gate holds its error rates, on simulated runs at the default size.
-import { gradeReply } from '../assertions/promptfoo.js';
+import { gradeReply } from '../assertions/call.js';
 import { range } from '../generators/random.js';
 import type { Row } from '../generators/row.js';
 import { attentionTests } from '../generators/rows.js';

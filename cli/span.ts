@@ -8,7 +8,7 @@ import { collect, numberFrom, rowFlags, SHAPING } from './flags.js';
 import { examples, say, warn } from './output.js';
 
 interface Flags {
-  config: string;
+  config?: string;
   axis?: string[];
   budget?: number;
   precision: number;
@@ -23,7 +23,7 @@ export function spanCommand(program: Command): void {
   const command = program
     .command('span')
     .description("find the load at which each of a config's providers falls to 50%")
-    .option('-c, --config <file>', 'a promptfoo config', 'promptfooconfig.yaml')
+    .option('-c, --config <file>', "a promptfoo config (default: the one that init wrote, or promptfoo's)")
     .option('--axis <axes...>', `any of ${AXES.join(', ')} (default: all)`, collect)
     .option(
       '--budget <tokens>',

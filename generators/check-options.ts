@@ -20,6 +20,10 @@ function untangled(value: unknown, schema: z.core.$ZodType): unknown {
   return wantsNumber && /^\s*-?(\d+\.?\d*|\.\d+)\s*$/.test(value) ? Number(value) : value;
 }
 
+/** promptfoo leaves `{{env.X}}` as it is when X is unset. A file's text may hold one, and is not an option's template. */
+const isUnfilled = (value: unknown): boolean =>
+  typeof value === 'string' && /\{\{[^{}]*\benv[.[]/.test(value) && !/\n|^\s*(\[|\{\s*["\w])/.test(value);
+
 function shown(value: unknown): string {
   const text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? String(value));
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
@@ -54,6 +58,12 @@ export function checkOptions<T extends z.ZodObject>(owner: string, schema: T, gi
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => [name, Object.hasOwn(schema.shape, name) ? untangled(value, schema.shape[name]) : value]),
   );
+  const unset = Object.entries(values).find(([, value]) => [value].flat().some(isUnfilled));
+  if (unset && Object.hasOwn(schema.shape, unset[0])) {
+    throw new InputError(
+      `${owner}: ${unset[0]} is ${shown(unset[1])}, which was not filled in. Is its environment variable set?`,
+    );
+  }
   const result = schema.safeParse(values);
   if (result.success) return result.data;
   throw new InputError(`${owner}: ${explain(result.error.issues[0] as z.core.$ZodIssue, schema, values)}`);

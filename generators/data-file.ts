@@ -38,7 +38,7 @@ export function parseData(text: string, source: string): unknown {
     // Loaded on first use, to keep the package's import light.
     const yaml = createRequire(import.meta.url)('js-yaml') as typeof import('js-yaml');
     try {
-      return yaml.load(body);
+      return yaml.load(body, { schema: yaml.CORE_SCHEMA.withTags(yaml.mergeTag) });
     } catch (error) {
       const [reason] = (error as Error).message.split('\n');
       throw new InputError(`${source} is neither JSON nor YAML: ${reason}. Correct it there.`);

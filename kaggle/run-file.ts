@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import { gradeReply } from '../assertions/promptfoo.js';
+import { gradeCall } from '../assertions/call.js';
 import { digest, PROTOCOL } from '../generators/identity.js';
 import { InputError } from '../generators/input-error.js';
 import type { Key } from '../generators/row.js';
-import { evidenceOf } from '../report/input/evidence.js';
-import { type Result, rowFactsSchema, storedGrade } from '../report/input/result.js';
+import { callFacts, type Result, rowFactsSchema } from '../report/input/result.js';
 import { ROW_FORMAT } from './task-file.js';
 
 // Protocol buffers' JSON leaves out empty lists and zeros, and writes 64-bit numbers as strings.
@@ -75,10 +74,13 @@ function resultsOf(run: Run, model: string, source: string): Result[] {
     }
     const chat = chats.get(row.id);
     const [prompt, output] = [textOf(chat?.request, 'USER'), textOf(chat?.request, 'ASSISTANT')];
-    const grade = chat && gradeReply({ output }, key as unknown as Key, prompt);
-    const { inputTokens = 0, outputTokens = 0, ...costs } = chat?.request.metrics ?? {};
+    const { inputTokens, outputTokens, ...costs } = chat?.request.metrics ?? {};
     const nanodollars = Object.values(costs).filter((cost) => cost !== undefined);
+    const cost = nanodollars.length > 0 ? nanodollars.reduce((a, b) => a + b) / 1e9 : undefined;
     const failure = run.errorMessage?.trim().split('\n').at(-1);
+    const problem = `The Kaggle run holds no reply to this row.${failure ? ` It ended with: ${failure}` : ''}`;
+    const response = { output, cost, tokenUsage: { prompt: inputTokens, completion: outputTokens } };
+    const call = { providerId: '', setup: {}, row: prompt, response };
     return {
       source,
       callId: digest([model, run.startTime, chat?.id, row.id]),
@@ -88,16 +90,7 @@ function resultsOf(run: Run, model: string, source: string): Result[] {
       line: 0,
       simulated: false,
       row,
-      grade: grade && storedGrade(grade),
-      error: grade
-        ? undefined
-        : `The Kaggle run holds no reply to this row.${failure ? ` It ended with: ${failure}` : ''}`,
-      cutOff: grade?.queries.some(({ cause }) => cause === 'truncated') ?? false,
-      cached: false,
-      promptTokens: inputTokens,
-      replyTokens: outputTokens,
-      cost: nanodollars.length > 0 ? nanodollars.reduce((a, b) => a + b) / 1e9 : undefined,
-      evidence: grade && evidenceOf.bind(undefined, prompt, output, grade),
+      ...callFacts(call, chat ? gradeCall(call, key as unknown as Key) : { outcome: 'error', problem }),
     };
   });
 }

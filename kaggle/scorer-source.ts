@@ -3,7 +3,20 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
 /** In the order that they depend on each other. */
-const MODULES = ['text', 'figures', 'values', 'reading', 'scoring', 'running', 'chat'];
+const MODULES = [
+  'patterns',
+  'text',
+  'figures',
+  'words',
+  'claims',
+  'asserted',
+  'free_answer',
+  'untagged',
+  'reading',
+  'scoring',
+  'running',
+  'chat',
+];
 
 const IMPORT = /^(?:import .*|from \S+ import (?:\([^)]*\)|.*))\n/gm;
 

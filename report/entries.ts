@@ -3,6 +3,7 @@ import { STANDARD_VARIANT } from '../generators/settings.js';
 import { isStandard } from '../generators/standard.js';
 import type { Suite } from '../generators/task.js';
 import { clusterOf, isSearchRow, type Result, type RowFacts } from './input/result.js';
+import { settleOutcomes } from './run-outcomes.js';
 import type { Observation } from './stats/estimate.js';
 import { groupBy, mean } from './stats/groups.js';
 
@@ -65,18 +66,26 @@ function distinctCalls(ofOneRow: readonly Result[]): Result[] {
   return kept;
 }
 
+/** The score of one row, from those of its calls that have a grade. */
+export function scoredRow(repeats: readonly Result[]): ScoredRow {
+  const { row } = repeats[0] as Result;
+  return {
+    row,
+    repeats,
+    task: row.task,
+    cluster: clusterOf(row),
+    value: mean(repeats, ({ grade }) => grade?.score ?? 0),
+  };
+}
+
 function entryOf(label: string, given: readonly Result[]): Entry {
   const byRow = [...groupBy(given, ({ row }) => row.id)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, calls]) => distinctCalls(calls));
-  const rows = byRow.flatMap((calls): ScoredRow[] => {
-    const repeats = calls.filter(({ grade }) => grade);
-    const row = repeats[0]?.row;
-    if (!row || isSearchRow(row)) return [];
-    return [
-      { row, repeats, task: row.task, cluster: clusterOf(row), value: mean(repeats, ({ grade }) => grade?.score ?? 0) },
-    ];
-  });
+  const rows = byRow
+    .map((calls) => calls.filter(({ grade, row }) => grade && !isSearchRow(row)))
+    .filter(({ length }) => length > 0)
+    .map(scoredRow);
   const { provider, prompt } = given[0] as Result;
   return { label, provider, prompt, simulated: given.some(({ simulated }) => simulated), results: byRow.flat(), rows };
 }
@@ -94,12 +103,14 @@ function byVariant(label: string, results: readonly Result[]): Entry[] {
 /** Merges shards, repeats and separate runs, so that no row counts twice. */
 export function entriesOf(results: readonly Result[]): Entry[] {
   requireOneProtocol(results);
-  const entries = [...groupBy(numberNamesakes(results), ({ provider }) => provider)].flatMap(([provider, own]) => {
-    const prompts = groupBy(own, ({ prompt }) => prompt);
-    return [...prompts].flatMap(([prompt, group]) =>
-      byVariant(prompts.size > 1 ? `${provider} / ${prompt}` : provider, group),
-    );
-  });
+  const entries = [...groupBy(numberNamesakes(settleOutcomes(results)), ({ provider }) => provider)].flatMap(
+    ([provider, own]) => {
+      const prompts = groupBy(own, ({ prompt }) => prompt);
+      return [...prompts].flatMap(([prompt, group]) =>
+        byVariant(prompts.size > 1 ? `${provider} / ${prompt}` : provider, group),
+      );
+    },
+  );
   return entries.sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
 }
 

@@ -1,3 +1,4 @@
+import { windowAdvice } from '../host/families.js';
 import { compareRuns, powerNotes } from './compare-runs.js';
 import type { Entry } from './entries.js';
 import { fixed, plural, shownLabel } from './formats/figures.js';
@@ -12,11 +13,11 @@ function errorFindings(entry: Entry, limit: number, run: string): Finding[] {
   const failed = entry.results.filter(({ grade }) => !grade).length;
   if (failed <= limit * entry.results.length) return [];
   const calls = `${failed} of ${plural(entry.results.length, 'call')} failed${run}`;
-  return [
-    unjudged(
-      `${shownLabel(entry)}: ${calls}, and the limit is ${+(100 * limit).toFixed(2)}%. Run the eval again: promptfoo's cache keeps the replies that came.`,
-    ),
-  ];
+  const overflow = entry.results.find(({ outcome }) => outcome === 'overflow');
+  const advice = overflow
+    ? `Some prompts did not fit the context window. ${windowAdvice(overflow.providerId)}.`
+    : "Run the eval again: promptfoo's cache keeps the replies that came.";
+  return [unjudged(`${shownLabel(entry)}: ${calls}, and the limit is ${+(100 * limit).toFixed(2)}%. ${advice}`)];
 }
 
 function floorFindings(entry: Entry, min: GateOptions['min']): Finding[] {

@@ -1,5 +1,6 @@
-import type { ScoredRow } from './entries.js';
+import { type ScoredRow, scoredRow } from './entries.js';
 import { clusterOf, type Result } from './input/result.js';
+import { isBlocked, type Limit, limitOf, underLimit } from './limit.js';
 import { type Estimate, estimate, type Observation } from './stats/estimate.js';
 import { groupBy, mean } from './stats/groups.js';
 import { type Difference, paired } from './stats/paired.js';
@@ -11,6 +12,10 @@ export interface LoadCurve {
   /** The score at the lowest load minus that at the highest, paired by sample. */
   drop: Difference | null;
   spans: Span[];
+  /** No figure here rests on a load from this one up. */
+  limit: Limit | null;
+  /** The calls that were cut off or overflowed, which no figure here rests on. */
+  leftOut: number;
 }
 
 export function countIsRight({ grade }: Result): number {
@@ -40,11 +45,16 @@ function pairedDrop(lightest: readonly ScoredRow[], heaviest: readonly ScoredRow
   return drops.length > 0 ? paired(drops) : null;
 }
 
-export function loadCurve(rows: readonly ScoredRow[]): LoadCurve {
+/** From one entry's calls on one axis. */
+export function loadCurve(results: readonly Result[]): LoadCurve {
+  const limit = limitOf(results);
+  const rows = [...groupBy(underLimit(results, limit), ({ row }) => row.id).values()].map(scoredRow);
   const levels = [...groupBy(rows, ({ row }) => row.load)].sort(([a], [b]) => a - b);
   return {
     points: levels.map(([load, level]) => ({ load, ...estimate(level) })),
     drop: levels.length > 1 ? pairedDrop(levels[0]?.[1] ?? [], levels.at(-1)?.[1] ?? []) : null,
     spans: spans(rows.map(({ repeats }) => spanScore(repeats))),
+    limit,
+    leftOut: results.filter(isBlocked).length,
   };
 }

@@ -2,7 +2,8 @@ import { NAMED_TASKS } from '../generators/standard.js';
 import { AXES, type Axis, SUITES, type Suite } from '../generators/task.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
 import { MISSES_SHOWN, worstFirst } from './input/evidence.js';
-import { type Evidence, isSearchRow, type Result } from './input/result.js';
+import type { Evidence } from './input/evidence-text.js';
+import { isSearchRow, type Result } from './input/result.js';
 import { countIsRight, type LoadCurve, loadCurve } from './load-curve.js';
 import { type SearchOutcome, searchOutcome } from './search-outcome.js';
 import { type Estimate, estimate } from './stats/estimate.js';
@@ -86,6 +87,7 @@ export function profileOf(entry: Entry): Profile {
       return { ...row, value: part === 'count' ? count : 2 * row.value - count };
     });
   const searched = results.filter(({ row }) => isSearchRow(row));
+  const fixed = results.filter(({ row }) => !isSearchRow(row));
   return {
     label,
     provider,
@@ -93,10 +95,14 @@ export function profileOf(entry: Entry): Profile {
     simulated,
     ...scoresOf(entry),
     parts: tabulate(['count', 'questions'], half, estimate),
-    curves: tabulate(AXES, (axis) => rows.filter(({ row }) => row.axis === axis), loadCurve),
+    curves: tabulate(
+      AXES,
+      (axis) => fixed.filter(({ row, outcome }) => row.axis === axis && outcome !== 'error'),
+      loadCurve,
+    ),
     searches: tabulate(AXES, (axis) => searched.filter(({ row }) => row.axis === axis), searchOutcome),
     // A search seeks out the loads that fail, so its calls would distort the mix of a standard run.
-    ...tally(searched.length < results.length ? results.filter(({ row }) => !isSearchRow(row)) : results),
+    ...tally(fixed.length > 0 ? fixed : results),
     misses: worstMisses(results),
   };
 }

@@ -1,30 +1,54 @@
+import { InputError } from '../generators/input-error.js';
+import { entryOf, nameOf } from '../host/provider-setup.js';
 import { check } from './check.js';
 import { printable } from './formats/figures.js';
 import { toText } from './formats/text.js';
 import { gateOptions } from './gate-options.js';
-import { fromPromptfoo, joinColumns } from './input/promptfoo-result.js';
+import type { AfterAllContext } from './hook.js';
+import { joinColumns, setupsOf } from './input/columns.js';
+import { fromPromptfoo, isAttentionTest, type PromptfooResult } from './input/promptfoo-result.js';
+import type { Result } from './input/result.js';
 import { EXIT } from './verdict.js';
 
+const hasOurRows = (suite: AfterAllContext['suite']): boolean =>
+  suite?.tests?.some((test) => isAttentionTest(test as PromptfooResult['testCase'])) ?? false;
+
+/** A provider's own list of prompts keeps it from every other prompt, ours too. */
+function shutOutNotes(suite: AfterAllContext['suite'], results: readonly Result[]): string[] {
+  const ran = new Set(results.map(({ provider }) => provider));
+  const names = hasOurRows(suite) ? (suite?.providers ?? []).map((provider) => nameOf(entryOf(provider) ?? {})) : [];
+  const isListed = (name: string): boolean => {
+    const allowed = suite?.providerPromptMap?.[name];
+    return allowed !== undefined && !(suite?.prompts ?? []).every(({ label = '' }) => allowed.includes(label));
+  };
+  return names
+    .filter((name) => !ran.has(name) && isListed(name))
+    .map(
+      (name) =>
+        `${printable(name)} ran no attention rows: its own "prompts:" list leaves out their prompt. Add that prompt's label to the list.\n`,
+    );
+}
+
 /** What to print at the end of an eval. It never throws: that would lose the run's output file. */
-export async function summarizeRun(
-  raw: readonly unknown[],
-  config: { metadata?: Record<string, unknown> | undefined } | undefined,
-): Promise<{ text: string; exitCode: number }> {
+export async function summarizeRun(context: AfterAllContext): Promise<{ text: string; exitCode: number }> {
+  const { results: raw = [], config, suite } = context;
   try {
     const gateConfig = config?.metadata?.attention;
     const options = gateConfig === undefined ? undefined : gateOptions('metadata.attention', gateConfig);
-    const results = joinColumns(
-      raw.flatMap((result) => fromPromptfoo(result, 'This run') ?? []),
-      config,
-    );
+    const providers = suite?.providers ?? config?.providers;
+    const setups = setupsOf(providers);
+    const results = raw.flatMap((result) => fromPromptfoo(result, 'This run', { setups }) ?? []);
+    joinColumns(results, config?.providers);
+    const notes = shutOutNotes(suite, results).join('');
     if (results.length === 0) {
       // A host project may filter down to its own tests, and that is no fault unless it set a gate.
-      const exitCode = raw.length === 0 || options ? EXIT.unjudged : EXIT.pass;
-      return { text: "No attention rows ran. Check the config's tests and any --filter option.\n", exitCode };
+      const exitCode = raw.length === 0 || options || notes ? EXIT.unjudged : EXIT.pass;
+      return { text: notes || "No attention rows ran. Check the config's tests and any --filter option.\n", exitCode };
     }
     const { sections, exitCode } = await check(results, options && { ...options, maxErrors: options.maxErrors ?? 0 });
-    return { text: toText(sections), exitCode };
+    return { text: toText(sections) + notes, exitCode };
   } catch (error) {
-    return { text: `The attention summary failed. ${printable((error as Error).message)}\n`, exitCode: EXIT.unjudged };
+    const lead = error instanceof InputError ? '' : 'The attention summary failed. ';
+    return { text: `${lead}${printable((error as Error).message)}\n`, exitCode: EXIT.unjudged };
   }
 }

@@ -7,10 +7,16 @@ import { groupBy, sum } from './stats/groups.js';
 /** What happened to a provider's calls. Tiers, refusals and slips count answers; the rest count calls. */
 export interface Tally {
   calls: number;
+  /** With the overflows. */
   errors: number;
+  overflows: number;
   /** The commonest errors. */
   errorMessages: { message: string; count: number }[];
   cutOff: number;
+  /** Whole replies with no readable answer at all. */
+  unanswered: number;
+  /** Calls whose own grade the run as a whole showed to be unfair. */
+  overruled: number;
   tiers: Record<Tier, number>;
   refusals: Record<Cause, number>;
   slips: Record<Slip['name'], number>;
@@ -37,8 +43,13 @@ export function tally(results: readonly Result[]): Tally {
   return {
     calls: results.length,
     errors: failed.length,
+    overflows: results.filter(({ outcome }) => outcome === 'overflow').length,
     errorMessages,
-    cutOff: results.filter(({ cutOff }) => cutOff).length,
+    cutOff: results.filter(({ outcome }) => outcome === 'cut off').length,
+    unanswered: results.filter(
+      ({ outcome, grade }) => outcome === 'answered' && grade?.queries.every(({ cause }) => cause),
+    ).length,
+    overruled: results.filter(({ overruled }) => overruled).length,
     tiers,
     refusals,
     slips,

@@ -1,6 +1,7 @@
 import { STANDARD_VARIANT } from '../generators/settings.js';
 import { NAMED_TASKS } from '../generators/standard.js';
 import { SUITES, type Suite, suiteOf } from '../generators/task.js';
+import { capAdvice, windowAdvice } from '../host/families.js';
 import { type Entry, suiteRows } from './entries.js';
 import { plural, shownLabel } from './formats/figures.js';
 import type { Profile } from './profile.js';
@@ -29,18 +30,24 @@ function suiteWarnings(entries: readonly Entry[], suite: Suite): string[] {
   return warnings;
 }
 
-function callWarnings(profile: Profile): string[] {
-  const { calls, errors, errorMessages, cutOff } = profile;
-  const name = shownLabel(profile);
-  const warnings = errorMessages.map(({ message, count }) => `${name}: ${plural(count, 'error')}: ${message}`);
-  if (errors > 0)
-    warnings.unshift(`${name}: ${errors} of ${plural(calls, 'call')} failed. Errors are left out of every score.`);
-  if (cutOff > 0) {
-    warnings.push(
-      `${name}: ${cutOff} of ${calls} replies were cut off, and an unfinished answer scores 0. Raise max_tokens in the provider's config.`,
-    );
-  }
-  return warnings;
+/** From this share of replies with no answer, a score says more about the format than about attention. */
+const MANY_UNANSWERED = 0.2;
+
+function callWarnings(profile: Profile, providerId: string): string[] {
+  const { calls, errors, overflows, errorMessages, cutOff, unanswered, overruled } = profile;
+  const of = (count: number): string => `${count} of ${plural(calls, 'call')}`;
+  return [
+    errors > 0 && `${of(errors)} failed. Errors are left out of every score.`,
+    overflows > 0 &&
+      `${of(overflows)} overflowed: the prompt did not fit the context window. ${windowAdvice(providerId)}.`,
+    ...errorMessages.map(({ message, count }) => `${plural(count, 'error')}: ${message}`),
+    cutOff > 0 &&
+      `${cutOff} of ${calls} replies were cut off. An unfinished answer scores 0, and curves and spans leave these replies out. ${capAdvice(providerId)} in the provider's config.`,
+    overruled > 0 &&
+      `${of(overruled)} got a grade in promptfoo that this report overrules, because the run as a whole shows an overflow or a cut-off.`,
+    unanswered > MANY_UNANSWERED * calls &&
+      `${unanswered} of ${calls} replies were unreadable, empty or declined. They score 0, which may say little about attention.`,
+  ].flatMap((warning) => (warning ? `${shownLabel(profile)}: ${warning}` : []));
 }
 
 /** What a reader should know before acting on the scores. */
@@ -48,5 +55,11 @@ export function warningsOf(entries: readonly Entry[], profiles: readonly Profile
   const simulated = profiles.some((profile) => profile.simulated)
     ? ['Entries marked "simulated" are scripted baselines, not models.']
     : [];
-  return [...profiles.flatMap(callWarnings), ...SUITES.flatMap((suite) => suiteWarnings(entries, suite)), ...simulated];
+  const idOf = ({ label }: Profile): string =>
+    entries.find((entry) => entry.label === label)?.results[0]?.providerId ?? '';
+  return [
+    ...profiles.flatMap((profile) => callWarnings(profile, idOf(profile))),
+    ...SUITES.flatMap((suite) => suiteWarnings(entries, suite)),
+    ...simulated,
+  ];
 }

@@ -1,9 +1,24 @@
 import { dump } from 'js-yaml';
 import { InputError } from '../generators/input-error.js';
+import type { AttentionOptions } from '../generators/options.js';
 import type { Row } from '../generators/row.js';
+import { attentionTests } from '../generators/rows.js';
 import { roughTokens } from '../generators/tokens.js';
+import { rowsIn } from '../host/config-rows.js';
+import { enterConfig } from '../host/environment.js';
 import { plural } from '../report/formats/figures.js';
 import { groupBy, sum } from '../report/stats/groups.js';
+
+/** The rows of a config, if one is named, or else of the options. */
+export async function chosenRows(config: string | undefined, options: AttentionOptions): Promise<Row[]> {
+  if (config === undefined) return attentionTests(options);
+  const [given] = Object.keys(options);
+  if (given)
+    throw new InputError(
+      `--config takes the place of the row options. Set ${given} in ${config}, or leave out --config.`,
+    );
+  return rowsIn(await enterConfig(config));
+}
 
 /** How to write rows to a file with this name, so that promptfoo can run it as its tests. */
 export function freezer(path: string): (rows: readonly Row[]) => string[] {

@@ -2,10 +2,12 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dump } from 'js-yaml';
 import { fileError } from '../generators/data-file.js';
 import { InputError } from '../generators/input-error.js';
-import { defaultConfig, type HostConfig, isScript, readHostConfig } from './host-config.js';
-import { OUTPUT_CAP, type ProviderEntry, safeProvider } from './safe-provider.js';
+import { defaultConfig, type HostConfig, readConfig, SIDE_CONFIG } from '../host/config.js';
+import { fairProvider } from '../host/fair-provider.js';
+import { familyOf } from '../host/families.js';
+import { entryOf, nameOf, type ProviderEntry } from '../host/provider-setup.js';
+import { isScript } from '../host/script.js';
 
-const SIDE_CONFIG = 'promptfooconfig.attention.yaml';
 const RE_EXPORT = "export * from 'promptfoo-attention';\n";
 
 const BASELINES: readonly ProviderEntry[] = ['solver', 'forgetful'].map((kind) => ({
@@ -14,18 +16,33 @@ const BASELINES: readonly ProviderEntry[] = ['solver', 'forgetful'].map((kind) =
   config: { kind },
 }));
 
-function configText(providers: readonly ProviderEntry[], env: HostConfig['env'], module: string): string {
+/** The settings that pace the calls and find the keys. Filters, outputs and repeats belong to the project's own tests. */
+const KEPT_OPTIONS = ['maxConcurrency', 'delay', 'timeoutMs', 'cache', 'envPath'];
+
+function runOptions(host: Partial<HostConfig>, providers: readonly ProviderEntry[]): string {
+  const kept = (options: object = {}): object =>
+    Object.fromEntries(Object.entries(options).filter(([name]) => KEPT_OPTIONS.includes(name)));
+  // A server whose window we set is a local one, where calls that wait their turn would time out.
+  const local = providers.every(({ id }) => familyOf(id).window) && !host.commandLineOptions?.maxConcurrency;
+  const sections = Object.entries({
+    evaluateOptions: { ...(local && { maxConcurrency: 1 }), ...kept(host.evaluateOptions) },
+    commandLineOptions: kept(host.commandLineOptions),
+  }).filter(([, options]) => Object.keys(options).length > 0);
+  return sections.map((section) => `${dump(Object.fromEntries([section]))}\n`).join('');
+}
+
+function configText(providers: readonly ProviderEntry[], host: Partial<HostConfig>, module: string): string {
   return `description: Attention benchmark
 
 # Low scores are findings, not failures. The hook at the end fails the run on errors.
-${dump({ env: { ...env, PROMPTFOO_PASS_RATE_THRESHOLD: '0' } })}
+${dump({ env: { ...host.env, PROMPTFOO_PASS_RATE_THRESHOLD: '0' } })}
 prompts:
   - label: attention
     raw: '{{prompt}}'
 
 # A reply that is cut off scores 0, so keep the output cap high.
 ${dump({ providers }, { noRefs: true })}
-tests:
+${runOptions(host, providers)}tests:
   - path: file://${module}:attentionTests
     config:
       seed: 0
@@ -39,7 +56,7 @@ extensions:
 async function offered(path: string | undefined, tell: (note: string) => void): Promise<Partial<HostConfig>> {
   try {
     if (path && isScript(path)) tell(`${path} is a script, so its providers were not read.`);
-    return path && !isScript(path) ? await readHostConfig(path) : {};
+    return path && !isScript(path) ? await readConfig(path) : {};
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     tell(`Its providers were not read. ${error.message}`);
@@ -65,7 +82,7 @@ export async function init(providerIds: readonly string[], tell: (note: string) 
   );
   if (ours)
     throw new InputError(
-      `${ours} is already here, so nothing was changed. Edit its providers, or delete it and run init again.`,
+      `${ours} is already here, so nothing was changed. It runs the benchmark: add your models to its providers.`,
     );
   const module = ['attention.mjs', 'promptfoo-attention.mjs'].find(
     (path) => !existsSync(path) || holds(path, RE_EXPORT.trim()),
@@ -76,23 +93,29 @@ export async function init(providerIds: readonly string[], tell: (note: string) 
     );
 
   const host = await offered(existing, tell);
-  const theirs = (host.providers ?? []).flatMap((provider) => safeProvider(provider) ?? []);
+  const theirs = (host.providers ?? []).flatMap((provider) => entryOf(provider) ?? []);
   const named = providerIds.flatMap((id) => {
     const own = theirs.filter((provider) => provider.id === id || provider.label === id);
-    return own.length > 0 ? own : (safeProvider(id) ?? []);
+    return own.length > 0 ? own : (entryOf(id) ?? []);
   });
-  const providers = [named, theirs, BASELINES].find(({ length }) => length > 0) as ProviderEntry[];
+  const chosen = [named, theirs, BASELINES].find(({ length }) => length > 0) as ProviderEntry[];
+  const fair = chosen.map(fairProvider);
   const path = existing ? SIDE_CONFIG : 'promptfooconfig.yaml';
   if (!existsSync(module)) create(module, RE_EXPORT);
-  create(path, configText(providers, host.env, module));
+  create(
+    path,
+    configText(
+      fair.map(({ provider }) => provider),
+      host,
+      module,
+    ),
+  );
 
-  const names = providers.map(({ id, label }) => label ?? id).join(', ');
+  const names = chosen.map(nameOf).join(', ');
   tell(`Wrote ${path}, which loads the benchmark through ${module}.`);
-  if (providers === BASELINES) tell(`It runs two offline baselines: ${names}. Add your model to its providers.`);
-  else
-    tell(
-      `Providers${providers === theirs ? ` from ${existing}` : ''}: ${names}. Each model may write up to ${OUTPUT_CAP} tokens a row.`,
-    );
-  tell('To see the size of a run first: npx promptfoo-attention generate');
+  if (chosen === BASELINES) tell(`It runs two offline baselines: ${names}. Add your model to its providers.`);
+  else tell(`Providers${chosen === theirs ? ` from ${existing}` : ''}: ${names}.`);
+  for (const note of fair.flatMap(({ notes }) => notes)) tell(note);
+  tell(`To see the size of a run first: npx promptfoo-attention generate -c ${path}`);
   tell(`Next: npx promptfoo eval${existing ? ` -c ${path}` : ''} -o results.json`);
 }

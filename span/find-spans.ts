@@ -5,16 +5,21 @@ import type { AttentionOptions } from '../generators/options.js';
 import type { Row } from '../generators/row.js';
 import { settingsOf } from '../generators/settings.js';
 import type { Axis } from '../generators/task.js';
+import { benchmarkConfig } from '../host/config.js';
+import { enterConfig } from '../host/environment.js';
+import { entryOf, type ProviderEntry } from '../host/provider-setup.js';
+import { openHost } from '../host/run-rows.js';
 import { plural, saySearch, shownLabel } from '../report/formats/figures.js';
-import { isInformative } from '../report/search-outcome.js';
-import { readHostConfig } from '../setup/host-config.js';
-import { openHost } from './host.js';
-import { keepJournal } from './journal.js';
+import { settleOutcomes } from '../report/run-outcomes.js';
+import { searchOutcome } from '../report/search-outcome.js';
+import { openJournal } from './journal.js';
+import { useJournal } from './journaled-provider.js';
 import { providerRunner } from './provider-runner.js';
-import { DEFAULT_BUDGET, type Ending, type SearchState, search } from './search.js';
+import { DEFAULT_BUDGET, type Ending, type Search, type SearchState, search } from './search.js';
+import { providerWarnings, rangeWarnings, topLoad } from './warnings.js';
 
 export interface SpanRequest {
-  config: string;
+  config?: string | undefined;
   axes: readonly Axis[];
   /** For the whole command. */
   budget?: number | undefined;
@@ -37,25 +42,41 @@ const ENDINGS: Record<Ending, string> = {
   errors: 'stopped on errors',
 };
 
-function sayEnding({ trials, results, tokens }: SearchState, ending: Ending): string {
-  const failed = results.filter((result) => !isInformative(result));
-  const errors = failed.length > 0 ? `; ${plural(failed.length, 'error')}, the last: ${failed.at(-1)?.error}` : '';
-  return `${plural(trials.length, 'row')}, ${plural(tokens, 'token')}; ${ENDINGS[ending]}${errors}`;
+/** One provider's searches are judged together, as a report on their file will judge them. */
+function resultLines(searches: ReadonlyMap<Axis, Search>): string[] {
+  const settled = settleOutcomes([...searches.values()].flatMap(({ asked }) => asked));
+  return [...searches].flatMap(([axis, { trials, tokens, ending }]) => {
+    const results = settled.filter(({ row }) => row.axis === axis);
+    const failed = results.filter(({ outcome }) => outcome === 'error');
+    const errors = failed.length > 0 ? `; ${plural(failed.length, 'error')}, the last: ${failed.at(-1)?.error}` : '';
+    return [
+      `  ${saySearch(axis, searchOutcome(results))}`,
+      `    ${plural(trials.length, 'row')}, ${plural(tokens, 'token')}; ${ENDINGS[ending]}${errors}`,
+    ];
+  });
 }
 
-/** Searches every provider on every axis, and stores all the rows as one eval. False if a search met only errors. */
+/** Searches every provider on every axis, and stores all the rows as one eval. False if a search stopped on errors. */
 export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promise<boolean> {
   if (!/\.jsonl?$/i.test(wanted.out)) throw new InputError(`--out must end in .json or .jsonl, not "${wanted.out}".`);
   const outputPath = resolve(wanted.out);
-  const journal = outputPath.replace(/\.jsonl?$/i, '.journal');
+  const journalPath = outputPath.replace(/\.jsonl?$/i, '.journal');
   const settings = settingsOf(wanted.rows);
-  const host = await openHost(await readHostConfig(wanted.config), wanted);
-  if (!wanted.cache) rmSync(journal, { force: true });
-  keepJournal(journal, host.providers);
+  const config = await enterConfig(wanted.config ?? benchmarkConfig() ?? 'promptfooconfig.yaml');
+  const host = await openHost(config, wanted, output.progress);
+  if (!wanted.cache) rmSync(journalPath, { force: true });
+  const journal = openJournal(journalPath);
+  for (const provider of host.providers) useJournal(provider, journal, config.env);
 
   let searchesLeft = host.providers.length * wanted.axes.length;
   const budget = wanted.budget ?? DEFAULT_BUDGET * searchesLeft;
-  output.progress(`Budget: ${plural(budget, 'token')}. If interrupted, the same command goes on from ${journal}.`);
+  output.progress(
+    `Searching the providers of ${config.path}. Budget: ${plural(budget, 'token')}. If interrupted, the same command goes on from ${journalPath}.`,
+  );
+  const warnings = host.providers.flatMap((provider) =>
+    providerWarnings(entryOf(provider) as ProviderEntry, wanted.axes, settings),
+  );
+  for (const warning of [...rangeWarnings(wanted.axes, settings), ...warnings]) output.progress(warning);
   const asked: (Row & { providers: string[] })[] = [];
   const lines: string[] = [];
   let [spent, sound] = [0, true];
@@ -63,7 +84,7 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
   for (const provider of host.providers) {
     const label = provider.label as string;
     const name = shownLabel({ label, simulated: provider.id().startsWith('baseline:') });
-    lines.push(name);
+    const searches = new Map<Axis, Search>();
     for (const axis of wanted.axes) {
       const runner = providerRunner(host, provider, axis, settings);
       const share = wanted.budget === undefined ? DEFAULT_BUDGET : (budget - spent) / searchesLeft--;
@@ -71,17 +92,18 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
         const cost = `${plural(trials.length, 'row')}, ${plural(spent + tokens, 'token')} spent`;
         output.progress(`${name}, ${saySearch(axis, outcome)} [${cost}]`);
       };
-      const found = await search({ axis, precision: wanted.precision, budget: share }, { ...runner, progress });
+      const goal = { axis, top: topLoad(axis, settings), precision: wanted.precision, budget: share };
+      const found = await search(goal, { ...runner, progress });
       spent += found.tokens;
       sound &&= found.ending !== 'errors' && found.trials.length > 0;
-      asked.push(
-        ...found.results.filter(isInformative).map(({ row }) => ({ ...runner.rowOf(row), providers: [label] })),
-      );
-      lines.push(`  ${saySearch(axis, found.outcome)}`, `    ${sayEnding(found, found.ending)}`);
+      asked.push(...found.trials.map((trial) => ({ ...runner.rowOf(trial), providers: [label] })));
+      searches.set(axis, found);
     }
+    lines.push(name, ...resultLines(searches));
   }
 
-  // Every reply is in the journal by now, so this makes no calls.
+  // Every response is known by now, so this makes no calls, and a throttle among them is not worth waiting out.
+  process.env.PROMPTFOO_DISABLE_ADAPTIVE_SCHEDULER = 'true';
   if (asked.length > 0) await host.evaluate(host.providers, asked, { outputPath });
   const saved =
     asked.length > 0

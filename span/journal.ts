@@ -1,59 +1,63 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import type { ApiProvider, ProviderResponse } from 'promptfoo';
 import { fileError } from '../generators/data-file.js';
-import { digest } from '../generators/identity.js';
-import { overflowed } from '../report/search-outcome.js';
+import { isRecord } from '../host/records.js';
+import type { Response } from '../host/response.js';
 
-/** A provider's settings, less what changes from run to run without changing its replies. */
-function fingerprint(provider: ApiProvider): string {
-  const seen = new WeakSet<object>();
-  const stable = (key: string, value: unknown): unknown => {
-    if (/^(basePath|env|apiKey)$/.test(key)) return undefined;
-    if (typeof value !== 'object' || value === null) return value;
-    return seen.has(value) ? undefined : seen.add(value) && value;
-  };
-  return JSON.stringify([provider.id(), provider.label, provider.config], stable);
+/** A line of version 1 has no `version` and no `server`. */
+export const JOURNAL_VERSION = 2;
+
+interface Line {
+  version?: number;
+  /** A digest of the provider's config and the prompt. */
+  key: string;
+  /** A digest of the environment that chose the server. */
+  server?: string;
+  response: Response;
 }
 
-function readJournal(path: string): Map<string, ProviderResponse> {
-  const calls = new Map<string, ProviderResponse>();
-  for (const line of existsSync(path) ? readFileSync(path, 'utf8').split('\n') : []) {
+/** Replies that were paid for, each written to a file as it arrives. */
+export interface Journal {
+  find(key: string, server: string): Response | undefined;
+  add(key: string, server: string, response: Response): void;
+}
+
+function linesOf(path: string): Line[] {
+  return (existsSync(path) ? readFileSync(path, 'utf8').split('\n') : []).flatMap((text) => {
     try {
-      const { key, response } = JSON.parse(line);
-      calls.set(key, response);
+      const line = JSON.parse(text.trim());
+      return isRecord(line?.response) ? [line] : [];
     } catch {
       // A blank line, or one that an interruption cut short.
+      return [];
     }
-  }
-  return calls;
+  });
 }
 
-/**
- * Makes providers write each reply to a file as it arrives, and answer from that file when asked
- * again. promptfoo's own cache is not enough: it can be off, and custom providers do not use it.
- */
-export function keepJournal(path: string, providers: readonly ApiProvider[]): void {
-  let calls: Map<string, ProviderResponse>;
-  try {
-    calls = readJournal(path);
-    appendFileSync(path, '\n');
-  } catch (error) {
-    throw fileError('write', path, error);
-  }
-  for (const provider of providers) {
-    const identity = fingerprint(provider);
-    const call = provider.callApi.bind(provider);
-    provider.callApi = async (prompt, context, options) => {
-      const key = digest([identity, prompt]) + digest(prompt);
-      const known = calls.get(key);
-      if (known) return { ...known, cached: true };
-      const { raw: _raw, ...response } = await call(prompt, context, options);
-      // Other errors cost nothing and may pass, so those rows are asked again.
-      if (!response.error || overflowed(response)) {
-        appendFileSync(path, `${JSON.stringify({ key, response })}\n`);
-        calls.set(key, structuredClone(response));
-      }
-      return response;
-    };
-  }
+export function openJournal(path: string): Journal {
+  const byKey = new Map<string, Line[]>();
+  const remember = (line: Line): unknown => byKey.set(line.key, [...(byKey.get(line.key) ?? []), line]);
+  const append = (text: string): void => {
+    try {
+      appendFileSync(path, `${text}\n`);
+    } catch (error) {
+      throw fileError('write', path, error);
+    }
+  };
+  // Ends any line that was cut short, and shows before any call that the file can be written.
+  append('');
+  linesOf(path).forEach(remember);
+
+  const add: Journal['add'] = (key, server, response) => {
+    const line = { version: JOURNAL_VERSION, key, server, response: structuredClone(response) };
+    append(JSON.stringify(line));
+    remember(line);
+  };
+  const find: Journal['find'] = (key, server) => {
+    const lines = byKey.get(key) ?? [];
+    const last = lines.at(-1);
+    // A line of version 1 does not say which server wrote it, so it goes to the first that asks.
+    if (last && last.server === undefined) add(key, server, last.response);
+    return byKey.get(key)?.findLast((line) => line.server === server)?.response;
+  };
+  return { find, add };
 }

@@ -1,14 +1,15 @@
 import type { ApiProvider } from 'promptfoo';
-import { outputText } from '../assertions/reading/reply.js';
 import { LADDER_BLOCKS } from '../generators/distraction/tasks.js';
 import type { Row } from '../generators/row.js';
 import { buildRows } from '../generators/rows.js';
 import type { Settings } from '../generators/settings.js';
 import type { Axis } from '../generators/task.js';
 import { roughTokens } from '../generators/tokens.js';
+import { outputText, usageOf } from '../host/response.js';
+import type { Host } from '../host/run-rows.js';
+import { setupsOf } from '../report/input/columns.js';
 import { fromPromptfoo, type PromptfooResult } from '../report/input/promptfoo-result.js';
 import { sum } from '../report/stats/groups.js';
-import type { Host } from './host.js';
 import type { Runner, Trial } from './search.js';
 
 export function searchRow(axis: Axis, { load, sample }: Trial, settings: Settings): Row {
@@ -21,9 +22,8 @@ export function searchRow(axis: Axis, { load, sample }: Trial, settings: Setting
 
 /** As the provider counted them, or roughly if it did not. A cached reply counts too, so a search resumes on the same path. */
 function tokensOf({ response, testCase }: PromptfooResult): number {
-  if (!response || response.error) return 0;
-  const { prompt = 0, completion = 0, total = 0 } = response.tokenUsage ?? {};
-  return Math.max(total, prompt + completion) || roughTokens(`${testCase?.vars?.prompt}${outputText(response.output)}`);
+  const text = outputText(response?.output);
+  return usageOf(response ?? {}).total || (text === '' ? 0 : roughTokens(`${testCase?.vars?.prompt}${text}`));
 }
 
 /** Asks one provider a search's rows, through promptfoo. */
@@ -33,6 +33,7 @@ export function providerRunner(
   axis: Axis,
   settings: Settings,
 ): Runner & { rowOf(trial: Trial): Row } {
+  const setups = setupsOf([provider]);
   const rows = new Map<string, Row>();
   const rowOf = (trial: Trial): Row => {
     const key = `${trial.load} ${trial.sample}`;
@@ -43,8 +44,8 @@ export function providerRunner(
     rowOf,
     size: (trial) => roughTokens(rowOf(trial).vars.prompt),
     run: async (trials) => {
-      const raw = await host.evaluate([provider], trials.map(rowOf));
-      const results = raw.flatMap((result) => fromPromptfoo(result, 'The search') ?? []);
+      const raw = (await host.evaluate([provider], trials.map(rowOf))) as PromptfooResult[];
+      const results = raw.flatMap((result) => fromPromptfoo(result, 'The search', { setups }) ?? []);
       return { results, tokens: sum(raw, tokensOf) };
     },
   };

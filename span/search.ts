@@ -1,7 +1,9 @@
 import { type Axis, LOADS } from '../generators/task.js';
 import type { Result } from '../report/input/result.js';
-import { isInformative, type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
-import { sum } from '../report/stats/groups.js';
+import { isBlocked } from '../report/limit.js';
+import { settleOutcomes } from '../report/run-outcomes.js';
+import { type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
+import { most, sum } from '../report/stats/groups.js';
 import type { Span } from '../report/stats/span.js';
 import { nextLoads, RANGES } from './rounds.js';
 
@@ -13,6 +15,8 @@ export interface Trial {
 
 export interface Goal {
   axis: Axis;
+  /** The heaviest load to try, if it is under the axis's own. */
+  top?: number;
   /** Stop when the interval's top is at most this many times its bottom. */
   precision: number;
   /** Prompt and reply tokens together. */
@@ -29,12 +33,16 @@ export interface Runner {
 
 export interface SearchState {
   trials: Trial[];
+  /** Each call as it came back, and as the whole search shows it. */
+  asked: Result[];
   results: Result[];
   tokens: number;
   outcome: SearchOutcome;
 }
 
 export type Ending = 'precision' | 'range' | 'budget' | 'errors';
+
+export type Search = SearchState & { ending: Ending };
 
 /** For each provider and axis. */
 export const DEFAULT_BUDGET = 400_000;
@@ -52,7 +60,8 @@ function settled({ results, outcome }: SearchState, { axis, precision }: Goal, t
   const { least } = LOADS[axis];
   if (top < least) return 'range';
   const { low, high, where } = halfSpan(outcome) ?? {};
-  const enoughAt = (load: number): boolean => results.filter(({ row }) => row.load === load).length >= ROWS_AT_AN_END;
+  const enoughAt = (load: number): boolean =>
+    results.filter(({ row, outcome }) => row.load === load && outcome !== 'error').length >= ROWS_AT_AN_END;
   if (!low || !high) return top === least && enoughAt(least) ? 'range' : undefined;
   if ((low.where === 'above' && enoughAt(top)) || (high.where === 'below' && enoughAt(least))) return 'range';
   if (outcome.rows < FEWEST_ROWS || high.load > precision * Math.max(1, low.load)) return undefined;
@@ -61,21 +70,37 @@ function settled({ results, outcome }: SearchState, { axis, precision }: Goal, t
   return where === 'at' ? undefined : enoughAt(where === 'above' ? top : least) ? 'range' : undefined;
 }
 
+/** Well under a limit, so that little is paid for rows that cannot count. A limit that showed once may be a fluke. */
+function loadUnderLimit({ results, outcome: { limit } }: SearchState): number {
+  const repeats = limit && results.filter((result) => isBlocked(result) && result.row.load >= limit.load).length > 1;
+  return repeats ? Math.floor(0.75 * limit.load) : Number.POSITIVE_INFINITY;
+}
+
+/**
+ * After a round of nothing but errors, the rounds that tell an outage from a limit: a load that has worked, and then
+ * the failed ones again. None if no lighter load has worked.
+ */
+function controlRounds({ results }: SearchState, failed: readonly Trial[]): number[][] {
+  const loads = failed.map(({ load }) => load);
+  const lighter = results.filter(({ grade, row }) => grade && row.load < Math.min(...loads));
+  return lighter.length === 0 ? [] : [[most(lighter, ({ row }) => row.load)], loads];
+}
+
 /** Finds where one provider's score on one axis falls to a half. Given the same replies, it asks the same rows. */
-export async function search(goal: Goal, runner: Runner): Promise<SearchState & { ending: Ending }> {
-  const state: SearchState = { trials: [], results: [], tokens: 0, outcome: searchOutcome([]) };
+export async function search(goal: Goal, runner: Runner): Promise<Search> {
+  const state: SearchState = { trials: [], asked: [], results: [], tokens: 0, outcome: searchOutcome([]) };
   // Tokens spent for each token of prompt. A guess at first, then what the last round showed, with a margin.
   let markup = 2;
-  let ceiling = RANGES[goal.axis].top;
+  let ceiling = goal.top ?? RANGES[goal.axis].top;
+  let controls: number[][] = [];
   while (state.trials.length < MOST_ROWS) {
-    const { limit } = state.outcome;
-    // Well under the limit, so that little is paid for rows that cannot count.
-    if (limit) ceiling = Math.min(ceiling, Math.floor(0.75 * limit.load));
-    const ending = settled(state, goal, ceiling);
+    ceiling = Math.min(ceiling, loadUnderLimit(state));
+    const control = controls.shift();
+    const ending = control ? undefined : settled(state, goal, ceiling);
     if (ending) return { ...state, ending };
 
     const tried = state.trials.map(({ load }) => load);
-    const wanted = nextLoads(goal.axis, searchScores(state.results), tried, ceiling);
+    const wanted = control ?? nextLoads(goal.axis, searchScores(state.results, state.outcome.limit), tried, ceiling);
     const trials: Trial[] = [];
     let expected = state.tokens;
     for (const load of wanted) {
@@ -84,16 +109,20 @@ export async function search(goal: Goal, runner: Runner): Promise<SearchState & 
       if (expected > goal.budget) break;
       trials.push(trial);
     }
-    if (trials.length === 0) break;
+    if (trials.length === 0) return { ...state, ending: control ? 'errors' : 'budget' };
 
     const { results, tokens } = await runner.run(trials);
     if (tokens > 0) markup = (1.25 * tokens) / sum(trials, runner.size);
+    const first = state.trials.length;
     state.trials.push(...trials);
-    state.results.push(...results);
+    state.asked.push(...results);
+    state.results = settleOutcomes(state.asked);
     state.tokens += tokens;
     state.outcome = searchOutcome(state.results);
     runner.progress?.(state);
-    if (!results.some(isInformative)) return { ...state, ending: 'errors' };
+    if (state.results.some(({ row, outcome }) => row.sample >= first && outcome !== 'error')) continue;
+    controls = control ? [] : controlRounds(state, trials);
+    if (controls.length === 0) return { ...state, ending: 'errors' };
   }
   return { ...state, ending: 'budget' };
 }

@@ -12,7 +12,7 @@ const COMMA_DECIMAL = String.raw`\d{1,40},\d{1,2}(?!\d|[,.]\d)`;
 /** An unsigned number, root or fraction: 1,204 or 2√3 or 3/2. */
 export const MAGNITUDE = `(?:(?:${GROUPED}|${COMMA_DECIMAL}|${DECIMAL})(?: ?×? ?√${DECIMAL})?|√${DECIMAL})(?: ?/ ?√?${DECIMAL})?`;
 
-const IS_GROUPED = new RegExp(`^${GROUPED}$`);
+export const IS_GROUPED = new RegExp(`^${GROUPED}$`);
 
 function productOf(text: string): number {
   const [digits = '', root] = text.split('√');
@@ -47,12 +47,15 @@ function spelledNumber(words: string): number {
   return total;
 }
 
-const NUMBER = new RegExp(
-  String.raw`[(\[] ?-?[\d.]{1,40}(?:, ?-?[\d.]{1,40}){1,3} ?[)\]]|(?<!\w)(?<!\d\.)(?:((?<!\))[+-]|)(${MAGNITUDE})(?!\d)|(${SPELLED}))`,
+export const NUMBER = new RegExp(
+  String.raw`[(\[] ?-?[\d.]{1,40}(?:, ?-?[\d.]{1,40}){1,3} ?[)\]]|(?<![\w^])(?<!\d\.)(?<!\w\[)(?:((?<!\))[+-]|)(${MAGNITUDE})(?!\d)|(${SPELLED}))`,
   'gi',
 );
-const COUNTS_SOMETHING_ELSE = /^ (?:languages|messages|news|blocks|sentences|questions)\b/i;
-const NOT_AN_ANSWER = /^ ?(?:decimal|d\.?p\b|significant)/i;
+export const COUNTS_SOMETHING_ELSE =
+  /^ (?:languages|messages|news|blocks|sentences|phrases|questions|(?:\w+ )?(?:per|each|in each))\b/i;
+/** "One" is more often a word than an answer: "from one sentence to the next". */
+export const AFTER_A_WORDY_ONE = /^ (?!(?:time|change|unit)\b)[a-z]/i;
+export const NOT_AN_ANSWER = /^(?:[ -]?(?:decimal|d\.?p\b|significant)|D\b|°)/i;
 
 /** The numbers on a line, in digits or words. Coordinates and "2 decimals" are passed over. */
 export function findNumbers(line: string): Found<number>[] {
@@ -60,10 +63,16 @@ export function findNumbers(line: string): Found<number>[] {
   for (const match of line.matchAll(NUMBER)) {
     const [text, sign = '', magnitude, words] = match;
     const [start, end] = [match.index, match.index + text.length];
-    const after = line.slice(end, end + 14);
+    const after = line.slice(end, end + 24);
     if ((!magnitude && !words) || NOT_AN_ANSWER.test(after)) continue;
-    // As in "22 changes from one sentence to the next", or "22 changes, 10 languages".
-    if (found.length > 0 && (words?.toLowerCase() === 'one' || COUNTS_SOMETHING_ELSE.test(after))) continue;
+    if (words?.toLowerCase() === 'one' && AFTER_A_WORDY_ONE.test(after)) continue;
+    // As in "22 changes, 10 languages", but not in "2 × 11 = 22 sentences".
+    if (
+      found.length > 0 &&
+      COUNTS_SOMETHING_ELSE.test(after) &&
+      !line.slice(Math.max(0, start - 2), start).includes('=')
+    )
+      continue;
     found.push({ value: magnitude ? numberOf(sign, magnitude) : spelledNumber(words as string), start, end });
   }
   return found;

@@ -1,9 +1,27 @@
 import type { Answer } from '../../generators/geometry/queries.js';
-import { plainText } from './plain.js';
-import { isCutOff, outputText, type Reply, splitThinking } from './reply.js';
-import { type Marker, plainId, type Section, sectionsOf } from './sections.js';
-import { readUntagged, type UntaggedWay, type Wanted } from './untagged.js';
-import { type Form, lastValue, type Value } from './values.js';
+import { isCutOff, isFiltered, outputText } from '../../host/response.js';
+import { type Assertion, asserted } from './asserted.js';
+import type { Form } from './claims.js';
+import { freeAnswer } from './free-answer.js';
+import { lastList, plainText } from './plain.js';
+import { type Marker, PLACEHOLDER, plainId, type Section, sectionsOf } from './sections.js';
+import { splitThinking } from './thinking.js';
+import {
+  linesOf,
+  namedAnswers,
+  positionsByName,
+  readUntagged,
+  type UntaggedWay,
+  untaggedCount,
+  type Wanted,
+} from './untagged.js';
+
+/** What a provider sent back. */
+export interface Reply {
+  output: unknown;
+  finishReason?: string | undefined;
+  isRefusal?: boolean | undefined;
+}
 
 export const CAUSES = ['truncated', 'declined', 'empty', 'unreadable'] as const;
 export type Cause = (typeof CAUSES)[number];
@@ -24,27 +42,105 @@ export interface ReadReply {
   cause: Cause;
 }
 
+/** What was asserted, how it was found, and whether its text is open at the reply's end. */
+type Finding = [assertion: Assertion, way: Way, open?: boolean];
+
+const NOTHING: Finding = ['nothing', 'tag'];
+
 const DECLINES =
   /\bI(?:'m| am) (?:sorry|unable|not able|afraid)|\bI (?:can't|cannot|can not|won't|will not|must decline|refuse)\b|\bas an AI\b/i;
+export const ENDS_IN_BRACKET = /[)\]]\W{0,3}$/;
+/** What follows a tag in the prompt's own example. */
+export const TEMPLATE_TEXT = /^\W*(?:value\b|number\b|x, y\b|$)/;
+export const CORRECTION_LINE = /^\W{0,6}(?:correction|actually|oops|wait|sorry)\b/i;
 
-function inSections(
-  sections: readonly Section[],
-  marker: Marker,
-  form: Form,
-  cutOff: boolean,
-): Reading | null | undefined {
-  for (let index = sections.length - 1; index >= 0; index--) {
-    const { marker: own, text, last } = sections[index] as Section;
-    if (own !== marker) continue;
-    const lineEnd = text.indexOf('\n');
-    const onLine: Value = marker === 'query' || lineEnd < 0 ? undefined : lastValue(text.slice(0, lineEnd), form);
-    const answer = onLine === undefined ? lastValue(text, form) : onLine;
-    if (answer === null) return null;
-    if (answer === undefined) continue;
-    const closed = onLine !== undefined || (lineEnd < 0 && /[)\]]\W{0,3}$/.test(text.slice(-4)));
-    return { answer, found: marker, unfinished: cutOff && last && !closed };
+function inText(text: string, { form }: Wanted, tagged: boolean): Assertion {
+  return form.kind === 'free' ? freeAnswer(text, form.words) : asserted(text, form, tagged);
+}
+
+function inSection({ marker, before, text, last }: Section, query: Wanted): Finding {
+  const ahead = inText(before, query, true);
+  if (ahead !== 'nothing') return [ahead, marker];
+  const assertion = inText(text, query, marker !== 'query');
+  if (typeof assertion === 'string') return [assertion, marker];
+  const lineEnd = text.indexOf('\n');
+  const closed = lineEnd < 0 ? ENDS_IN_BRACKET.test(text.slice(-4)) : assertion.end <= lineEnd;
+  return [assertion, marker, last && !closed];
+}
+
+/** The last of a query's own sections that asserts anything: a tag before a label, and a label before a heading. */
+function inSections(sections: readonly Section[], query: Wanted, markers: readonly Marker[]): Finding {
+  const id = plainId(query.id);
+  const own = sections.filter((section) => section.id === id).reverse();
+  for (const marker of markers) {
+    for (const section of own) {
+      const finding = section.marker === marker ? inSection(section, query) : NOTHING;
+      if (finding[0] !== 'nothing') return finding;
+    }
   }
-  return undefined;
+  return NOTHING;
+}
+
+/** Tags that keep the prompt's `q_ID` are numbered in order, if there is one for each query. */
+function numbered(sections: readonly Section[], ids: readonly string[]): Section[] {
+  const copied = sections.filter(({ id, before, text }) => id === PLACEHOLDER && !TEMPLATE_TEXT.test(before + text));
+  const taken = sections.some(({ id, marker }) => marker === 'tag' && ids.includes(id));
+  if (taken || copied.length !== ids.length) return [...sections];
+  return sections.map((section) => ({ ...section, id: ids[copied.indexOf(section)] ?? section.id }));
+}
+
+/** What the rest of a passage's reply gives, for a count or a question that has no marker. */
+function passageFallback(text: string, sections: readonly Section[], query: Wanted, questions: number): Finding {
+  const id = plainId(query.id);
+  if (sections.some((section) => section.id === id)) return NOTHING;
+  if (id === 'count') return untaggedCount(linesOf(text));
+  const list = sections.every((section) => section.id === 'count') ? lastList(sections.at(-1)?.text ?? text) : [];
+  const item = list.length <= questions ? list[Number(id) - 1] : undefined;
+  return item === undefined ? NOTHING : [inText(item, query, true), 'order'];
+}
+
+/** The queries are only restated if no section but the last says anything. The answers then follow them all. */
+function afterRestating(tail: string, wanted: readonly Wanted<Form>[], found: readonly Finding[]): Finding[] {
+  return readUntagged(tail, wanted).map((finding, at) => {
+    const [own, way] = found[at] as Finding;
+    const { form } = wanted[at] as Wanted<Form>;
+    return finding[0] === 'nothing' && own !== 'nothing' ? [asserted(tail, form, false), way] : finding;
+  });
+}
+
+function readScenario(
+  text: string,
+  sections: readonly Section[],
+  wanted: readonly Wanted<Form>[],
+  found: Finding[],
+): Finding[] {
+  const last = sections.at(-1);
+  if (!last) return readUntagged(text, wanted);
+  const hasTags = sections.some(({ marker, id }) => marker === 'tag' && id !== PLACEHOLDER);
+  const isSilent = (query: Wanted, at: number): boolean =>
+    found[at]?.[0] === 'nothing' || plainId(query.id) === last.id;
+  const restated = !hasTags && sections.length > 1 && last.before === '' && wanted.every(isSilent);
+  const marked = restated ? afterRestating(last.text, wanted, found) : found;
+
+  const isMissing = ([assertion]: Finding): boolean => assertion === 'nothing';
+  const byName = !hasTags && marked.some(isMissing) ? namedAnswers(linesOf(text), wanted).named : [];
+  const corrections = linesOf(last.text).filter((line) => CORRECTION_LINE.test(line));
+  return wanted.map(({ form }, at) => {
+    const corrected = form.kind === 'tuple' ? positionsByName(corrections, form.dim).get(form.point) : undefined;
+    const named = corrected ?? (isMissing(marked[at] as Finding) ? byName[at] : undefined);
+    return named ? [named, 'named line'] : (marked[at] as Finding);
+  });
+}
+
+function findAll(text: string, wanted: readonly Wanted[], cutOff: boolean): Finding[] {
+  const ids = [...new Set(wanted.map(({ id }) => plainId(id)))].filter((id) => id !== 'count');
+  const sections = numbered(sectionsOf(text), ids);
+  const found = wanted.map((query) => inSections(sections, query, cutOff ? ['tag'] : ['tag', 'label', 'query']));
+  if (cutOff) return found;
+  if (wanted[0]?.id !== 'count') return readScenario(text, sections, wanted as Wanted<Form>[], found);
+  return wanted.map((query, at) =>
+    found[at]?.[0] === 'nothing' ? passageFallback(text, sections, query, ids.length) : (found[at] as Finding),
+  );
 }
 
 /** Finds each query's answer: by its tag, else in its own section, else in a reply with no tags. */
@@ -52,24 +148,13 @@ export function readReply(reply: Reply, wanted: readonly Wanted[]): ReadReply {
   const { visible, unclosed } = splitThinking(outputText(reply.output));
   const cutOff = unclosed || isCutOff(reply.finishReason);
   const text = plainText(visible);
-  const sections = sectionsOf(text);
-  const markers: readonly Marker[] = cutOff ? ['tag'] : ['tag', 'label', 'query'];
-  const untagged = sections.length === 0 && !cutOff ? readUntagged(text, wanted) : [];
-
-  const readings = wanted.map(({ id, form }, index): Reading | undefined => {
-    const ownId = plainId(id);
-    const own = sections.filter((section) => section.id === ownId);
-    for (const marker of markers) {
-      const reading = inSections(own, marker, form, cutOff);
-      if (reading !== undefined) return reading ?? undefined;
-    }
-    const [answer, found] = untagged[index] ?? [];
-    return answer === null || answer === undefined || !found ? undefined : { answer, found, unfinished: false };
-  });
+  const readings = findAll(text, wanted, cutOff).map(([assertion, found, open = false]) =>
+    typeof assertion === 'string' ? undefined : { answer: assertion.answer, found, unfinished: cutOff && open },
+  );
 
   let cause: Cause = 'unreadable';
   if (cutOff) cause = 'truncated';
-  else if (reply.isRefusal || reply.finishReason === 'content_filter') cause = 'declined';
+  else if (reply.isRefusal || isFiltered(reply.finishReason)) cause = 'declined';
   else if (visible.trim() === '') cause = 'empty';
   else if (DECLINES.test(text.slice(0, 500))) cause = 'declined';
   return { readings, cause };

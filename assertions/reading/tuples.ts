@@ -2,19 +2,22 @@ import { type Found, MAGNITUDE, numberOf } from './numbers.js';
 
 type Tuple = Found<number[]>;
 
-const COORDINATE = new RegExp(
-  String.raw`^(?:.*[=≈:])?[ ~"]*(?:approx(?:imately|\.)? |about )?([+-]?) ?(${MAGNITUDE})(?: units)?(?: and)?[ ".…|]*$`,
+export const COORDINATE = new RegExp(
+  String.raw`^(?:.*[=≈:])?[ ~"]*(?:approx(?:imately|\.)? |about )?([+-]?) ?(${MAGNITUDE})(?: ?(?:units?|[cmk]?m|u|met(?:er|re)s?))?(?: and)?[ ".…|]*$`,
   'i',
 );
 /** Nearly every coordinate looks like this, and needs none of the rest. */
 const USUAL = /^ ?-?\d{1,9}(?:\.\d{1,20})?$/;
-const LABELLED = /(?<!\w)([xyz])(?:[A-Z]\d{0,3})?"? ?[=:≈]((?:[^,;\n()[\]xyz]|(?<=\d),(?=\d)){1,80})/gi;
-const BRACKETED = /[([<]([^()[\]<>]{3,300})[)\]>]/g;
+export const LABELLED = /(?<!\w)([xyz])(?:[A-Z]\d{0,3})?"? ?[=:≈]((?:[^,;\n()[\]xyz]|(?<=\d),(?=\d)){1,80})/gi;
+export const BRACKETED = /[([<]([^()[\]<>]{3,300})[)\]>]/g;
 const SEPARATORS = [';', ',', /,[ \n]/, /[ \n]+/, '|'];
 const PLAIN = String.raw`[≈~]?[+-]?(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:e[+-]?\d{1,4})?(?:/\d{1,9})?`;
-const BARE = new RegExp(String.raw`(?<![\w.])${PLAIN}(?:(?: ?[,;|] ?(?:and )?| and | )${PLAIN}){1,8}`, 'gi');
-const SEMICOLON_LIST = /(?<![\d,.])\d{1,40}(?:,\d{1,60})?(?: ?; ?[+-]?\d{1,40}(?:,\d{1,60})?){1,3}/g;
-const LEADS_TO_BARE = /(?:^|[^a-z ]|\b(?:is|at|are|approximately|about)) ?$/i;
+export const BARE = new RegExp(String.raw`(?<![\w.])${PLAIN}(?:(?: ?[,;|] ?(?:and )?| and | )${PLAIN}){1,8}`, 'gi');
+export const SEMICOLON_LIST = /(?<![\d,.])\d{1,40}(?:,\d{1,60})?(?: ?; ?[+-]?\d{1,40}(?:,\d{1,60})?){1,3}/g;
+export const LEADS_TO_BARE = /(?:^|[^a-z ]|\b(?:is|at|are|approximately|about)) ?$/i;
+export const LEADS_TO_RESULT = /[=≈] ?$/;
+export const HAS_LABEL = /[xyz]"? ?[=:≈]/i;
+export const BARE_SEPARATOR = / ?[,;|] ?(?:and )?| and | /i;
 
 function coordinate(text: string): number | null {
   if (USUAL.test(text)) return Number(text) + 0;
@@ -67,7 +70,7 @@ export function findTuples(original: string, dim: number): Tuple[] {
   const text = original.replace(SEMICOLON_LIST, (list) => list.replaceAll(',', '.'));
   const tuples = labelled(text, dim);
   const rest = text.replace(BRACKETED, (whole, inside: string, start: number) => {
-    const value = /[xyz]"? ?[=:≈]/i.test(inside) ? undefined : inBrackets(inside, dim);
+    const value = HAS_LABEL.test(inside) ? undefined : inBrackets(inside, dim);
     if (value !== undefined) tuples.push({ value, start, end: start + whole.length });
     return blank(whole);
   });
@@ -75,8 +78,8 @@ export function findTuples(original: string, dim: number): Tuple[] {
   for (const match of rest.matchAll(BARE)) {
     const before = rest.slice(Math.max(0, match.index - 16), match.index);
     // Beside a real position, or after a word as in "lines 1, 2, 3", bare numbers are only prose.
-    if (!(marked ? /[=≈] ?$/ : LEADS_TO_BARE).test(before)) continue;
-    const value = allNumbers(match[0].split(/ ?[,;|] ?(?:and )?| and | /i));
+    if (!(marked ? LEADS_TO_RESULT : LEADS_TO_BARE).test(before)) continue;
+    const value = allNumbers(match[0].split(BARE_SEPARATOR));
     if (value?.length === dim) tuples.push({ value, start: match.index, end: match.index + match[0].length });
   }
   return tuples.sort((a, b) => a.start - b.start);

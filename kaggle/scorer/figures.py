@@ -4,7 +4,22 @@ import math
 import re
 from typing import NamedTuple
 
-from .text import pattern
+from .patterns import (
+    AFTER_A_WORDY_ONE,
+    BARE,
+    BARE_SEPARATOR,
+    BRACKETED,
+    COORDINATE,
+    COUNTS_SOMETHING_ELSE,
+    HAS_LABEL,
+    IS_GROUPED,
+    LABELLED,
+    LEADS_TO_BARE,
+    LEADS_TO_RESULT,
+    NOT_AN_ANSWER,
+    NUMBER,
+    SEMICOLON_LIST,
+)
 
 Answer = list[float] | float | str
 
@@ -17,18 +32,9 @@ class Found(NamedTuple):
     end: int
 
 
-DECIMAL = r"(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:[eE][+-]?\d{1,4})?"
-GROUPED = r"[1-9]\d{0,2}(?:,\d{3}){1,5}(?:\.\d{1,60})?(?!\d)"
-COMMA_DECIMAL = r"\d{1,40},\d{1,2}(?!\d|[,.]\d)"
-MAGNITUDE = (
-    rf"(?:(?:{GROUPED}|{COMMA_DECIMAL}|{DECIMAL})(?: ?\u00d7? ?\u221a{DECIMAL})?|\u221a{DECIMAL})"
-    rf"(?: ?/ ?\u221a?{DECIMAL})?"
-)
-
-
 def product_of(text: str) -> float:
     digits, _, root = text.partition("\u221a")
-    grouped = re.fullmatch(GROUPED, digits)
+    grouped = IS_GROUPED.search(digits)
     factor = float(digits.replace(",", "" if grouped else ".") or "1")
     return factor * math.sqrt(float(root)) if root else factor
 
@@ -47,16 +53,6 @@ SMALL = (
     "fifteen sixteen seventeen eighteen nineteen"
 ).split()
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-DIGIT_WORD = f"(?:{'|'.join(SMALL[1:10])})"
-UNDER_100 = rf"(?:(?:{'|'.join(TENS)})(?:[- ]{DIGIT_WORD})?|{'|'.join(SMALL)})\b"
-SPELLED = f"(?:{DIGIT_WORD}|a) hundred(?: (?:and )?{UNDER_100})?|{UNDER_100}"
-NUMBER = pattern(
-    r"[(\[] ?-?[\d.]{1,40}(?:, ?-?[\d.]{1,40}){1,3} ?[)\]]"
-    rf"|(?<!\w)(?<!\d\.)(?:((?<!\))[+-]|)({MAGNITUDE})(?!\d)|({SPELLED}))",
-    True,
-)
-COUNTS_SOMETHING_ELSE = pattern(r" (?:languages|messages|news|blocks|sentences|questions)\b", True)
-NOT_AN_ANSWER = pattern(r" ?(?:decimal|d\.?p\b|significant)", True)
 
 
 def spelled_number(words: str) -> float:
@@ -75,39 +71,21 @@ def find_numbers(line: str) -> list[Found]:
     found: list[Found] = []
     for match in NUMBER.finditer(line):
         sign, magnitude, words = match.groups()
-        after = line[match.end() : match.end() + 14]
+        after = line[match.end() : match.end() + 24]
         if not (magnitude or words) or NOT_AN_ANSWER.match(after):
             continue
-        if found and ((words or "").lower() == "one" or COUNTS_SOMETHING_ELSE.match(after)):
+        if (words or "").lower() == "one" and AFTER_A_WORDY_ONE.match(after):
+            continue
+        is_result = "=" in line[max(0, match.start() - 2) : match.start()]
+        if found and COUNTS_SOMETHING_ELSE.match(after) and not is_result:
             continue
         value = number_of(sign, magnitude) if magnitude else spelled_number(words)
         found.append(Found(value, *match.span()))
     return found
 
 
-COORDINATE = pattern(
-    r"(?:.*[=\u2248:])?[ ~\x22]*(?:approx(?:imately|\.)? |about )?([+-]?) ?"
-    rf"({MAGNITUDE})(?: units)?(?: and)?[ \x22.\u2026|]*",
-    True,
-)
-LABELLED = pattern(
-    r"(?<!\w)([xyz])(?:[A-Z]\d{0,3})?\x22? ?[=:\u2248]((?:[^,;\n()\[\]xyz]|(?<=\d),(?=\d)){1,80})",
-    True,
-)
-HAS_LABEL = pattern(r"[xyz]\x22? ?[=:\u2248]", True)
-BRACKETED = pattern(r"[(\[<]([^()\[\]<>]{3,300})[)\]>]")
-PLAIN = r"[\u2248~]?[+-]?(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:e[+-]?\d{1,4})?(?:/\d{1,9})?"
-SEPARATOR = pattern(r" ?[,;|] ?(?:and )?| and | ", True)
-BARE = pattern(rf"(?<![\w.]){PLAIN}(?:(?:{SEPARATOR.pattern}){PLAIN}){{1,8}}", True)
-SEMICOLON_LIST = pattern(
-    r"(?<![\d,.])\d{1,40}(?:,\d{1,60})?(?: ?; ?[+-]?\d{1,40}(?:,\d{1,60})?){1,3}"
-)
-LEADS_TO_BARE = pattern(r"(?:^|[^a-z ]|\b(?:is|at|are|approximately|about)) ?\Z", True)
-LEADS_TO_RESULT = pattern(r"[=\u2248] ?\Z")
-
-
 def coordinate(text: str) -> float | None:
-    match = COORDINATE.fullmatch(text.replace("\n", " ").strip())
+    match = COORDINATE.search(text.replace("\n", " ").strip())
     return number_of(match[1], match[2]) if match else None
 
 
@@ -156,7 +134,7 @@ def find_tuples(original: str, dim: int) -> list[Found]:
     lead = LEADS_TO_RESULT if tuples else LEADS_TO_BARE
     for match in BARE.finditer(rest):
         if lead.search(rest[max(0, match.start() - 16) : match.start()]):
-            values = all_numbers(SEPARATOR.split(match[0]))
+            values = all_numbers(BARE_SEPARATOR.split(match[0]))
             if values and len(values) == dim:
                 tuples.append(Found(values, *match.span()))
     return sorted(tuples, key=lambda found: found.start)

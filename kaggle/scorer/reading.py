@@ -1,19 +1,22 @@
 """Finds each query's answer: by its tag, else in its own section, else in untagged text."""
 
-import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from .figures import Answer, find_tuples
-from .text import Section, pattern, plain_id, plain_text, sections_of, without_thinking
-from .values import Form, Hedge, Value, find_names, find_values, last_value
-
-
-class Wanted(NamedTuple):
-    id: str
-    form: Form
-    type: str = ""
-    points: Sequence[str] = ()
+from .asserted import Assertion, asserted
+from .figures import Answer
+from .free_answer import free_answer
+from .patterns import CORRECTION_LINE, ENDS_IN_BRACKET, TEMPLATE_TEXT
+from .text import (
+    PLACEHOLDER,
+    Section,
+    last_list,
+    lines_of,
+    plain_id,
+    plain_text,
+    sections_of,
+    without_thinking,
+)
+from .untagged import Wanted, named_answers, positions_by_name, read_untagged, untagged_count
 
 
 class Reading(NamedTuple):
@@ -22,103 +25,105 @@ class Reading(NamedTuple):
     unfinished: bool
 
 
-CONTINUES = pattern(r" ?[-+=\u2248\u00d7/]| from\b")
-CUES = {"distance": "distance", "closer": "closer|nearer", "farthest": "f[au]rthest"}
-ABOUT_THE_COUNT = pattern(r"\b(?:changes|count)\b", True)
-CLOSED = pattern(r"[)\]]\W{0,3}\Z")
+def in_text(text: str, query: Wanted, tagged: bool) -> Assertion:
+    if query.form.kind == "free":
+        return free_answer(text, query.form.words)
+    return asserted(text, query.form, tagged)
 
 
-def positions_by_name(lines: list[str], dim: int) -> dict[str, Answer]:
-    positions: dict[str, Answer] = {}
-    for line in lines:
-        owner, since = "", 0
-        for value, start, end in find_tuples(line, dim):
-            lead = line[since:start]
-            names = find_names(re.split("[.!] ", lead[-200:])[-1])
-            if names and not (since > 0 and CONTINUES.match(lead)):
-                owner = str(names[0].value)
-            if owner and value and not lead.endswith(("offset ", "direction ")):
-                positions[owner] = value
-            since = end
-    return positions
+def in_section(section: Section, query: Wanted) -> tuple[Assertion, bool]:
+    """What a section asserts, and whether that is still open at the reply's end."""
+    if (ahead := in_text(section.before, query, True)) != "nothing":
+        return ahead, False
+    assertion = in_text(section.text, query, section.marker != "query")
+    if isinstance(assertion, str):
+        return assertion, False
+    line_end = section.text.find("\n")
+    closed = (
+        ENDS_IN_BRACKET.search(section.text[-4:]) if line_end < 0 else assertion.end <= line_end
+    )
+    return assertion, section.last and not closed
 
 
-def on_named_line(lines: list[str], query: Wanted) -> Value:
-    needed = query.points[: {"farthest": 0, "closer": 1}.get(query.type, 2)]
-    for line in reversed(lines):
-        if not re.search(CUES[query.type], line.lower()):
-            continue
-        names = [found.value for found in find_names(line)]
-        value = last_value(line, query.form)
-        if value is not None and all(name in names for name in needed):
-            return value
-    return None
-
-
-def in_order(text: str, lines: list[str], wanted: list[Wanted]) -> list[Value]:
-    if all(query.form.kind == "tuple" for query in wanted):
-        values: list[Value] = [found.value for found in find_values(text, wanted[0].form)]
-    elif len(lines) == len(wanted):
-        values = [last_value(line, query.form) for line, query in zip(lines, wanted, strict=True)]
-    else:
-        values = []
-    return values if len(values) == len(wanted) else [None] * len(wanted)
-
-
-def count_only(lines: list[str]) -> Value:
-    number = Form("number")
-    if len(lines) == 1 and len(lines[0]) < 40 and len(find_values(lines[0], number)) == 1:
-        if not re.search("[a-z]+ [a-z]+ [a-z]+", lines[0].lower()):
-            return last_value(lines[0], number)
-    values = (last_value(line, number) for line in reversed(lines) if ABOUT_THE_COUNT.search(line))
-    return next((value for value in values if value is not None), None)
-
-
-def read_untagged(text: str, wanted: list[Wanted]) -> list[Value]:
-    lines = [line for line in text.split("\n") if line.strip()]
-    if wanted[0].id == "count":
-        return [count_only(lines), *[None] * (len(wanted) - 1)]
-    dim = max(query.form.dim for query in wanted)
-    positions = positions_by_name(lines, dim) if dim else {}
-    named = [
-        positions.get(query.points[0]) if query.form.dim else on_named_line(lines, query)
-        for query in wanted
-    ]
-    if named == [None]:
-        return [last_value(text, wanted[0].form)]
-    # Once a value is tied to a point, order could hand one query another's answer.
-    anonymous = not positions and all(value is None for value in named)
-    return in_order(text, lines, wanted) if anonymous else named
-
-
-def in_sections(sections: list[Section], form: Form, cut_off: bool) -> Reading | None:
+def in_sections(sections: list[Section], query: Wanted, cut_off: bool) -> tuple[Assertion, bool]:
+    own_id = plain_id(query.id)
     for marker in ["tag"] if cut_off else ["tag", "label", "query"]:
         for section in reversed(sections):
-            if section.marker != marker:
-                continue
-            line, line_end, _ = section.text.partition("\n")
-            on_line = last_value(line, form) if line_end and marker != "query" else None
-            answer = last_value(section.text, form) if on_line is None else on_line
-            if isinstance(answer, Hedge):
-                return None
-            if answer is not None:
-                closed = on_line is not None or (not line_end and CLOSED.search(line[-4:]))
-                return Reading(answer, cut_off and section.last and not closed)
-    return None
+            if (section.id, section.marker) == (own_id, marker):
+                if (finding := in_section(section, query))[0] != "nothing":
+                    return finding
+    return "nothing", False
+
+
+def number_placeholders(sections: list[Section], ids: list[str]) -> None:
+    copied = [
+        each
+        for each in sections
+        if each.id == PLACEHOLDER and not TEMPLATE_TEXT.search(each.before + each.text)
+    ]
+    taken = any(each.marker == "tag" and each.id in ids for each in sections)
+    if not taken and len(copied) == len(ids):
+        for section, own_id in zip(copied, ids, strict=True):
+            section.id = own_id
+
+
+def passage_fallback(text: str, sections: list[Section], query: Wanted, size: int) -> Assertion:
+    own_id = plain_id(query.id)
+    if any(section.id == own_id for section in sections):
+        return "nothing"
+    if own_id == "count":
+        return untagged_count(lines_of(text))
+    only_count = all(section.id == "count" for section in sections)
+    items = last_list(sections[-1].text if sections else text) if only_count else []
+    if int(own_id) <= len(items) <= size:
+        return in_text(items[int(own_id) - 1], query, True)
+    return "nothing"
+
+
+def read_scenario(
+    text: str, sections: list[Section], wanted: list[Wanted], found: list[Assertion]
+) -> list[Assertion]:
+    if not sections:
+        return read_untagged(text, wanted)
+    last, pairs = sections[-1], list(zip(wanted, found, strict=True))
+    has_tags = any(each.marker == "tag" and each.id != PLACEHOLDER for each in sections)
+    silent = all(own == "nothing" or plain_id(each.id) == last.id for each, own in pairs)
+    if not has_tags and len(sections) > 1 and not last.before and silent:
+        found = [
+            asserted(last.text, each.form, False) if other == "nothing" != own else other
+            for other, (each, own) in zip(read_untagged(last.text, wanted), pairs, strict=True)
+        ]
+    if not has_tags and "nothing" in found:
+        named, _ = named_answers(lines_of(text), wanted)
+        found = [
+            other if own == "nothing" else own for own, other in zip(found, named, strict=True)
+        ]
+    corrections = [line for line in lines_of(last.text) if CORRECTION_LINE.search(line)]
+    return [
+        positions_by_name(corrections, each.form.dim).get(each.form.point, own)
+        if each.form.dim
+        else own
+        for each, own in zip(wanted, found, strict=True)
+    ]
 
 
 def read_reply(reply: str, wanted: list[Wanted], cut_off: bool = False) -> list[Reading | None]:
     visible, still_thinking = without_thinking(reply)
+    cut_off = cut_off or still_thinking
     text = plain_text(visible)
     sections = sections_of(text)
-    cut_off = cut_off or still_thinking
-    if not sections and not cut_off:
-        return [
-            None if value is None or isinstance(value, Hedge) else Reading(value, False)
-            for value in read_untagged(text, wanted)
+    ids = list(dict.fromkeys(plain_id(query.id) for query in wanted if query.id != "count"))
+    number_placeholders(sections, ids)
+    findings = [in_sections(sections, query, cut_off) for query in wanted]
+    found = [assertion for assertion, _ in findings]
+    if not cut_off and wanted[0].id == "count":
+        found = [
+            passage_fallback(text, sections, query, len(ids)) if own == "nothing" else own
+            for query, own in zip(wanted, found, strict=True)
         ]
+    elif not cut_off:
+        found = read_scenario(text, sections, wanted, found)
     return [
-        in_sections([each for each in sections if each.id == own], query.form, cut_off)
-        for query in wanted
-        for own in [plain_id(query.id)]
+        None if isinstance(assertion, str) else Reading(assertion.answer, cut_off and is_open)
+        for assertion, (_, is_open) in zip(found, findings, strict=True)
     ]

@@ -1,14 +1,15 @@
 """A reply and a key in, a score out."""
 
-import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
+from .claims import Form
 from .figures import Answer
-from .reading import Reading, Wanted, read_reply
-from .values import Form
+from .patterns import PLAIN_NUMBER
+from .reading import Reading, read_reply
+from .untagged import Wanted
 
 Key = dict[str, Any]
 
@@ -51,10 +52,12 @@ def tier_of(reading: Reading | None, judge: Callable[[Answer], str]) -> str:
 
 def query_form(query: Key) -> Form:
     if query["type"] == "position":
-        return Form("tuple", dim=len(query["key"]))
+        return Form("tuple", dim=len(query["key"]), point=query["points"][0])
     if query["type"] == "distance":
         return Form("number")
-    return Form("name", words=query["points"][1 if query["type"] == "closer" else 0 :])
+    if query["type"] == "closer":
+        return Form("name", point=query["points"][0], words=query["points"][1:], nearest=True)
+    return Form("name", point="O", words=query["points"])
 
 
 def grade_geometry(reply: str, queries: list[Key], cut_off: bool) -> Grade:
@@ -72,8 +75,8 @@ def expected_of(question: Key) -> tuple[Form, list[Answer]]:
     answers = question["answers"]
     if "choices" in question:
         return Form("choice", words=question["choices"]), answers
-    if all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", answer) for answer in answers):
-        return Form("number"), [float(answer) for answer in answers]
+    if all(map(PLAIN_NUMBER.search, answers)):
+        return Form("number"), [float(answer.replace(",", "")) for answer in answers]
     return Form("free", words=answers), answers
 
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { splitThinking } from '../../assertions/reading/reply.js';
+import { splitThinking } from '../../assertions/reading/thinking.js';
 import { jsonOf, type Received } from '../../network/request.js';
 import { RENEW } from './credentials.js';
 

@@ -1,3 +1,4 @@
+import type { Limit } from '../limit.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
 import type { Estimate } from '../stats/estimate.js';
@@ -35,7 +36,11 @@ function records(profile: Profile): Field[][] {
         null,
       ]),
     );
-  const { calls, errors, cutOff, cost } = profile;
+  const limits = (kind: string, found: Record<string, { limit: Limit | null }>): Field[][] =>
+    Object.entries(found).flatMap(([axis, { limit }]) =>
+      limit ? [[kind, axis, limit.load, limit.cause, null, null, null]] : [],
+    );
+  const { calls, errors, overflows, cutOff, cost } = profile;
   return [
     ...scores('suite', profile.suites),
     ...scores('axis', profile.axes),
@@ -51,7 +56,9 @@ function records(profile: Profile): Field[][] {
     ...counts('refusal', profile.refusals),
     ...counts('slip', profile.slips),
     ...counts('tokens', profile.tokens),
-    ...counts('calls', { calls, errors, cutOff, cost }),
+    ...counts('calls', { calls, errors, cutOff, cost, overflows }),
+    ...limits('limit', profile.curves),
+    ...limits('search-limit', profile.searches),
   ];
 }
 

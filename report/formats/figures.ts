@@ -1,4 +1,6 @@
 import { type Axis, LOADS } from '../../generators/task.js';
+import type { Limit } from '../limit.js';
+import type { LoadCurve } from '../load-curve.js';
 import type { SearchOutcome } from '../search-outcome.js';
 import type { Estimate } from '../stats/estimate.js';
 import type { Difference } from '../stats/paired.js';
@@ -67,7 +69,15 @@ export function saySearch(axis: Axis, { spans, limit }: SearchOutcome): string {
   let found = 'too few rows for a span';
   if (half?.where === 'below') found = `under 50% even at ${sayCrossing({ ...half, where: 'at' }, unit)}`;
   else if (half) found = `50% ${half.where === 'at' ? 'at ' : ''}${saySpan(half, unit)}`;
-  if (!limit) return `${axis}: ${found}`;
-  const advice = limit.cause === 'cut-off replies' ? ' Raise max_tokens to search further.' : '';
-  return `${axis}: ${found}; limited by ${limit.cause} from ${sayCrossing({ where: 'at', load: limit.load }, unit)}, not by attention.${advice}`;
+  return `${axis}: ${found}${limit ? `; ${sayLimit(axis, limit)}, not by attention. ${limit.advice}.` : ''}`;
+}
+
+function sayLimit(axis: Axis, { cause, load }: Limit): string {
+  return `limited by ${cause} from ${sayCrossing({ where: 'at', load }, LOADS[axis].unit)}`;
+}
+
+/** What a curve leaves out, if anything. */
+export function sayLeftOut(axis: Axis, { limit, leftOut }: LoadCurve): string | undefined {
+  if (limit) return sayLimit(axis, limit).replace(/^l/, 'L');
+  return leftOut > 0 ? `Without ${plural(leftOut, 'call')} cut off` : undefined;
 }

@@ -2,7 +2,17 @@ import { AXES, type Axis, LOADS, SUITES } from '../../generators/task.js';
 import type { Profile } from '../profile.js';
 import type { Report, Standing } from '../report.js';
 import type { Estimate } from '../stats/estimate.js';
-import { ABSENT, fixed, sayDifference, sayEstimate, sayInterval, saySearch, saySpan, shownLabel } from './figures.js';
+import {
+  ABSENT,
+  fixed,
+  sayDifference,
+  sayEstimate,
+  sayInterval,
+  sayLeftOut,
+  saySearch,
+  saySpan,
+  shownLabel,
+} from './figures.js';
 import type { Cell, Section } from './table.js';
 
 const GEOMETRY_AXES = AXES.filter((axis) => axis !== 'distraction');
@@ -111,19 +121,33 @@ export function loadSections({ providers }: Report): Section[] {
     return {
       title: `Score against load: ${axis} (${LOADS[axis].unit})`,
       table: { head: ['Model', ...loads.map(String)], rows: filled(rows, 1) },
+      notes: providers.flatMap((profile) => {
+        const leftOut = profile.curves[axis] && sayLeftOut(axis, profile.curves[axis]);
+        return leftOut ? `${shownLabel(profile)}: ${leftOut}.` : [];
+      }),
     };
   });
 }
 
 export function spanSection({ providers }: Report): Section {
+  const anyLeftOut = providers.some(({ curves }) => Object.values(curves).some(({ leftOut }) => leftOut > 0));
   const spanRow = (profile: Profile, axis: Axis): Cell[] => {
-    const { drop = null, spans = [] } = profile.curves[axis] ?? {};
-    return [shownLabel(profile), axis, sayDifference(drop), saySpan(spans[0]), saySpan(spans[1])];
+    const curve = profile.curves[axis];
+    const { drop = null, spans = [] } = curve ?? {};
+    const leftOut = anyLeftOut ? [(curve && sayLeftOut(axis, curve)) ?? ABSENT] : [];
+    return [shownLabel(profile), axis, sayDifference(drop), saySpan(spans[0]), saySpan(spans[1]), ...leftOut];
   };
   return {
     title: 'Drops and spans',
     table: {
-      head: ['Model', 'Axis', 'Drop, lowest to highest load', 'Falls to 0.8 at', 'Falls to 0.5 at'],
+      head: [
+        'Model',
+        'Axis',
+        'Drop, lowest to highest load',
+        'Falls to 0.8 at',
+        'Falls to 0.5 at',
+        ...(anyLeftOut ? ['Left out'] : []),
+      ],
       rows: filled(
         providers.flatMap((profile) => AXES.map((axis) => spanRow(profile, axis))),
         2,

@@ -44,12 +44,15 @@ export function slipSection({ providers }: Report): Section {
 export function callSection({ providers }: Report): Section {
   const rows = providers.map((profile) => [
     shownLabel(profile),
-    ...[profile.calls, profile.errors, profile.cutOff].map(count),
+    ...[profile.calls, profile.errors, profile.overflows, profile.cutOff].map(count),
     ...[profile.tokens.prompt, profile.tokens.reply].map((tokens) => (tokens > 0 ? count(tokens) : ABSENT)),
     profile.cost === null ? ABSENT : `$${profile.cost.toFixed(profile.cost < 1 ? 4 : 2)}`,
   ]);
   return {
     title: 'Calls',
-    table: { head: ['Model', 'Calls', 'Errors', 'Cut off', 'Prompt tokens', 'Reply tokens', 'Cost'], rows },
+    table: {
+      head: ['Model', 'Calls', 'Errors', 'Of them overflows', 'Cut off', 'Prompt tokens', 'Reply tokens', 'Cost'],
+      rows,
+    },
   };
 }

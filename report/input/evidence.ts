@@ -1,27 +1,6 @@
-import { type Grade, sayAnswer } from '../../assertions/grade.js';
-import { outputText } from '../../assertions/reading/reply.js';
-import { type Evidence, isSearchRow, type Result } from './result.js';
+import { isSearchRow, type Result } from './result.js';
 
 export const MISSES_SHOWN = 5;
-const LONGEST_TEXT = 40_000;
-
-function shortened(text: string): string {
-  if (text.length <= LONGEST_TEXT) return text;
-  return `${text.slice(0, LONGEST_TEXT / 2)}\n[${text.length - LONGEST_TEXT} characters left out]\n${text.slice(-LONGEST_TEXT / 2)}`;
-}
-
-export function evidenceOf(
-  prompt: string,
-  output: unknown,
-  { reason, queries }: Pick<Grade, 'reason' | 'queries'>,
-): Evidence {
-  return {
-    prompt: shortened(prompt),
-    reply: shortened(outputText(output)),
-    reason,
-    key: queries.map(({ id, key }) => `${id} ${sayAnswer(key, !Number.isInteger(key))}`).join('\n'),
-  };
-}
 
 /** The lowest score first, and then the lightest row: failing an easy one says the most. */
 export function worstFirst(a: Result, b: Result): number {

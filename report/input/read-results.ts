@@ -2,12 +2,14 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileError } from '../../generators/data-file.js';
 import { InputError } from '../../generators/input-error.js';
+import { valueAt } from '../../host/records.js';
+import { withLatestEval } from '../../host/stored-eval.js';
 import { fromKaggleRun, isKaggleRun } from '../../kaggle/run-file.js';
+import { joinColumns, setupsOf } from './columns.js';
 import { evidenceSieve } from './evidence.js';
 import { jsonValues } from './json-file.js';
-import { fromPromptfoo, joinColumns, type ReadOptions } from './promptfoo-result.js';
+import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
 import type { Result } from './result.js';
-import { withLatestEval } from './stored-eval.js';
 
 type Sieve = (result: Result) => Result;
 
@@ -30,19 +32,21 @@ export function promptfooResults(value: unknown, source: string): unknown[] {
 async function readOne(path: string, source: string, options: ReadOptions, sieve: Sieve): Promise<Result[]> {
   const results: Result[] = [];
   let others = 0;
+  let providers: unknown;
   for await (const value of jsonValues(path)) {
     if (isKaggleRun(value)) {
       for (const result of fromKaggleRun(value, source)) results.push(sieve(result));
       continue;
     }
+    providers = valueAt(value, 'config.providers');
+    const setups = providers ? setupsOf(providers) : undefined;
     for (const raw of promptfooResults(value, source)) {
-      const result = fromPromptfoo(raw, source, options);
+      const result = fromPromptfoo(raw, source, { ...options, setups });
       if (result) results.push(sieve(result));
       else others++;
     }
-    const { config } = value as { config?: unknown };
-    if (config) joinColumns(results, config);
   }
+  joinColumns(results, providers);
   if (results.length > 0) return results;
   const held = others > 0 ? `${others} results, but none for an attention row` : 'no results';
   throw new InputError(`${source} holds ${held}. Check the config's tests and any --filter option.`);

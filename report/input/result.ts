@@ -1,6 +1,11 @@
 import * as z from 'zod';
+import type { GradedCall } from '../../assertions/call.js';
 import type { Grade, QueryGrade } from '../../assertions/grade.js';
 import { AXES, SUITES } from '../../generators/task.js';
+import { roughTokens } from '../../generators/tokens.js';
+import { type Call, NO_OUTPUT, type Outcome } from '../../host/outcome.js';
+import { outputText, stopReason, usageOf } from '../../host/response.js';
+import { type Evidence, evidenceOf } from './evidence-text.js';
 
 const whole = z.union([z.number(), z.string().regex(/^\d{1,9}$/)]).transform(Number);
 
@@ -25,12 +30,21 @@ export interface StoredGrade {
   queries: Pick<QueryGrade, 'id' | 'tier' | 'cause' | 'slip'>[];
 }
 
-/** The text behind a miss. Only a few results keep theirs, so that memory stays flat. */
-export interface Evidence {
-  prompt: string;
-  reply: string;
-  reason: string;
-  key: string;
+/** What is kept of a call, so that its outcome can be weighed against the rest of its run. */
+export interface Clues {
+  /** The length of the row's prompt, in UTF-8. */
+  bytes: number;
+  /** The prompt's tokens by the provider's count, or 0. For a cached reply, its total less a guess at the reply. */
+  tokens: number;
+  /** How far off that guess may be. */
+  slack: number;
+  replyLength: number;
+  /** It had no text, and was not declined. */
+  blank: boolean;
+  /** Neither a finish reason nor a known cap could show a cut-off. */
+  capUnknown: boolean;
+  /** A digest of the provider's config, if known. */
+  setup: string | undefined;
 }
 
 /** One call to one provider on one row, from promptfoo or from Kaggle. */
@@ -39,7 +53,9 @@ export interface Result {
   source: string;
   /** The same in every copy of this result. */
   callId: string;
+  /** Its label, or else its id. */
   provider: string;
+  providerId: string;
   prompt: string;
   /** Tells apart two providers of one run that have the same name. */
   column: number;
@@ -47,10 +63,13 @@ export interface Result {
   line: number;
   simulated: boolean;
   row: RowFacts;
-  /** Absent when the call failed. */
+  outcome: Outcome;
+  /** The run as a whole showed that the row's own grade blamed the model unfairly. */
+  overruled?: boolean;
+  clues: Clues;
+  /** Absent for an overflow or an error. */
   grade?: StoredGrade | undefined;
   error?: string | undefined;
-  cutOff: boolean;
   cached: boolean;
   promptTokens: number;
   replyTokens: number;
@@ -59,8 +78,39 @@ export interface Result {
   evidence?: (() => Evidence) | undefined;
 }
 
-export function storedGrade({ score, queries }: Pick<Grade, 'score' | 'queries'>): StoredGrade {
+function storedGrade({ score, queries }: Pick<Grade, 'score' | 'queries'>): StoredGrade {
   return { score, queries: queries.map(({ id, tier, cause, slip }) => ({ id, tier, cause, slip })) };
+}
+
+type Place = 'source' | 'callId' | 'provider' | 'prompt' | 'column' | 'line' | 'simulated' | 'row';
+
+/** The part of a result that comes from the call itself. */
+export function callFacts({ providerId, setup, row, response }: Call, graded: GradedCall): Omit<Result, Place> {
+  const { outcome, grade, problem } = graded;
+  const usage = usageOf(response);
+  const text = outputText(response.output);
+  const onlyTotal = usage.prompt === 0 && usage.completion === 0 && usage.total > 0 && !response.error;
+  const guess = onlyTotal ? roughTokens(text) : 0;
+  return {
+    providerId,
+    outcome,
+    clues: {
+      bytes: Buffer.byteLength(row),
+      tokens: onlyTotal ? Math.max(0, usage.total - guess) : usage.prompt,
+      slack: guess / 2,
+      replyLength: text.length,
+      blank: !/\S/.test(text) && grade?.queries[0]?.cause !== 'declined',
+      capUnknown: setup.cap === undefined && stopReason(response) === undefined,
+      setup: setup.digest,
+    },
+    grade: grade && storedGrade(grade),
+    error: grade ? undefined : (problem || NO_OUTPUT).slice(0, 500),
+    cached: response.cached === true,
+    promptTokens: usage.prompt,
+    replyTokens: usage.completion,
+    cost: typeof response.cost === 'number' ? response.cost : undefined,
+    evidence: grade && evidenceOf.bind(undefined, row, text, grade),
+  };
 }
 
 /** The rows of a span search, which never count toward a score. */

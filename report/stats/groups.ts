@@ -15,3 +15,8 @@ export function sum<T>(items: readonly T[], of: (item: T) => number): number {
 export function mean<T>(items: readonly T[], of: (item: T) => number): number {
   return sum(items, of) / items.length;
 }
+
+/** The largest value, or `least` if none is larger. Spreading a long list into Math.max would overflow the stack. */
+export function most<T>(items: readonly T[], of: (item: T) => number, least = 0): number {
+  return items.reduce((best, item) => Math.max(best, of(item)), least);
+}

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { gradeReply } from '../../assertions/promptfoo.js';
+import { gradeReply } from '../../assertions/call.js';
 import { attentionTests } from '../../index.js';
+import { pythonPatterns } from '../../scripts/python-patterns.js';
 import { REPLY_CASES } from '../support/reply-cases.js';
 import { grade } from '../support/results.js';
 
@@ -42,6 +44,10 @@ test.each([{}, { dim: 2, queries: ['distance', 'closer', 'farthest'] }, { querie
   },
 );
 
+test('the Python scorer has the patterns of this reader: if not, run "npm run python-patterns"', () => {
+  expect(readFileSync(new URL('../../kaggle/scorer/patterns.py', import.meta.url), 'utf8')).toBe(pythonPatterns());
+});
+
 describe('a grade never throws', () => {
   test('on any value', () => {
     const fragments = fc.array(
@@ -81,7 +87,7 @@ describe('a grade never throws', () => {
 
   // Quadratic reading would take hours here. `npm run bench` gives the times.
   test.each(['[Answer q_001] ', '[Answer ', '<think>', '(', '9', '1,', '\\frac{', ' '])('on 5 MB of %j', (unit) => {
-    for (const key of [POSITION, KEYS.at(-2)]) {
+    for (const key of [POSITION, KEYS.find(({ count }) => count === 22)]) {
       const output = `[Answer q_001] ${unit.repeat(5e6 / unit.length)}`;
       expect(gradeReply({ output }, key).score).toBe(0);
     }

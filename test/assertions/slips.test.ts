@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { gradeReply } from '../../assertions/promptfoo.js';
+import { gradeReply } from '../../assertions/call.js';
 import { auditRows } from '../../audit/audit.js';
 import { settingsOf } from '../../generators/settings.js';
 import { attentionTests, distractionTests } from '../../index.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gradeReply } from '../../assertions/promptfoo.js';
+import { gradeReply } from '../../assertions/call.js';
 import { attentionTests } from '../../index.js';
 import { project } from '../support/project.js';
 import { REPLY_CASES } from '../support/reply-cases.js';

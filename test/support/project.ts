@@ -8,6 +8,8 @@ import { atEnd } from './clean-up.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const GUARD = join(ROOT, 'test/support/loopback-only.cjs');
+/** Another install of promptfoo to test against, in place of this checkout's. */
+const PROMPTFOO = join(process.env.PROMPTFOO_PROJECT ?? ROOT, 'node_modules/promptfoo');
 
 export function binOf(folder, name) {
   const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -35,7 +37,7 @@ export function project({ linked = true, env: extra = {} } = {}) {
   if (linked) {
     mkdirSync(path('node_modules'));
     symlinkSync(ROOT, path('node_modules/promptfoo-attention'));
-    symlinkSync(join(ROOT, 'node_modules/promptfoo'), path('node_modules/promptfoo'));
+    symlinkSync(PROMPTFOO, path('node_modules/promptfoo'));
   }
   // Only what is listed gets through, so no real key can reach a test.
   const env = {

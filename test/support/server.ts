@@ -1,11 +1,12 @@
 import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { play } from '../../providers/baseline/play.js';
 import { atEnd } from './clean-up.js';
 
 /** A loopback server. `answer` gives `{ status, headers, body }`, or nothing to leave the request hanging. */
-export async function serve(answer) {
+export async function serve(answer, tls) {
   const requests = [];
-  const server = createServer(async (incoming, outgoing) => {
+  const server = (tls ? createSecureServer : createServer)(tls ?? {}, async (incoming, outgoing) => {
     const text = Buffer.concat(await incoming.toArray()).toString();
     const request = { url: new URL(incoming.url, 'http://localhost'), headers: incoming.headers, text };
     if (text) request.json = JSON.parse(text);
@@ -19,7 +20,7 @@ export async function serve(answer) {
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   atEnd(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+  return { url: `http${tls ? 's' : ''}://127.0.0.1:${server.address().port}`, requests };
 }
 
 export const promptOf = ({ json }) => json.messages.at(-1).content;

@@ -1,7 +1,7 @@
 import { AXES, LOADS, type Suite } from '../../../generators/task.js';
 import type { Miss, Profile } from '../../profile.js';
 import type { Report, Standing } from '../../report.js';
-import { fixed, plural, sayDifference, sayInterval, saySpan, shownLabel } from '../figures.js';
+import { fixed, plural, sayDifference, sayInterval, sayLeftOut, saySpan, shownLabel } from '../figures.js';
 import { nameOf, sayLead } from '../score-sections.js';
 import { type Cell, hasContent, type Section } from '../table.js';
 import { slipMix } from '../tally-sections.js';
@@ -63,6 +63,7 @@ export function curveCard(report: Report, profile: Profile): Markup {
     const facts = [
       ...(curve.drop ? [`Drop: ${sayDifference(curve.drop)}`] : []),
       ...curve.spans.map((span) => `${subject} to ${span.level}: ${saySpan(span)}`),
+      ...[sayLeftOut(axis, curve) ?? []].flat(),
     ];
     return html`<figure><figcaption>${axis} <small>by ${LOADS[axis].unit}</small></figcaption>${curveChart(axis, curve, all)}${facts.map((fact) => html`<small>${fact}</small>`)}</figure>`;
   });

@@ -1,20 +1,14 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { InputError } from '../../generators/input-error.js';
+import { InputError } from '../generators/input-error.js';
+import { promptfooManifest } from './install.js';
 
-/** promptfoo's command, from the project if it has its own, or else from beside this package. */
 export function promptfooCommand(): string {
-  const folders = [join(process.cwd(), 'index.js'), import.meta.url].flatMap(
-    (from) => createRequire(from).resolve.paths('promptfoo') ?? [],
-  );
-  const manifest = folders.map((folder) => join(folder, 'promptfoo', 'package.json')).find(existsSync);
-  if (!manifest)
-    throw new InputError('promptfoo is not installed here. Run "npm install promptfoo", or name a results file.');
+  const manifest = promptfooManifest();
   return join(dirname(manifest), JSON.parse(readFileSync(manifest, 'utf8')).bin.promptfoo);
 }
 

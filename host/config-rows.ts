@@ -1,0 +1,33 @@
+import { readDataFile } from '../generators/data-file.js';
+import { InputError } from '../generators/input-error.js';
+import type { Row } from '../generators/row.js';
+import type { HostConfig } from './config.js';
+import { isRecord, valueAt } from './records.js';
+import { importScript } from './script.js';
+
+/** The tests of one entry of a config's list. Sheets, Python and patterns hold only a project's own tests. */
+async function testsOf(entry: unknown): Promise<unknown> {
+  const { path, config } = isRecord(entry) ? entry : { path: entry, config: undefined };
+  if (typeof path !== 'string') return entry;
+  const file = path.replace(/^file:\/\//, '');
+  if (/^[^*:]*\.(ya?ml|jsonl?)$/i.test(file)) return readDataFile(file);
+  const [, script, name] = /^([^*]*\.[cm]?[jt]s)(?::(\w+))?$/i.exec(file) ?? [];
+  if (!script) return [];
+  const exported = await importScript(script, name);
+  if (exported === undefined)
+    throw new InputError(`${script} exports no ${name}. Check the name in the config's tests.`);
+  return typeof exported === 'function' ? exported(config) : exported;
+}
+
+/** The attention rows that a config runs. Paths are taken from the working folder, so enter the config first. */
+export async function rowsIn(config: HostConfig): Promise<Row[]> {
+  const lists: unknown[] = [];
+  for (const entry of config.tests) lists.push(await testsOf(entry));
+  const isRow = (test: unknown): test is Row =>
+    valueAt(test, 'metadata.protocol') !== undefined && typeof valueAt(test, 'vars.prompt') === 'string';
+  const rows = lists.flat().filter(isRow);
+  if (rows.length > 0) return rows;
+  throw new InputError(
+    `${config.path} has no attention rows in its tests. "promptfoo-attention init" writes a config.`,
+  );
+}

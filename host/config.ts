@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { readDataFile } from '../generators/data-file.js';
+import { InputError } from '../generators/input-error.js';
+import { entryOf } from './provider-setup.js';
+import { isRecord } from './records.js';
+import { importScript, isScript } from './script.js';
+
+/** How promptfoo paces and caches its calls. */
+export interface RunOptions {
+  maxConcurrency?: number;
+  delay?: number;
+  cache?: boolean;
+  timeoutMs?: number;
+}
+
+/** The parts of a promptfoo config that our commands use. Its `{{env.X}}` templates are as the user wrote them. */
+export interface HostConfig {
+  path: string;
+  folder: string;
+  providers: unknown[];
+  prompts: unknown[];
+  tests: unknown[];
+  defaultTest: unknown;
+  nunjucksFilters: unknown;
+  env: Record<string, string> | undefined;
+  evaluateOptions: RunOptions;
+  commandLineOptions: RunOptions & { envPath?: string | string[]; repeat?: number };
+}
+
+/** What `init` writes beside a project's own config. */
+export const SIDE_CONFIG = 'promptfooconfig.attention.yaml';
+
+const EXTENSIONS = ['yaml', 'yml', 'json', 'cjs', 'cts', 'js', 'mjs', 'mts', 'ts'];
+
+/** The config that a plain `promptfoo eval` would use here. */
+export function defaultConfig(): string | undefined {
+  return EXTENSIONS.map((extension) => `promptfooconfig.${extension}`).find(existsSync);
+}
+
+/** The config that holds the benchmark here, if there is any. */
+export const benchmarkConfig = (): string | undefined => (existsSync(SIDE_CONFIG) ? SIDE_CONFIG : defaultConfig());
+
+async function dereferenced(config: unknown, path: string): Promise<unknown> {
+  if (!isRecord(config) || !JSON.stringify(config).includes('"$ref"')) return config;
+  const { dereference } = await import('@apidevtools/json-schema-ref-parser');
+  // A tool's schema has references of its own, which are the model's to follow.
+  const excludedPathMatcher = (at: string): boolean => /\/(tools|functions)\/.*parameters/.test(at);
+  return dereference(config, { dereference: { excludedPathMatcher } }).catch((error: Error) => {
+    throw new InputError(`${path} has a $ref that cannot be followed: ${error.message.split('\n')[0]}`);
+  });
+}
+
+/** The data in the YAML or JSON file that a value names, or else the value. */
+function loaded(value: unknown, folder: string): unknown {
+  const [, file] = /^file:\/\/([^{]*\.(?:ya?ml|json))$/i.exec(String(value)) ?? [];
+  return typeof value === 'string' && file ? readDataFile(resolve(folder, file)) : value;
+}
+
+function providersIn(listed: unknown, folder: string): unknown[] {
+  return [listed].flat().flatMap((provider) => {
+    const id = entryOf(provider)?.id;
+    const inFile = loaded(id, folder);
+    return inFile === id ? [provider] : inFile;
+  });
+}
+
+function promptsIn(listed: unknown): unknown[] {
+  const isMap = isRecord(listed) && !('raw' in listed || 'id' in listed);
+  return isMap ? Object.entries(listed).map(([raw, label]) => ({ raw, label })) : [listed].flat();
+}
+
+/** Reads a config as `promptfoo eval` does. host/environment.ts fills in its templates. */
+export async function readConfig(path: string): Promise<HostConfig> {
+  const config = isScript(path) ? await importScript(path) : await dereferenced(readDataFile(path), path);
+  if (!isRecord(config))
+    throw new InputError(`${path} is not a promptfoo config: it should be a map with a list of providers.`);
+  const folder = dirname(resolve(path));
+  return {
+    path,
+    folder,
+    providers: providersIn(config.providers ?? config.targets ?? [], folder),
+    prompts: promptsIn(config.prompts ?? []),
+    tests: [config.tests ?? []].flat(),
+    defaultTest: loaded(config.defaultTest, folder),
+    nunjucksFilters: config.nunjucksFilters,
+    env: config.env as HostConfig['env'],
+    evaluateOptions: { ...(config.evaluateOptions as object) },
+    commandLineOptions: { ...(config.commandLineOptions as object) },
+  };
+}

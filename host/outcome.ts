@@ -1,0 +1,134 @@
+import { roughTokens } from '../generators/tokens.js';
+import { blamesCap, saysBlocked, saysTooLong } from './error-wording.js';
+import { familyOf } from './families.js';
+import type { Setup } from './provider-setup.js';
+import {
+  hasText,
+  isCutOff,
+  isFiltered,
+  outputText,
+  type Response,
+  stopReason,
+  type Usage,
+  usageOf,
+} from './response.js';
+
+export const OUTCOMES = ['answered', 'cut off', 'overflow', 'error'] as const;
+
+/** Whose fault a miss was. Only the first two are scored, and only the first says anything about attention. */
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** One request to a provider, and what came back. */
+export interface Call {
+  providerId: string;
+  setup: Setup;
+  /** The row's prompt. */
+  row: string;
+  /** The config's prompt with the row filled in, if known. */
+  sent?: string | undefined;
+  response: Response;
+}
+
+export interface Ending {
+  outcome: Outcome;
+  /** What went wrong, for an overflow or an error. */
+  problem?: string | undefined;
+  declined?: boolean;
+  /** The provider gave no reason and no count, and the text is about as long as the cap allows. */
+  nearCap?: boolean;
+}
+
+export const NO_TEXT =
+  'The provider sent no text. Check that the server has the model, then run again with --no-cache.';
+export const NO_OUTPUT = 'The provider gave no output.';
+export const ROW_NOT_IN_PROMPT = "The config's prompt never uses {{prompt}}, so the model did not see the row. Add it.";
+export const ROW_NOT_IN_REQUEST =
+  "The HTTP provider's request never uses {{prompt}}, so the model did not see the row. Add it to the body.";
+
+export const shortenedTo = (tokens: number): string => `The server shortened the prompt to ${tokens} tokens.`;
+export const isFailure = (outcome: Outcome): boolean => outcome === 'overflow' || outcome === 'error';
+
+/** Servers keep a few tokens of a window or a cap for themselves. */
+const WINDOW_SLACK = 8;
+const CAP_SLACK = 2;
+/** A tokenizer that splits every digit counts up to this many times our rough figure. */
+const DENSEST = 1.7;
+
+/** A prompt may wrap, escape or trim its row, so one stretch of the row's words is enough. */
+export function holdsRow(sent: string, row: string): boolean {
+  if (sent.includes(row)) return true;
+  const stretches = `${row.slice(0, 300)}\n${row.slice(-300)}`.toLowerCase().match(/[a-z][a-z ]{14,40}[a-z]/g);
+  const text = sent.toLowerCase();
+  return stretches?.some((stretch) => text.includes(stretch)) ?? true;
+}
+
+function unseenRow({ setup, row, sent, response }: Call): string | undefined {
+  const problem = setup.dropsPrompt
+    ? ROW_NOT_IN_REQUEST
+    : sent !== undefined && !holdsRow(sent, row) && ROW_NOT_IN_PROMPT;
+  // A provider's own code can take the row from the test's vars, and a reply in the row's format shows that it did.
+  return problem && !/\[answer /i.test(outputText(response.output)) ? problem : undefined;
+}
+
+function failure({ providerId, setup, row }: Call, message: string): Ending {
+  if (saysBlocked(message)) return { outcome: 'answered', declined: true };
+  if (blamesCap(message, setup.cap, () => roughTokens(row))) {
+    const { cap = 'the output cap' } = familyOf(providerId);
+    return { outcome: 'error', problem: `The output cap is more than this model allows. Lower ${cap}. ${message}` };
+  }
+  return { outcome: saysTooLong(message) ? 'overflow' : 'error', problem: message };
+}
+
+function overWindow({ setup: { window }, row, response }: Call, usage: Usage): Ending | undefined {
+  if (window === undefined) return undefined;
+  // A cached reply has only a total. A refused prompt has no count at all, since promptfoo 0.121 drops Ollama's errors.
+  const full =
+    usage.prompt > 0
+      ? Math.abs(usage.prompt - window) <= WINDOW_SLACK
+      : usage.total >= window - WINDOW_SLACK && DENSEST * roughTokens(row) >= window;
+  if (full) return { outcome: 'overflow', problem: shortenedTo(window) };
+  const refused = usage.total === 0 && !hasText(response) && roughTokens(row) > window;
+  return refused
+    ? { outcome: 'overflow', problem: `The prompt is longer than the window of ${window} tokens.` }
+    : undefined;
+}
+
+/** A reply that is longer than the cap shows that another cap was in force. */
+function usedCap({ completion, reasoning }: Usage, cap: number | undefined): boolean {
+  return (
+    cap !== undefined &&
+    [completion, completion + reasoning].some((used) => used > 0 && Math.abs(used - cap) <= CAP_SLACK)
+  );
+}
+
+function withoutText({ setup, response }: Call, usage: Usage, reason: string | undefined): Ending {
+  const onlyThinking = Array.isArray(response.output) && response.output.length > 0;
+  if (!reason && (onlyThinking || (usage.reasoning > 0 && setup.cap === undefined))) return { outcome: 'cut off' };
+  const wrote = usage.completion + usage.reasoning > 0 || (Boolean(reason) && usage.total > usage.prompt);
+  if (wrote) return { outcome: 'answered' };
+  return { outcome: 'error', problem: typeof response.output === 'string' ? NO_TEXT : NO_OUTPUT };
+}
+
+/** What one call shows by itself. What a provider reported counts before what its message says. */
+export function endingOf(call: Call): Ending {
+  const { setup, response } = call;
+  const unseen = unseenRow(call);
+  if (unseen) return { outcome: 'error', problem: unseen };
+
+  const reason = stopReason(response);
+  const declined = response.isRefusal === true || isFiltered(reason);
+  if (response.error && !declined && !isCutOff(reason)) return failure(call, String(response.error));
+
+  const usage = usageOf(response);
+  const overflow = overWindow(call, usage);
+  if (overflow) return overflow;
+  // Ollama writes on past a full window, by dropping the start of the prompt.
+  const filledWindow = setup.window !== undefined && usage.prompt <= setup.window && usage.total >= setup.window;
+  if (isCutOff(reason) || filledWindow || (!reason && usedCap(usage, setup.cap))) return { outcome: 'cut off' };
+  if (declined) return { outcome: 'answered', declined };
+  if (!hasText(response)) return withoutText(call, usage, reason);
+
+  const uncounted = !reason && usage.completion === 0 && setup.cap !== undefined;
+  const nearCap = uncounted && DENSEST * roughTokens(outputText(response.output)) >= (setup.cap as number);
+  return { outcome: 'answered', nearCap };
+}
