@@ -12,8 +12,13 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      project('unit', 3, { include: ['test/**/*.test.ts'], exclude: ['test/{e2e,browser,kaggle,package}/**'] }),
+      project('unit', 3, {
+        include: ['test/**/*.test.ts'],
+        exclude: ['test/{e2e,families,real,browser,kaggle,package}/**'],
+      }),
       project('e2e', 5),
+      project('families', 10),
+      project('real', 10, { globalSetup: ['test/real/ollama.ts'] }),
       project('browser', 5),
       project('kaggle', 25, { globalSetup: ['test/kaggle/set-up-python.ts'] }),
       project('package', 25),

@@ -10,9 +10,9 @@ prompts:
     raw: "{{prompt}}"
 
 providers:
-  # Ollama cuts a prompt that is longer than num_ctx, and does not say so.
+  # Without truncate: false, Ollama shortens a prompt that is longer than num_ctx, and does not say so.
   - id: ollama:chat:llama3.2
-    config: { num_predict: 8000, num_ctx: 32768, showThinking: false }
+    config: { num_predict: 16000, num_ctx: 32768, showThinking: false, passthrough: { truncate: false } }
 
 evaluateOptions:
   maxConcurrency: 1

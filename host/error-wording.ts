@@ -44,6 +44,9 @@ export function soundsPassing(message: string): boolean {
   );
 }
 
+/** The server says that the request itself is wrong, so sending it again would not help. */
+export const faultsRequest = (message: string): boolean => statusIn(message) >= 400 && !soundsPassing(message);
+
 export const saysBlocked = (message: string): boolean => BLOCKED.test(message);
 
 /** Whether a request was refused for the room that its output cap reserves, and not for its prompt. */

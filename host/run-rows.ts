@@ -75,6 +75,7 @@ export async function openHost(
 ): Promise<Host> {
   if (config.providers.length === 0) throw new InputError('The config has no providers. Add the models to search.');
   process.env.LOG_LEVEL ??= 'error';
+  process.env.PROMPTFOO_LOG_TO_STDERR ??= 'true';
   const promptfoo = await importPromptfoo();
   const wrapper = await chooseWrapper(config, options.prompt, renderer(promptfoo), tell);
   const providers = await loadProviders(promptfoo, config);

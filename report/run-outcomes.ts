@@ -58,7 +58,11 @@ function plateau(longestFirst: readonly Result[]): Result[] {
   const enough = flat.length >= (flat.some(({ clues }) => clues.slack > 0) ? 3 : 2);
   // A provider that gives one made-up figure for every call has no shorter prompts with lower counts.
   const counts = stretch.length < longestFirst.length || isRound(level);
-  return counts && flat.length >= 0.8 * stretch.length && ((grows && enough) || isPinned(longestFirst)) ? stretch : [];
+  if (!counts || flat.length < 0.8 * stretch.length || !((grows && enough) || isPinned(longestFirst))) return [];
+  // A guessed count cannot tell a prompt that just fits, so the next shorter one shows how many bytes do.
+  const next = longestFirst[stretch.length];
+  const fits = next && topSlack > 0 ? (level * bytesOf(next)) / next.clues.tokens : 0;
+  return stretch.filter((call) => bytesOf(call) > fits);
 }
 
 function markShortened(calls: readonly Result[]): Result[] {
@@ -68,7 +72,10 @@ function markShortened(calls: readonly Result[]): Result[] {
   if (!found) return [...calls];
   const { tokens: level, slack } = (found[0] as Result).clues;
   const known = new Set(stretches.flat());
+  const judged = new Set([...known].map(kindOf));
+  // Another kind of row may meet the window too seldom to show it by itself.
   const atLevel = (call: Result): boolean =>
+    !judged.has(kindOf(call)) &&
     Math.abs(call.clues.tokens - level) <= 2 + slack + call.clues.slack &&
     bytesOf(call) > SURELY_SHORTER * bytesOf(found.at(-1) as Result);
   return calls.map((call) =>
@@ -141,7 +148,11 @@ function markLengthErrors(calls: readonly Result[]): Result[] {
   const past = new Set(failed.filter((call) => isPast(call, SAME_SIZE)));
   const repeats = failed.filter((call) => isPast(call, 1)).length >= 2;
   const sparesShorter = failed.length - past.size <= 0.1 * read.length;
-  const couldBeOutage = [...past].some(({ row, error = '' }) => isSearchRow(row) || soundsPassing(error));
+  const levelOf = (call: Result): string => `${kindOf(call)} ${call.row.load}`;
+  const readLevels = new Set(read.map(levelOf));
+  const couldBeOutage = [...past].some(
+    (call) => isSearchRow(call.row) || soundsPassing(call.error ?? '') || readLevels.has(levelOf(call)),
+  );
   if (!repeats || !sparesShorter || (couldBeOutage && !outlastsSuccess([...past], read))) return [...calls];
   return calls.map((call) =>
     past.has(call) ? overruled(call, 'overflow', call.error ?? 'The provider sent no text for long prompts.') : call,

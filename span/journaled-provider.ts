@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiProvider, ProviderResponse } from 'promptfoo';
 import { digest } from '../generators/identity.js';
+import { faultsRequest } from '../host/error-wording.js';
 import { type Ending, endingOf } from '../host/outcome.js';
 import { entryOf, fingerprint, type ProviderEntry, setupOf } from '../host/provider-setup.js';
 import { hasText, type Response, stopReason } from '../host/response.js';
@@ -33,7 +34,8 @@ export function useJournal(provider: ApiProvider, journal: Journal, configEnv: o
       const { outcome, declined = false } = endOf(response);
       return outcome === 'cut off' || declined || (!response.error && hasText(response));
     };
-    const isFinal = (response: Response): boolean => isReply(response) || endOf(response).outcome === 'overflow';
+    const isFinal = (response: Response): boolean =>
+      isReply(response) || endOf(response).outcome === 'overflow' || faultsRequest(response.error ?? '');
 
     const key = digest([identity, prompt]) + digest(prompt);
     const journaled = journal.find(key, server);

@@ -3,7 +3,7 @@ import type { Result } from '../report/input/result.js';
 import { isBlocked } from '../report/limit.js';
 import { settleOutcomes } from '../report/run-outcomes.js';
 import { type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
-import { most, sum } from '../report/stats/groups.js';
+import { sum } from '../report/stats/groups.js';
 import type { Span } from '../report/stats/span.js';
 import { nextLoads, RANGES } from './rounds.js';
 
@@ -82,8 +82,8 @@ function loadUnderLimit({ results, outcome: { limit } }: SearchState): number {
  */
 function controlRounds({ results }: SearchState, failed: readonly Trial[]): number[][] {
   const loads = failed.map(({ load }) => load);
-  const lighter = results.filter(({ grade, row }) => grade && row.load < Math.min(...loads));
-  return lighter.length === 0 ? [] : [[most(lighter, ({ row }) => row.load)], loads];
+  const lightest = Math.min(...results.filter(({ grade }) => grade).map(({ row }) => row.load));
+  return lightest < Math.max(...loads) ? [[lightest], loads] : [];
 }
 
 /** Finds where one provider's score on one axis falls to a half. Given the same replies, it asks the same rows. */

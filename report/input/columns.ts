@@ -9,10 +9,10 @@ function byName(providers: unknown): Map<string, ProviderEntry[]> | undefined {
   return unread ? undefined : groupBy(entries, nameOf);
 }
 
-/** The setup of each provider that has its name to itself. */
+/** The setup of each provider that has its name to itself. A loaded provider has another digest, so that is left out. */
 export function setupsOf(providers: unknown): Map<string, Setup> {
   const alone = [...(byName(providers) ?? [])].filter(([, entries]) => entries.length === 1);
-  return new Map(alone.map(([name, [entry]]) => [name, setupOf(entry as ProviderEntry)]));
+  return new Map(alone.map(([name, [entry]]) => [name, { ...setupOf(entry as ProviderEntry), digest: undefined }]));
 }
 
 const distinct = <T>(results: readonly Result[], of: (result: Result) => T | undefined): T[] =>

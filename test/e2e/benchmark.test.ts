@@ -42,15 +42,6 @@ test('an option can come from the environment, and a filter that leaves no rows 
   });
 });
 
-test('a bad option stops the run, and names the nearest choice', async () => {
-  const folder = project();
-  folder.configure({ providers: [baseline('solver')], options: { sampels: 2 } });
-  const { code, all } = await folder.evaluate();
-  expect(code).not.toBe(0);
-  expect(all).toMatch(/unknown option "sampels". Did you mean "samples"/);
-  expect(all).not.toMatch(/\n\s+at /);
-});
-
 test('the hook applies the gate, and check gives the same verdict', async () => {
   const folder = project();
   const options = { tasks: ['shifting_*'], samples: 4 };

@@ -58,7 +58,7 @@ test.each(readdirSync(`${ROOT}/examples`).filter((name) => name.endsWith('.yaml'
     const { code, results, all } = await folder.evaluate('-c', name, '--filter-first-n', '3');
     expect(code, all).toBe(0);
     expect(new Set(results.map(({ score }) => score))).toEqual(new Set([1]));
-    for (const { text } of folder.server.requests) expect(text).toMatch(/"(max_\w*tokens|num_predict)":(8|16)000/);
+    for (const { text } of folder.server.requests) expect(text).toMatch(/"(max_\w*tokens|num_predict)":16000/);
     if (name === 'system-prompts.yaml') expect(all).toMatch(/gpt-4o-mini \/ careful[\s\S]*gpt-4o-mini \/ terse/);
   },
 );

@@ -66,3 +66,36 @@ test('a provider that only fails ends with its error and exit code 2', async () 
     stdout: expect.stringMatching(/stopped on errors.*no such model/s),
   });
 });
+
+test('a throttle, an outage and a spell of empty replies are asked again, and never journalled', async () => {
+  const said = (status, message) => ({ status, headers: { 'retry-after': '0' }, body: { error: { message } } });
+  const failures = {
+    2: said(400, 'Too many tokens, please wait before trying again.'),
+    4: said(429, 'Limit 500, Requested 413'),
+    6: said(503, 'Request 7a-413-b failed'),
+    8: completion(''),
+    9: completion(''),
+  };
+  const server = await serve((request, count) => failures[count] ?? completion(solve(request)));
+  const folder = project();
+  folder.configure({ providers: [openai(server, 'model')], evaluateOptions: { maxConcurrency: 1 } });
+  const { code, stdout } = await folder.cli(...SPAN);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^model\n {2}sustained: 50% above depth 1024\n.*reached the end of the range\n/),
+  ]);
+  const lines = folder.read('span.journal').trim().split('\n').map(JSON.parse);
+  expect(lines.filter(({ response }) => !response.output)).toEqual([]);
+  expect(lines).toHaveLength(server.requests.length - 5);
+});
+
+test('a cap that leaves the prompt no room is not taken for a limit of the model', async () => {
+  const message =
+    "This model's maximum context length is 8192 tokens. However, you requested 16400 tokens (400 in the messages, 16000 in the completion).";
+  const server = await serve(() => ({ status: 400, body: { error: { message } } }));
+  const folder = project();
+  folder.configure({ providers: [openai(server, 'model', { max_tokens: 16_000 })] });
+  const { code, stdout } = await folder.cli(...SPAN);
+  expect([code, stdout]).toEqual([2, expect.stringMatching(/too few rows for a span\n.*Lower max_tokens/)]);
+  expect((await folder.report('span.json')).providers).toMatchObject([{ errors: 2, overflows: 0 }]);
+});

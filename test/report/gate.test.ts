@@ -135,5 +135,5 @@ test.each([
   ["only a project's own tests, under a gate", [{ testCase: { metadata: {} } }], { min: { geometry: 0.5 } }, 2],
   ['a missing earlier run', perfect, { against: 'absent.json' }, 2],
 ])('the hook never throws, and sets the exit code for %s', async (_name, results, config, exitCode) => {
-  expect((await summarizeRun(results, { metadata: { attention: config } })).exitCode).toBe(exitCode);
+  expect((await summarizeRun({ results, config: { metadata: { attention: config } } })).exitCode).toBe(exitCode);
 });

@@ -45,11 +45,11 @@ test.each([
 
 test.each([
   [
-    { grade: undefined, error: "This model's maximum context length is 4096 tokens" },
+    { grade: undefined, outcome: 'overflow', error: "This model's maximum context length is 4096 tokens" },
     /above depth 48; limited by context overflow from depth 64, not by attention/,
   ],
   [
-    { grade: { score: 0, queries: [] }, cutOff: true },
+    { grade: { score: 0, queries: [] }, outcome: 'cut off', providerId: 'openai:gpt-4o' },
     /above depth 48; limited by cut-off replies from depth 64.*Raise max_tokens/,
   ],
 ])('a limit is not taken for inattention: %j', async (failure, line) => {
@@ -70,7 +70,7 @@ test('a provider that only fails ends the search at once', async () => {
     model(
       () => 1,
       0,
-      () => ({ grade: undefined, error: 'Unauthorized' }),
+      () => ({ grade: undefined, outcome: 'error', error: 'Unauthorized' }),
     ),
   );
   expect([ending, trials.length]).toEqual(['errors', 2]);

@@ -147,18 +147,6 @@ const PROTOCOLS = [
     },
   ],
   [
-    /titan.*\/invoke/,
-    {
-      ...BEDROCK,
-      prompt: (body) => body.inputText,
-      cap: (body) => body.textGenerationConfig.maxTokenCount,
-      reply: ({ text, input, output }) => ({
-        inputTextTokenCount: input,
-        results: [{ outputText: text, tokenCount: output }],
-      }),
-    },
-  ],
-  [
     /\/api\/chat/,
     {
       prompt: chat.prompt,

@@ -22,7 +22,6 @@ const FAMILIES = Object.entries({
   'bedrock:converse:anthropic.claude-haiku-4-5-20251001-v1:0': 'maxTokens',
   'bedrock:meta.llama3-1-8b-instruct-v1:0': 'max_gen_len',
   'bedrock:amazon.nova-lite-v1:0': 'interfaceConfig.max_new_tokens',
-  'bedrock:amazon.titan-text-express-v1': 'textGenerationConfig.maxTokenCount',
   'ollama:chat:small': 'num_predict',
   'llama:small': 'n_predict',
   'openrouter:openai/gpt-5': 'max_completion_tokens',
@@ -30,7 +29,7 @@ const FAMILIES = Object.entries({
 }).map(([id, path]) => ({ id, cap: capIn(path) }));
 
 /** Light rows fit the small cap and the small window, and heavy ones fit neither. */
-const LADDER = { axis: 'sustained', loads: [3, 6, 24, 48], samples: 3 };
+const LADDER = { axis: 'sustained', loads: [3, 4, 24, 48], samples: 3 };
 const SMALL_CAP = 170;
 
 async function setUp() {
@@ -126,7 +125,7 @@ test('in an eval, a flawless model is not blamed for a cap, a window, a throttle
     ],
     throttle: each('throttle'),
     outage: each('outage'),
-    thinks: each('thinks', SMALL_CAP, /^(?!llama|bedrock:amazon.titan)/),
+    thinks: each('thinks', SMALL_CAP, /^(?!llama)/),
     blocks: each('blocks', 16_000, /^(openai|azure|anthropic|google|vertex|bedrock:converse|openrouter)/),
   };
   folder.configure({ providers: Object.values(kinds).flat(), options: LADDER });
@@ -152,6 +151,11 @@ test('in an eval, a flawless model is not blamed for a cap, a window, a throttle
   };
   for (const source of [['results.json'], ['results.jsonl'], ['results.json', '--rescore']]) {
     const found = await profiles(...source);
+    expect(Object.keys(found).sort()).toEqual(
+      Object.values(kinds)
+        .flatMap((own) => own.map(({ label }) => label))
+        .sort(),
+    );
     for (const [kind, providers] of Object.entries(kinds)) {
       for (const { label } of providers) {
         expect.soft(found[label], `${source}: ${label}`).toMatchObject(expected[kind]);
