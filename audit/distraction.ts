@@ -57,6 +57,7 @@ export function checkDistraction(
   rows: readonly Row<PassageKey>[],
   settings: Settings['distraction'],
   ledger: Ledger,
+  isShard: boolean,
 ): void {
   const passages = rows.map((row) => ({ row, sentences: readSentences(row.vars.prompt) ?? [] }));
   for (const passage of passages) checkPassage(passage, settings, ledger);
@@ -74,7 +75,7 @@ export function checkDistraction(
     );
   }
 
-  if (settings.counts !== 'varied') return;
+  if (settings.counts !== 'varied' || isShard) return;
   for (const level of groupBy(
     passages,
     ({ row: { metadata } }) => `${metadata.task} ${metadata.load} ${metadata.blocks}`,

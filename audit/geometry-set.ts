@@ -74,8 +74,14 @@ function checkTypes(
 }
 
 /** The guarantees that hold between rows. */
-export function checkGeometrySet(rows: readonly ReadRow[], settings: Settings['geometry'], ledger: Ledger): void {
+export function checkGeometrySet(
+  rows: readonly ReadRow[],
+  settings: Settings['geometry'],
+  ledger: Ledger,
+  isShard: boolean,
+): void {
   checkCores(rows, ledger);
+  if (isShard) return;
   checkPlaces(rows, ledger);
   checkTypes(rows, settings, ledger);
 }

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { check } from '../report/check.js';
 import { toMarkdown } from '../report/formats/markdown.js';
 import { toText } from '../report/formats/text.js';
-import { gateOptions } from '../report/gate-options.js';
+import { floorsOf, gateOptions } from '../report/gate-options.js';
 import { readResults } from '../report/input/read-results.js';
 import { collect } from './flags.js';
 import { examples } from './output.js';
@@ -32,8 +32,8 @@ export function checkCommand(program: Command): void {
     .action(async (files: string[], { min = [], format, ...flags }: Flags) => {
       const floors = min
         .flatMap((text) => text.split(/,(?=\s*[a-z])/i))
-        .map((floor) => [floor.split('=')[0], floor.split('=')[1] ?? '']);
-      const options = gateOptions('check', { ...flags, min: Object.fromEntries(floors) });
+        .map((floor): [string, string] => [floor.split('=')[0] ?? '', floor.split('=')[1] ?? '']);
+      const options = gateOptions('check', { ...flags, min: floorsOf('check', floors) });
       const { sections, exitCode } = await check(await readResults(files), options);
       process.exitCode = exitCode;
       process.stdout.write((format === 'text' ? toText : toMarkdown)(sections));

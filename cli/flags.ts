@@ -24,7 +24,7 @@ const ROW_FLAGS: Record<RowOption, [value: string, help: string]> = {
   questions: ['file', 'your own questions, as JSON or YAML'],
 };
 
-/** The options that change what is in a row, and those that also choose which rows there are. */
+/** The options that change what is in a row. */
 export const SHAPING: readonly RowOption[] = [
   'seed',
   'dim',
@@ -36,8 +36,9 @@ export const SHAPING: readonly RowOption[] = [
   'news',
   'questions',
 ];
-export const CHOOSING: readonly RowOption[] = [...SHAPING, 'samples', 'tasks', 'loads', 'axis', 'blocks'];
 export const ALL_ROW_OPTIONS = Object.keys(ROW_FLAGS) as RowOption[];
+
+export const FORCE = ['--force', 'overwrite a file that this command did not write'] as const;
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

@@ -1,9 +1,18 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { openOutput } from '../core/output.js';
 import { attentionTests } from '../generators/rows.js';
+import { OUTPUT_CAP } from '../host/fair-provider.js';
 import { plural } from '../report/formats/figures.js';
-import { CHOOSING, rowFlags } from './flags.js';
-import { examples, save, say, warn } from './output.js';
+import { ALL_ROW_OPTIONS, FORCE, numberFrom, rowFlags } from './flags.js';
+import { examples, say, warn } from './output.js';
+
+interface Flags {
+  out: string;
+  prefix: string;
+  maxTokens: number;
+  force?: boolean;
+}
 
 const quoted = (path: string): string => (/^[\w./\\:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
 
@@ -17,13 +26,18 @@ export function kaggleCommand(program: Command): void {
     .description('write one self-contained Kaggle task file for each task, and print the commands that push them')
     .requiredOption('-o, --out <folder>', 'where to write the files')
     .option('--prefix <name>', 'the start of each task name', 'attention')
+    .option('--max-tokens <n>', 'the output cap for each row', numberFrom(1, 1e7), OUTPUT_CAP)
+    .option(...FORCE)
     .addHelpText('after', help);
-  const rowOptions = rowFlags(command, CHOOSING);
-  command.action(async ({ out, prefix }: { out: string; prefix: string }) => {
+  const rowOptions = rowFlags(command, ALL_ROW_OPTIONS);
+  command.action(async ({ out, prefix, maxTokens, force }: Flags) => {
     const { taskFiles } = await import('../kaggle/task-file.js');
     const options = rowOptions();
-    const files = taskFiles(attentionTests(options), prefix);
-    for (const { name, text } of files) await save(join(out, name), text);
+    const files = taskFiles(attentionTests(options), { prefix, shard: options.shard, cap: Math.round(maxTokens) });
+    const outputs = await Promise.all(
+      files.map(({ name }) => openOutput({ path: join(out, name), kind: 'Kaggle task', force })),
+    );
+    for (const [at, { text }] of files.entries()) await outputs[at]?.write(text);
     warn(`Wrote ${plural(files.length, 'task file')} to ${out}. Each push runs its task once, and spends quota.`);
     warn('Warning: a public task publishes its prompts and keys. Export it with a seed that you use for nothing else.');
     if (options.news)

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { clearStatus } from '../core/progress.js';
 import { InputError } from '../generators/input-error.js';
 import { EXIT } from '../report/verdict.js';
 import { auditCommand } from './audit.js';
@@ -45,6 +46,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 try {
   await program.parseAsync();
 } catch (error) {
+  clearStatus();
   if (error instanceof InputError) warn(`error: ${error.message}`);
   else if (!(error instanceof CommanderError)) console.error(error);
   // Exit code 1 is kept for a verdict, so that CI never takes a crash for a failed gate.

@@ -1,11 +1,18 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { InputError } from '../generators/input-error.js';
+import { openOutput } from '../core/output.js';
 import { entriesOf } from '../report/entries.js';
 import { FORMATS, type Format, formatOf, render } from '../report/formats/render.js';
 import { readResults } from '../report/input/read-results.js';
 import { buildReport } from '../report/report.js';
-import { examples, save, warn } from './output.js';
+import { FORCE } from './flags.js';
+import { examples, warn } from './output.js';
+
+interface Flags {
+  format?: Format;
+  out?: string;
+  rescore?: boolean;
+  force?: boolean;
+}
 
 export function reportCommand(program: Command): void {
   program
@@ -17,18 +24,18 @@ export function reportCommand(program: Command): void {
     )
     .addOption(new Option('-f, --format <format>', "(default: from --out's name, or text)").choices(FORMATS))
     .option('-o, --out <file>', 'write to a file instead of the terminal')
+    .option(...FORCE)
     .option('--rescore', 'grade the stored replies again, with no model calls')
     .addHelpText(
       'after',
       examples('report', 'report shard-*.jsonl --out report.html', 'report results.json --format markdown'),
     )
-    .action(async (files: string[], { format, out, rescore }: { format?: Format; out?: string; rescore?: boolean }) => {
-      if (out && files.some((file) => resolve(file) === resolve(out))) {
-        throw new InputError(`--out would overwrite the results in ${out}. Choose another name.`);
-      }
+    .action(async (files: string[], { format, out, rescore, force }: Flags) => {
+      const output =
+        out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
       const text = await render(buildReport(entriesOf(await readResults(files, { rescore }))), format ?? formatOf(out));
-      if (out === undefined) return void process.stdout.write(text);
-      await save(out, text);
+      if (!output) return void process.stdout.write(text);
+      await output.write(text);
       warn(`Wrote ${out}.`);
     });
 }

@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
+import { showStatus } from '../core/progress.js';
 import { checkOptions } from '../generators/check-options.js';
 import { AXES } from '../generators/task.js';
+import { printable } from '../report/formats/figures.js';
 import { EXIT } from '../report/verdict.js';
 import { DEFAULT_BUDGET, DEFAULT_PRECISION } from '../span/search.js';
-import { collect, numberFrom, rowFlags, SHAPING } from './flags.js';
+import { collect, FORCE, numberFrom, rowFlags, SHAPING } from './flags.js';
 import { examples, say, warn } from './output.js';
 
 interface Flags {
@@ -15,6 +17,7 @@ interface Flags {
   prompt?: string;
   cache: boolean;
   out: string;
+  force?: boolean;
 }
 
 const axisSchema = z.object({ axis: z.array(z.enum(AXES)) });
@@ -39,12 +42,16 @@ export function spanCommand(program: Command): void {
     .option('--prompt <label>', "which of the config's prompts to use")
     .option('--no-cache', 'start afresh, and ask every row again')
     .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'span.json')
+    .option(...FORCE)
     .addHelpText('after', examples('span -c promptfooconfig.yaml --axis sustained --budget 300k'));
   const rowOptions = rowFlags(command, SHAPING);
   command.action(async (flags: Flags) => {
     const axes = [...new Set(checkOptions('span', axisSchema, { axis: (flags.axis ?? AXES).join(',') }).axis)];
     const { findSpans } = await import('../span/find-spans.js');
-    const sound = await findSpans({ ...flags, axes, rows: rowOptions() }, { progress: warn, result: say });
+    const sound = await findSpans(
+      { ...flags, axes, rows: rowOptions() },
+      { status: (line) => showStatus(printable(line)), note: warn, result: say },
+    );
     process.exitCode = sound ? EXIT.pass : EXIT.unjudged;
   });
 }

@@ -3,13 +3,16 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { InputError } from './input-error.js';
 
-const LARGEST_MB = 50;
+export const LARGEST_MB = 50;
 
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: 'there is no such file or folder. Check the path',
   ENOTDIR: 'a part of the path is not a folder. Check the path',
   EISDIR: 'it is a folder. Name a file',
   EEXIST: 'a file is in the way. Choose another path',
+  EROFS: 'the disk is read-only. Choose another path',
+  ENOSPC: 'the disk is full. Free some space',
+  ELOOP: 'its links go round in a circle. Check them',
   EACCES: 'permission was denied. Check its owner and mode',
 };
 
@@ -46,7 +49,7 @@ export function parseData(text: string, source: string): unknown {
   }
 }
 
-export function readDataFile(path: string): unknown {
+export function readText(path: string): string {
   let bytes: Buffer;
   try {
     if (statSync(path).size > LARGEST_MB * 1e6) {
@@ -56,11 +59,11 @@ export function readDataFile(path: string): unknown {
   } catch (error) {
     throw fileError('read', resolve(path), error);
   }
-  let text: string;
   try {
-    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
     throw new InputError(`${path} is not UTF-8 text. Save it as UTF-8.`);
   }
-  return parseData(text, path);
 }
+
+export const readDataFile = (path: string): unknown => parseData(readText(path), path);

@@ -17,6 +17,8 @@ const MOST_ROWS = 200_000;
 const MOST_TEXT_MB = 500;
 /** Rough characters per unit of load, to refuse a run before building it. */
 const TEXT_PER_LOAD: Record<Axis, number> = { selective: 80, sustained: 120, shifting: 70, distraction: 320 };
+/** A fair row of 128 transforms takes about a second to find, and the time grows with the square of the load. */
+const MOST_HEAVIEST_SHIFTS = 3000;
 
 const distinct = (numbers: readonly number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
 
@@ -95,6 +97,14 @@ export function plan(options: AttentionOptions, suites: readonly Suite[]): Slot[
   if (rows / parts > MOST_ROWS || text / parts > MOST_TEXT_MB * 1e6) {
     throw new InputError(
       `These options ask for ${Math.ceil(rows / parts)} rows and about ${Math.ceil(text / parts / 1e6)} MB of prompts. The limits are ${MOST_ROWS} rows and ${MOST_TEXT_MB} MB. Lower samples, or split the run with shard.`,
+    );
+  }
+  const heaviest = levels
+    .filter(({ task }) => task.axis === 'shifting')
+    .reduce((most, { level, samples }) => Math.max(most, samples * (level.load / LOADS.shifting.most) ** 2), 0);
+  if (heaviest / parts > MOST_HEAVIEST_SHIFTS) {
+    throw new InputError(
+      `These shifting rows would take hours to build. The limit is ${MOST_HEAVIEST_SHIFTS} samples at ${LOADS.shifting.most} transforms, and four times as many at half that load. Lower samples, or split the run with shard.`,
     );
   }
   if (parts > rows)

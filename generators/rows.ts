@@ -1,3 +1,4 @@
+import { progress } from '../core/progress.js';
 import { checkOptions } from './check-options.js';
 import { buildPassage, type PassageKey, requireArticles } from './distraction/passage.js';
 import { LADDER_BLOCKS } from './distraction/tasks.js';
@@ -45,9 +46,11 @@ export function buildRows(slots: readonly Slot[], settings: Settings): Row[] {
   }
   requireArticles(settings.distraction.news, mostMessages);
   const rows = new Array<Row>(slots.length);
+  const advance = progress('rows built', slots.length);
   for (const indexes of byCore.values()) {
     const build = rowBuilder(slots[indexes[0] as number] as Slot, settings);
     for (const index of indexes) rows[index] = build(slots[index] as Slot);
+    advance(indexes.length);
   }
   return rows;
 }

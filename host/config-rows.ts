@@ -5,6 +5,9 @@ import type { HostConfig } from './config.js';
 import { isRecord, valueAt } from './records.js';
 import { importScript } from './script.js';
 
+export const isRow = (test: unknown): test is Row =>
+  valueAt(test, 'metadata.protocol') !== undefined && typeof valueAt(test, 'vars.prompt') === 'string';
+
 /** The tests of one entry of a config's list. Sheets, Python and patterns hold only a project's own tests. */
 async function testsOf(entry: unknown): Promise<unknown> {
   const { path, config } = isRecord(entry) ? entry : { path: entry, config: undefined };
@@ -23,8 +26,6 @@ async function testsOf(entry: unknown): Promise<unknown> {
 export async function rowsIn(config: HostConfig): Promise<Row[]> {
   const lists: unknown[] = [];
   for (const entry of config.tests) lists.push(await testsOf(entry));
-  const isRow = (test: unknown): test is Row =>
-    valueAt(test, 'metadata.protocol') !== undefined && typeof valueAt(test, 'vars.prompt') === 'string';
   const rows = lists.flat().filter(isRow);
   if (rows.length > 0) return rows;
   throw new InputError(

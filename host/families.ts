@@ -26,6 +26,8 @@ const OPENAI_STYLE = { overrides: PASSED_THROUGH, needs: HIDE_THINKING };
 
 const FAMILIES: readonly Family[] = [
   { ids: /^kaggle:|:KaggleProvider$/, cap: 'max_tokens', defaultCap: 16_000 },
+  // A run of an exported task, whose cap is a flag of `kaggle export`.
+  { ids: /^kaggle-task:/, cap: '--max-tokens' },
   // The user's own code or service, whose config means nothing to us.
   {
     ids: /^(echo$|baseline:|(https?|wss?)(:|$)|websocket|(file|package|exec|python|golang|ruby|webhook):)|\.[cm]?[jt]s$/,
@@ -65,7 +67,12 @@ const FAMILIES: readonly Family[] = [
   { ids: /^(google|vertex|palm):/, cap: 'maxOutputTokens', overrides: ['generationConfig.maxOutputTokens'] },
   { ids: /^bedrock:converse:/, cap: 'max_tokens', overrides: ['maxTokens'], needs: HIDE_THINKING },
   { ids: /^bedrock:.*meta\.llama/, cap: 'max_gen_len', defaultCap: 1024 },
-  { ids: /^bedrock:.*amazon\.nova/, cap: 'interfaceConfig.max_new_tokens', needs: HIDE_THINKING },
+  {
+    ids: /^bedrock:.*amazon\.nova/,
+    cap: 'interfaceConfig.max_new_tokens',
+    overrides: ['interfaceConfig.maxTokens'],
+    needs: HIDE_THINKING,
+  },
   { ids: /^bedrock:.*amazon\.titan/, cap: 'textGenerationConfig.maxTokenCount', defaultCap: 1024 },
   { ids: /^bedrock:.*anthropic\.claude/, cap: 'max_tokens', defaultCap: 1024, needs: HIDE_THINKING },
   {

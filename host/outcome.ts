@@ -50,7 +50,7 @@ export const isFailure = (outcome: Outcome): boolean => outcome === 'overflow' |
 
 /** Servers keep a few tokens of a window or a cap for themselves. */
 const WINDOW_SLACK = 8;
-const CAP_SLACK = 2;
+export const CAP_SLACK = 2;
 /** A tokenizer that splits every digit counts up to this many times our rough figure. */
 const DENSEST = 1.7;
 

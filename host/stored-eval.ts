@@ -1,9 +1,8 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { withScratchFile } from '../core/scratch.js';
 import { InputError } from '../generators/input-error.js';
 import { promptfooManifest } from './install.js';
 
@@ -14,9 +13,7 @@ export function promptfooCommand(): string {
 
 /** Lends `use` the latest stored eval as a file. promptfoo's Node API cannot read one, so its command is run. */
 export async function withLatestEval<T>(use: (path: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'promptfoo-attention-'));
-  const path = join(folder, 'latest.json');
-  try {
+  return withScratchFile('latest.json', async (path) => {
     const command = [promptfooCommand(), 'export', 'eval', 'latest', '--output', path];
     const outcome = await promisify(execFile)(process.execPath, command).catch((error) => error);
     if (existsSync(path)) return await use(path);
@@ -24,7 +21,5 @@ export async function withLatestEval<T>(use: (path: string) => Promise<T>): Prom
     throw new InputError(
       `promptfoo has no stored eval to read (it said: ${said}). Run "promptfoo eval" first, or name a results file.`,
     );
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

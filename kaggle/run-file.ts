@@ -3,7 +3,9 @@ import { gradeCall } from '../assertions/call.js';
 import { digest, PROTOCOL } from '../generators/identity.js';
 import { InputError } from '../generators/input-error.js';
 import type { Key } from '../generators/row.js';
+import { CAP_SLACK } from '../host/outcome.js';
 import { callFacts, type Result, rowFactsSchema } from '../report/input/result.js';
+import { groupBy } from '../report/stats/groups.js';
 import { ROW_FORMAT } from './task-file.js';
 
 // Protocol buffers' JSON leaves out empty lists and zeros, and writes 64-bit numbers as strings.
@@ -38,7 +40,12 @@ const runSchema = z.object({
     return z.array(runSchema).optional();
   },
 });
-const rowSchema = z.object({ attention: z.number(), metadata: rowFactsSchema, key: z.record(z.string(), z.unknown()) });
+const rowSchema = z.object({
+  attention: z.number(),
+  metadata: rowFactsSchema,
+  key: z.record(z.string(), z.unknown()),
+  cap: z.number().optional(),
+});
 
 type Run = z.output<typeof runSchema>;
 type Request = z.output<typeof requestSchema>;
@@ -58,21 +65,27 @@ function textOf(request: Request | undefined, role: string): string {
   return content?.parts.map(({ text }) => text).join('') ?? '';
 }
 
+/** A model can spend its whole cap on thinking, and write nothing. */
+function isReply(request: Request, cap = Number.POSITIVE_INFINITY): boolean {
+  return textOf(request, 'ASSISTANT').trim() !== '' || (request.metrics.outputTokens ?? 0) >= cap - CAP_SLACK;
+}
+
 function resultsOf(run: Run, model: string, source: string): Result[] {
-  // A chat is named after its row. A row that was tried again has several, and the last with a reply counts.
-  const chats = new Map<string, { id: string; request: Request }>();
-  for (const { id, requests } of withSubruns(run).flatMap(({ conversations }) => conversations)) {
-    const request = requests.findLast((each) => textOf(each, 'ASSISTANT').trim() !== '');
-    if (request) chats.set(id.replace(/-[0-9a-f]{8}$/, ''), { id, request });
-  }
+  // A chat is named after its row, and a row that was tried again has several.
+  const tries = groupBy(
+    withSubruns(run).flatMap(({ conversations }) =>
+      conversations.flatMap(({ id, requests }) => requests.map((request) => ({ id, request }))),
+    ),
+    ({ id }) => id.replace(/-[0-9a-f]{8}$/, ''),
+  );
   return Array.from(run.taskVersion.definition.matchAll(/^ +r'(\{"attention":.*\})',\r?$/gm), (line): Result => {
-    const { attention, metadata: row, key } = rowSchema.parse(JSON.parse(line[1] as string));
+    const { attention, metadata: row, key, cap } = rowSchema.parse(JSON.parse(line[1] as string));
     if (attention > ROW_FORMAT || row.protocol !== PROTOCOL) {
       throw new InputError(
         `${source} was exported by a newer promptfoo-attention (protocol ${row.protocol}). Upgrade to read it.`,
       );
     }
-    const chat = chats.get(row.id);
+    const chat = tries.get(row.id)?.findLast(({ request }) => isReply(request, cap));
     const [prompt, output] = [textOf(chat?.request, 'USER'), textOf(chat?.request, 'ASSISTANT')];
     const { inputTokens, outputTokens, ...costs } = chat?.request.metrics ?? {};
     const nanodollars = Object.values(costs).filter((cost) => cost !== undefined);
@@ -80,7 +93,7 @@ function resultsOf(run: Run, model: string, source: string): Result[] {
     const failure = run.errorMessage?.trim().split('\n').at(-1);
     const problem = `The Kaggle run holds no reply to this row.${failure ? ` It ended with: ${failure}` : ''}`;
     const response = { output, cost, tokenUsage: { prompt: inputTokens, completion: outputTokens } };
-    const call = { providerId: '', setup: {}, row: prompt, response };
+    const call = { providerId: 'kaggle-task:', setup: { cap }, row: prompt, response };
     return {
       source,
       callId: digest([model, run.startTime, chat?.id, row.id]),

@@ -1,4 +1,5 @@
 import { InputError } from '../generators/input-error.js';
+import { range } from '../generators/random.js';
 import type { Row } from '../generators/row.js';
 import { escaped } from '../report/formats/figures.js';
 import { clusterOf, rowFactsSchema } from '../report/input/result.js';
@@ -14,6 +15,17 @@ export interface TaskFile {
   text: string;
 }
 
+export interface ExportOptions {
+  prefix: string;
+  /** A shard's tasks get names of their own, so that a part never passes for the whole. */
+  shard?: string | undefined;
+  /** The output cap for each row. */
+  cap: number;
+}
+
+/** Lost rows can take a cluster with them, so a task carries t for this many fewer. */
+const LOST_CLUSTERS = 30;
+
 /** The version of the row lines, which run files carry and every later release must read. */
 export const ROW_FORMAT = 1;
 
@@ -26,19 +38,24 @@ function dataLine(value: unknown, indent: string): string {
   return `${indent}r'${json}',`;
 }
 
-function taskText(slug: string, rows: readonly Row[], scorer: string): string {
+function taskText(slug: string, rows: readonly Row[], scorer: string, cap: number): string {
   const { task, protocol } = (rows[0] as Row).metadata;
   const entries = rows.map(({ metadata, assert }) => ({
     attention: ROW_FORMAT,
     metadata,
     cluster: clusterOf(rowFactsSchema.parse(metadata)),
     key: assert[0].config,
+    cap,
   }));
   const clusters = new Set(entries.map(({ cluster }) => cluster)).size;
+  const counts = range(LOST_CLUSTERS)
+    .map((lost) => clusters - lost)
+    .filter((count) => count >= FEWEST_CLUSTERS);
+  const t = counts.map((count) => `${count}: ${tQuantile(0.975, count - 1).toFixed(9)}`).join(', ');
   const [type, result] =
     clusters < FEWEST_CLUSTERS
       ? ['float', 'mean_score(scores)']
-      : ['tuple[float, float]', `with_interval(scores, t=${tQuantile(0.975, clusters - 1).toFixed(9)})`];
+      : ['tuple[float, float]', `with_interval(scores, t={${t}})`];
   return `# %%
 # The ${task} task of promptfoo-attention, protocol ${protocol}. Written by "promptfoo-attention kaggle export".
 # The designs are those of ZelusBench (Arsh Chawla) and the Distraction Agnostic Bench (Arman Zhalgasbayev).
@@ -67,7 +84,7 @@ attention_run = attention_task.run(kbench.llm)
 }
 
 /** One self-contained Kaggle task file for each task in the rows. */
-export function taskFiles(rows: readonly Row[], prefix: string): TaskFile[] {
+export function taskFiles(rows: readonly Row[], { prefix, shard, cap }: ExportOptions): TaskFile[] {
   if (!/^[a-z][a-z0-9-]{0,23}$/.test(prefix)) {
     throw new InputError(
       `The prefix must be 1 to 24 small letters, digits or dashes, starting with a letter, not "${prefix}".`,
@@ -75,8 +92,8 @@ export function taskFiles(rows: readonly Row[], prefix: string): TaskFile[] {
   }
   const scorer = scorerSource();
   return [...groupBy(rows, ({ metadata }) => metadata.task)].map(([task, own]) => {
-    const slug = `${prefix}-${task}`.replace(/[-_]+/g, '-');
-    const text = taskText(slug, own, scorer);
+    const slug = `${prefix}-${task}${shard ? `-${shard.replace(/ ?\/ ?/, '-of-')}` : ''}`.replace(/[-_]+/g, '-');
+    const text = taskText(slug, own, scorer, cap);
     // In a notebook, quotes and backslashes are escaped once more.
     const bytes = JSON.stringify(text).length;
     if (bytes > LARGEST_BYTES) {

@@ -1,11 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { RequestInit, Response } from 'undici';
 import { InputError } from '../generators/input-error.js';
+import { failureOf } from './failure.js';
+import { dispatcherFor, type Environment, proxyFor } from './proxy.js';
 
 export interface Limits {
   /** For each try, from connecting to the last byte. */
   seconds: number;
   megabytes: number;
   retries: number;
+  /** Where to look for the proxy settings, if not in the process's own variables. */
+  environment?: Environment;
 }
 
 export interface Received {
@@ -17,6 +22,8 @@ export interface Received {
 const TRANSIENT = new Set([408, 409, 429, 500, 502, 503, 504, 529]);
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 30_000;
+/** About 25 days. A timer set for longer would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** An address without its query or password, which may hold a secret. */
 export function shownUrl(url: URL): string {
@@ -41,17 +48,6 @@ async function bodyOf(response: Response, url: URL, megabytes: number): Promise<
   return Buffer.concat(chunks);
 }
 
-function failure(error: Error, url: URL, { seconds, retries }: Limits): InputError {
-  const { code, message } = (error.cause ?? {}) as NodeJS.ErrnoException;
-  const what =
-    error.name === 'TimeoutError'
-      ? `did not answer within ${seconds} s`
-      : `could not be reached (${code ?? message ?? error.name})`;
-  return new InputError(
-    `${shownUrl(url)} ${what}, in ${retries + 1} tries. Check the address and the network, and try again.`,
-  );
-}
-
 /**
  * A request within limits of time and size. Dropped connections, transient statuses and
  * whatever `isTransient` adds are tried again. The last response is returned, whatever its status.
@@ -62,14 +58,20 @@ export async function request(
   limits: Limits,
   isTransient: (received: Received) => boolean = () => false,
 ): Promise<Received> {
+  const { environment = process.env } = limits;
+  const [{ fetch }, dispatcher] = [await import('undici'), await dispatcherFor(environment)];
   for (let attempt = 0; ; attempt++) {
     const isLast = attempt >= limits.retries;
-    let wait = FIRST_WAIT_MS * 2 ** attempt;
+    let wait = Number(environment.PROMPTFOO_REQUEST_BACKOFF_MS ?? FIRST_WAIT_MS) * 2 ** attempt;
     const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(new DOMException('timed out', 'TimeoutError')), limits.seconds * 1000);
+    const timer = setTimeout(
+      () => timeout.abort(new DOMException('timed out', 'TimeoutError')),
+      Math.min(limits.seconds * 1000, LONGEST_TIMER_MS),
+    );
     try {
       const response = await fetch(url, {
         ...init,
+        dispatcher,
         signal: AbortSignal.any([timeout.signal, ...(init.signal ? [init.signal] : [])]),
       });
       const body = await bodyOf(response, url, limits.megabytes);
@@ -79,7 +81,9 @@ export async function request(
         return received;
     } catch (error) {
       if (error instanceof InputError || init.signal?.aborted) throw error;
-      if (isLast) throw failure(error as Error, url, limits);
+      const { what, advice, lasting } = failureOf(error as Error, limits.seconds, proxyFor(url, environment));
+      if (isLast || lasting)
+        throw new InputError(`${shownUrl(url)} ${what}${attempt > 0 ? `, in ${attempt + 1} tries` : ''}. ${advice}`);
     } finally {
       clearTimeout(timer);
     }

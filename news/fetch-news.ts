@@ -1,7 +1,9 @@
+import { showStatus } from '../core/progress.js';
 import { type Article, usableArticles } from '../generators/distraction/articles.js';
 import { InputError } from '../generators/input-error.js';
 import { webAddress } from '../network/request.js';
 import { fetchFeed } from './feed.js';
+import { withoutMarkup } from './markup.js';
 import { type Endpoint, fetchNewsApi, type Search } from './newsapi.js';
 
 export interface NewsRequest {
@@ -38,8 +40,11 @@ export async function fetchNews(wanted: NewsRequest, tell: (note: string) => voi
       ),
     );
   }
-  for (const feed of feeds) lists.push(await fetchFeed(feed, limits));
-  const articles = usableArticles(interleaved(lists)).slice(0, count);
+  for (const feed of feeds) {
+    showStatus(`Fetching ${feed.host}`);
+    lists.push(await fetchFeed(feed, limits));
+  }
+  const articles = usableArticles(interleaved(lists).map(withoutMarkup)).slice(0, count);
   if (articles.length === 0)
     throw new InputError('No usable articles came back. Widen the search, or try another feed.');
   return articles;

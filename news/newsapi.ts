@@ -1,3 +1,4 @@
+import { showStatus } from '../core/progress.js';
 import { usableArticles } from '../generators/distraction/articles.js';
 import { InputError } from '../generators/input-error.js';
 import { jsonOf, type Limits, type Received, request, shownUrl } from '../network/request.js';
@@ -28,6 +29,7 @@ interface Page {
 const PAGE_SIZE = 100;
 /** The free plan allows 100 requests a day, so one command never spends them all. */
 const MOST_PAGES = 60;
+const CATEGORIES = ['business', 'science', 'technology', 'health', 'sports', 'entertainment'];
 
 const ACCEPTED: Record<Endpoint, readonly string[]> = {
   everything: ['q', 'from', 'to', 'language', 'sortBy', 'sources', 'domains'],
@@ -69,34 +71,45 @@ function refusal(url: URL, { status }: Received, page: Page | undefined, key: st
   return new InputError(text);
 }
 
-/** Pages through NewsAPI until `count` usable articles are in, or it has no more to give. */
-export async function fetchNewsApi(
-  query: NewsApiQuery,
-  limits: Limits,
-  tell: (note: string) => void,
-): Promise<unknown[]> {
+/** Adds a search's pages to `items` until `count` usable articles are in. False if the plan allows no more. */
+async function addPages(query: NewsApiQuery, limits: Limits, items: unknown[]): Promise<boolean> {
   const url = addressOf(query);
   // A redirect is not followed, because the key's header would go with it.
   const init = {
     headers: { 'x-api-key': query.key, 'user-agent': 'promptfoo-attention' },
     redirect: 'manual',
   } as const;
-  const items: unknown[] = [];
-  for (let number = 1, usable = 0; number <= MOST_PAGES && usable < query.count; number++) {
+  const earlier = items.length;
+  for (let number = 1, usable = usableArticles(items).length; number <= MOST_PAGES && usable < query.count; number++) {
+    showStatus(`Asking NewsAPI: ${usable} of ${query.count} articles`);
     url.searchParams.set('page', String(number));
     const received = await request(url, init, limits);
     const page = (jsonOf(received) ?? undefined) as Page | undefined;
-    if (number > 1 && (received.status === 426 || page?.code === 'maximumResultsReached')) {
-      tell(`Your NewsAPI plan stops at ${items.length} results.`);
-      break;
-    }
+    if (items.length > 0 && (received.status === 426 || page?.code === 'maximumResultsReached')) return false;
     if (received.status !== 200 || !Array.isArray(page?.articles)) throw refusal(url, received, page, query.key);
     items.push(...page.articles.slice(0, 10 * PAGE_SIZE));
     const before = usable;
     usable = usableArticles(items).length;
     const onlyRepeats = usable === before && usableArticles(page.articles).length > 0;
-    if (page.articles.length === 0 || onlyRepeats || items.length >= (page.totalResults ?? Number.POSITIVE_INFINITY))
-      break;
+    const isLast = items.length - earlier >= (page.totalResults ?? Number.POSITIVE_INFINITY);
+    if (page.articles.length === 0 || onlyRepeats || isLast) break;
+  }
+  return true;
+}
+
+/** Articles from NewsAPI. A country's top headlines are only about 37, so those of each category follow them. */
+export async function fetchNewsApi(
+  query: NewsApiQuery,
+  limits: Limits,
+  tell: (note: string) => void,
+): Promise<unknown[]> {
+  const { country: _country, ...narrowing } = query.search;
+  const categories = Object.values(narrowing).some(Boolean) ? [] : CATEGORIES;
+  const items: unknown[] = [];
+  for (const search of [query.search, ...categories.map((category) => ({ ...query.search, category }))]) {
+    const mayGoOn = await addPages({ ...query, search }, limits, items);
+    if (!mayGoOn) tell(`Your NewsAPI plan stops at ${items.length} results.`);
+    if (!mayGoOn || items.length === 0) break;
   }
   return items;
 }

@@ -39,11 +39,22 @@ function floorOf(owner: string, [typed, value]: [string, unknown]): [string, num
   return [name, floor.data];
 }
 
+/** Floors by name. Of two for one name, the later would win in silence. */
+export function floorsOf(owner: string, given: readonly [string, unknown][]): GateOptions['min'] {
+  const floors: GateOptions['min'] = {};
+  for (const [name, floor] of given.map((entry) => floorOf(owner, entry))) {
+    if ((floors[name] ?? floor) !== floor)
+      throw new InputError(`${owner}: min gives ${name} two floors, ${floors[name]} and ${floor}. Keep one.`);
+    floors[name] = floor;
+  }
+  return floors;
+}
+
 export function gateOptions(owner: string, given: unknown): GateOptions {
   const { against, min = {}, tolerance = 0, maxErrors } = checkOptions(owner, gateSchema, given);
   return {
     against,
-    min: Object.fromEntries(Object.entries(min).map((entry) => floorOf(owner, entry))),
+    min: floorsOf(owner, Object.entries(min)),
     tolerance,
     maxErrors,
   };

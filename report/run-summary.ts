@@ -1,5 +1,6 @@
 import { InputError } from '../generators/input-error.js';
 import { entryOf, nameOf } from '../host/provider-setup.js';
+import { valueAt } from '../host/records.js';
 import { check } from './check.js';
 import { printable } from './formats/figures.js';
 import { toText } from './formats/text.js';
@@ -16,13 +17,17 @@ const hasOurRows = (suite: AfterAllContext['suite']): boolean =>
 /** A provider's own list of prompts keeps it from every other prompt, ours too. */
 function shutOutNotes(suite: AfterAllContext['suite'], results: readonly Result[]): string[] {
   const ran = new Set(results.map(({ provider }) => provider));
-  const names = hasOurRows(suite) ? (suite?.providers ?? []).map((provider) => nameOf(entryOf(provider) ?? {})) : [];
-  const isListed = (name: string): boolean => {
-    const allowed = suite?.providerPromptMap?.[name];
-    return allowed !== undefined && !(suite?.prompts ?? []).every(({ label = '' }) => allowed.includes(label));
+  const providers = hasOurRows(suite) ? (suite?.providers ?? []) : [];
+  const isListed = (provider: unknown, name: string): boolean => {
+    // promptfoo 0.121 keeps the list in the suite, and later versions on the provider.
+    const allowed = suite?.providerPromptMap?.[name] ?? valueAt(provider, 'prompts');
+    return Array.isArray(allowed) && !(suite?.prompts ?? []).every(({ label }) => allowed.includes(label));
   };
-  return names
-    .filter((name) => !ran.has(name) && isListed(name))
+  return providers
+    .flatMap((provider) => {
+      const name = nameOf(entryOf(provider) ?? {});
+      return !ran.has(name) && isListed(provider, name) ? name : [];
+    })
     .map(
       (name) =>
         `${printable(name)} ran no attention rows: its own "prompts:" list leaves out their prompt. Add that prompt's label to the list.\n`,

@@ -42,7 +42,7 @@ function callWarnings(profile: Profile, providerId: string): string[] {
       `${of(overflows)} overflowed: the prompt did not fit the context window. ${windowAdvice(providerId)}.`,
     ...errorMessages.map(({ message, count }) => `${plural(count, 'error')}: ${message}`),
     cutOff > 0 &&
-      `${cutOff} of ${calls} replies were cut off. An unfinished answer scores 0, and curves and spans leave these replies out. ${capAdvice(providerId)} in the provider's config.`,
+      `${cutOff} of ${calls} replies were cut off. An unfinished answer scores 0, and curves and spans leave these replies out. ${capAdvice(providerId)}.`,
     overruled > 0 &&
       `${of(overruled)} got a grade in promptfoo that this report overrules, because the run as a whole shows an overflow or a cut-off.`,
     unanswered > MANY_UNANSWERED * calls &&

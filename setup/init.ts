@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dump } from 'js-yaml';
-import { fileError } from '../generators/data-file.js';
+import { openOutput } from '../core/output.js';
 import { InputError } from '../generators/input-error.js';
 import { defaultConfig, type HostConfig, readConfig, SIDE_CONFIG } from '../host/config.js';
 import { fairProvider } from '../host/fair-provider.js';
@@ -64,12 +64,8 @@ async function offered(path: string | undefined, tell: (note: string) => void): 
   }
 }
 
-function create(path: string, text: string): void {
-  try {
-    writeFileSync(path, text, { flag: 'wx' });
-  } catch (error) {
-    throw fileError('write', path, error);
-  }
+async function create(path: string, text: string): Promise<void> {
+  await (await openOutput({ path, kind: 'placeholder' })).write(text);
 }
 
 const holds = (path: string, text: string): boolean => existsSync(path) && readFileSync(path, 'utf8').includes(text);
@@ -101,8 +97,8 @@ export async function init(providerIds: readonly string[], tell: (note: string) 
   const chosen = [named, theirs, BASELINES].find(({ length }) => length > 0) as ProviderEntry[];
   const fair = chosen.map(fairProvider);
   const path = existing ? SIDE_CONFIG : 'promptfooconfig.yaml';
-  if (!existsSync(module)) create(module, RE_EXPORT);
-  create(
+  if (!existsSync(module)) await create(module, RE_EXPORT);
+  await create(
     path,
     configText(
       fair.map(({ provider }) => provider),

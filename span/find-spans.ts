@@ -1,6 +1,4 @@
-import { rmSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { InputError } from '../generators/input-error.js';
+import { openOutput } from '../core/output.js';
 import type { AttentionOptions } from '../generators/options.js';
 import type { Row } from '../generators/row.js';
 import { settingsOf } from '../generators/settings.js';
@@ -15,6 +13,7 @@ import { searchOutcome } from '../report/search-outcome.js';
 import { openJournal } from './journal.js';
 import { useJournal } from './journaled-provider.js';
 import { providerRunner } from './provider-runner.js';
+import { openResultsFile } from './results-file.js';
 import { DEFAULT_BUDGET, type Ending, type Search, type SearchState, search } from './search.js';
 import { providerWarnings, rangeWarnings, topLoad } from './warnings.js';
 
@@ -27,11 +26,14 @@ export interface SpanRequest {
   prompt?: string | undefined;
   cache: boolean;
   out: string;
+  force?: boolean | undefined;
   rows: AttentionOptions;
 }
 
 export interface SpanOutput {
-  progress(line: string): void;
+  /** A line that the next one replaces. */
+  status(line: string): void;
+  note(line: string): void;
   result(line: string): void;
 }
 
@@ -58,25 +60,31 @@ function resultLines(searches: ReadonlyMap<Axis, Search>): string[] {
 
 /** Searches every provider on every axis, and stores all the rows as one eval. False if a search stopped on errors. */
 export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promise<boolean> {
-  if (!/\.jsonl?$/i.test(wanted.out)) throw new InputError(`--out must end in .json or .jsonl, not "${wanted.out}".`);
-  const outputPath = resolve(wanted.out);
-  const journalPath = outputPath.replace(/\.jsonl?$/i, '.journal');
+  const configPath = wanted.config ?? benchmarkConfig() ?? 'promptfooconfig.yaml';
+  const inputs = [configPath, wanted.rows.news, wanted.rows.questions];
+  const file = await openResultsFile(wanted.out, inputs, wanted.force);
+  const journalFile = await openOutput({
+    path: wanted.out.replace(/\.jsonl?$/i, '.journal'),
+    kind: 'journal',
+    inputs,
+    force: wanted.force,
+  });
   const settings = settingsOf(wanted.rows);
-  const config = await enterConfig(wanted.config ?? benchmarkConfig() ?? 'promptfooconfig.yaml');
-  const host = await openHost(config, wanted, output.progress);
-  if (!wanted.cache) rmSync(journalPath, { force: true });
-  const journal = openJournal(journalPath);
+  const config = await enterConfig(configPath);
+  const host = await openHost(config, wanted, output.note);
+  if (!wanted.cache || !journalFile.holdsOwn) await journalFile.write('');
+  const journal = openJournal(journalFile.path);
   for (const provider of host.providers) useJournal(provider, journal, config.env);
 
   let searchesLeft = host.providers.length * wanted.axes.length;
   const budget = wanted.budget ?? DEFAULT_BUDGET * searchesLeft;
-  output.progress(
-    `Searching the providers of ${config.path}. Budget: ${plural(budget, 'token')}. If interrupted, the same command goes on from ${journalPath}.`,
+  output.note(
+    `Searching the providers of ${config.path}. Budget: ${plural(budget, 'token')}. If interrupted, the same command goes on from ${journalFile.path}.`,
   );
   const warnings = host.providers.flatMap((provider) =>
     providerWarnings(entryOf(provider) as ProviderEntry, wanted.axes, settings),
   );
-  for (const warning of [...rangeWarnings(wanted.axes, settings), ...warnings]) output.progress(warning);
+  for (const warning of [...rangeWarnings(wanted.axes, settings), ...warnings]) output.note(warning);
   const asked: (Row & { providers: string[] })[] = [];
   const lines: string[] = [];
   let [spent, sound] = [0, true];
@@ -88,12 +96,12 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
     for (const axis of wanted.axes) {
       const runner = providerRunner(host, provider, axis, settings);
       const share = wanted.budget === undefined ? DEFAULT_BUDGET : (budget - spent) / searchesLeft--;
-      const progress = ({ outcome, trials, tokens }: SearchState): void => {
-        const cost = `${plural(trials.length, 'row')}, ${plural(spent + tokens, 'token')} spent`;
-        output.progress(`${name}, ${saySearch(axis, outcome)} [${cost}]`);
-      };
+      const sayState = ({ outcome, trials, tokens }: SearchState): string =>
+        `${name}, ${saySearch(axis, outcome)} [${plural(trials.length, 'row')}, ${plural(spent + tokens, 'token')} spent]`;
       const goal = { axis, top: topLoad(axis, settings), precision: wanted.precision, budget: share };
-      const found = await search(goal, { ...runner, progress });
+      output.status(`${name}, ${axis}: asking the first rows`);
+      const found = await search(goal, { ...runner, progress: (state) => output.status(sayState(state)) });
+      output.note(sayState(found));
       spent += found.tokens;
       sound &&= found.ending !== 'errors' && found.trials.length > 0;
       asked.push(...found.trials.map((trial) => ({ ...runner.rowOf(trial), providers: [label] })));
@@ -104,12 +112,12 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
 
   // Every response is known by now, so this makes no calls, and a throttle among them is not worth waiting out.
   process.env.PROMPTFOO_DISABLE_ADAPTIVE_SCHEDULER = 'true';
-  if (asked.length > 0) await host.evaluate(host.providers, asked, { outputPath });
+  if (asked.length > 0) await file.save((outputPath) => host.evaluate(host.providers, asked, { outputPath }));
   const saved =
     asked.length > 0
       ? ` The rows are in ${wanted.out}, for "promptfoo-attention report", and in "promptfoo view".`
       : '';
-  output.progress(`${plural(spent, 'token')} in all.${saved}`);
+  output.note(`${plural(spent, 'token')} in all.${saved}`);
   for (const line of lines) output.result(line);
   return sound;
 }

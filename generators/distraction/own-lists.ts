@@ -1,4 +1,4 @@
-import { parseData, readDataFile } from '../data-file.js';
+import { parseData, readText } from '../data-file.js';
 import { InputError } from '../input-error.js';
 import { type Article, field, usableArticles } from './articles.js';
 import { inert } from './outside-text.js';
@@ -7,12 +7,37 @@ import type { Question } from './questions.js';
 const MOST_ENTRIES = 50_000;
 const LONGEST_QUESTION = 500;
 
+/** In a YAML list, the comma in 1,000 ends an item. */
+const SPLIT_NUMBER = /^[^"\n#]*\banswers?: *\[(?:[^\]"'\n]*[ ,])?(\d{1,3}(?:,\d{3})+)(?!\d)/im;
+
+const splitAdvice = (number: string): string =>
+  `has ${number} in a list of answers, where a comma ends an answer. Put quotes around each answer`;
+
+/** The same fault in a list that promptfoo has parsed, where 1,000 is already 1 and 0. */
+function splitNumber(answers: readonly unknown[]): string | undefined {
+  const [first, second] = answers;
+  if (answers.length > 3 || typeof first !== 'number' || typeof second !== 'number' || first < 1) return undefined;
+  const isGroup = second === 0 || (first < 100 && second >= 100 && second < 1000 && second % 50 === 0);
+  return isGroup ? answers.map((part, at) => String(part).padStart(at > 0 ? 3 : 0, '0')).join(',') : undefined;
+}
+
+/** `answers: green, verde` is a list without its brackets. */
+function answersOf(entry: unknown): unknown[] {
+  const several = field(entry, 'answers');
+  if (typeof several === 'string') return several.split(/,(?!(?<=\d,)\d)/).filter((answer) => answer.trim() !== '');
+  return [several ?? field(entry, 'answer') ?? []].flat();
+}
+
 /** A list as it can arrive: parsed by promptfoo, as a file's text, or as a path. */
 function entries(option: string, wrapper: string, value: unknown, shape: string): unknown[] {
   let data = value;
   if (typeof value === 'string') {
     const isText = /\n|^\s*[[{]/.test(value);
-    data = isText ? parseData(value, option) : readDataFile(value.replace(/^file:\/\//, ''));
+    const source = isText ? option : value.replace(/^file:\/\//, '');
+    const text = isText ? value : readText(source);
+    const split = wrapper === 'questions' ? SPLIT_NUMBER.exec(text)?.[1] : undefined;
+    if (split) throw new InputError(`${source} ${splitAdvice(split)}.`);
+    data = parseData(text, source);
   }
   if (field(data, 'status') === 'error') {
     throw new InputError(`${option} holds an error response (${field(data, 'code')}), not a list. Fetch it again.`);
@@ -40,7 +65,9 @@ function questionOf(entry: unknown, index: number): Question {
   if ((question.match(/[a-z]/gi) ?? []).length <= (question.match(/\p{L}/gu) ?? []).length / 2) {
     refuse('must be in English, because the count takes it to be');
   }
-  const given = [field(entry, 'answers') ?? field(entry, 'answer') ?? []].flat();
+  const given = answersOf(entry);
+  const split = splitNumber(given);
+  if (split) refuse(splitAdvice(split));
   const answers = given.map((answer) =>
     ['string', 'number', 'boolean'].includes(typeof answer) ? inert(String(answer)) : '',
   );

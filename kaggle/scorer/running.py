@@ -8,11 +8,12 @@ from typing import Any
 
 from .scoring import grade
 
-# Takes a chat's name and a prompt, and gives the reply.
-Ask = Callable[[str, str], str]
+# Takes a chat's name, a prompt and the output cap. Gives the reply, and the tokens that it took.
+Ask = Callable[[str, str, int], tuple[str, int]]
 
 TRANSIENT_STATUSES = {408, 409, 429, 500, 502, 503, 504, 529}
 RETRY_WAITS = [1, 4, 16]
+CAP_SLACK = 2
 
 
 def is_transient(error: Exception) -> bool:
@@ -21,31 +22,35 @@ def is_transient(error: Exception) -> bool:
     return status in TRANSIENT_STATUSES or "Connect" in names or "Timeout" in names
 
 
-def reply_to(ask: Ask, row_id: str, prompt: str) -> str:
-    """A failed call or an empty reply is no score: it is tried again, and then errors the run."""
+def reply_to(ask: Ask, row_id: str, prompt: str, cap: int) -> tuple[str, bool] | None:
+    """The reply, and whether it was cut off. A lasting outage or empty reply gives none."""
     cause = ""
     for wait in [0, *RETRY_WAITS]:
         time.sleep(wait)
         try:
-            reply = ask(row_id, prompt)
+            reply, tokens = ask(row_id, prompt, cap)
         except Exception as error:
             if not is_transient(error):
                 raise
             cause = str(error)
         else:
-            if reply.strip():
-                return reply
+            cut_off = abs(tokens - cap) <= CAP_SLACK
+            if reply.strip() or cut_off:
+                return reply, cut_off
             cause = "the reply was empty"
-    raise RuntimeError(f"No reply to row {row_id} in {1 + len(RETRY_WAITS)} tries: {cause}")
+    print(f"Row {row_id} is left out. It got no reply in {1 + len(RETRY_WAITS)} tries: {cause}")
+    return None
 
 
 def score_rows(ask: Ask, rows: list[str], prompts: list[str]) -> list[tuple[str, float]]:
-    """Each row's cluster and score. Rows and prompts come as JSON."""
+    """The cluster and score of each row that got a reply. Rows and prompts come as JSON."""
     scores = []
     for text, prompt in zip(rows, prompts, strict=True):
         row: dict[str, Any] = json.loads(text)
-        reply = reply_to(ask, row["metadata"]["id"], json.loads(prompt))
-        scores.append((row["cluster"], grade(reply, row["key"]).score))
+        if reply := reply_to(ask, row["metadata"]["id"], json.loads(prompt), row["cap"]):
+            scores.append((row["cluster"], grade(reply[0], row["key"], reply[1]).score))
+    if 2 * len(scores) < len(rows):
+        raise RuntimeError(f"Only {len(scores)} of {len(rows)} rows got a reply: too few to score.")
     return scores
 
 
@@ -53,14 +58,18 @@ def mean_score(scores: list[tuple[str, float]]) -> float:
     return math.fsum(score for _, score in scores) / len(scores)
 
 
-def with_interval(scores: list[tuple[str, float]], t: float) -> tuple[float, float]:
+def with_interval(scores: list[tuple[str, float]], t: dict[int, float]) -> tuple[float, float]:
     """The mean, and the longer side of its clustered 95% interval: Kaggle shows one width."""
     mean, rows = mean_score(scores), len(scores)
     residuals: dict[str, float] = {}
     for cluster, score in scores:
         residuals[cluster] = residuals.get(cluster, 0.0) + (score - mean) / rows
     clusters = len(residuals)
-    half = t * math.sqrt(sum(r * r for r in residuals.values()) * clusters / (clusters - 1))
+    if clusters < 3:
+        return mean, max(mean, 1 - mean)
+    half = t.get(clusters, max(t.values())) * math.sqrt(
+        sum(r * r for r in residuals.values()) * clusters / (clusters - 1)
+    )
     unseen_rows, unseen_clusters = (1 - math.pow(0.025, 1 / n) for n in (rows, clusters))
     low = min(mean - half, mean * (1 - unseen_rows), 1 - unseen_clusters)
     high = max(mean + half, mean + (1 - mean) * unseen_rows, unseen_clusters)

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { splitThinking } from '../../assertions/reading/thinking.js';
 import { jsonOf, type Received } from '../../network/request.js';
-import { RENEW } from './credentials.js';
+import { MODEL_NAMES, RENEW } from './credentials.js';
 
 /** A promptfoo provider's response. */
 export interface KaggleResponse {
@@ -67,7 +67,7 @@ const ADVICE: Record<number, string> = {
   400: "Check the provider's model and options.",
   401: `The token has expired or is wrong. ${RENEW}`,
   403: 'Too little quota is left, or the model is not open to you. The proxy reserves quota for the whole output cap: lower max_tokens, or wait for the quota to refill ("kaggle b quota").',
-  404: 'Check the model\'s name against "kaggle b t models".',
+  404: `Check the model. ${MODEL_NAMES}`,
 };
 
 /** What went wrong, in the proxy's words, and what to do about it. */

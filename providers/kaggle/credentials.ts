@@ -1,13 +1,14 @@
 import { InputError } from '../../generators/input-error.js';
+import type { Environment } from '../../network/proxy.js';
 import { webAddress } from '../../network/request.js';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface Credentials {
   endpoint: URL;
   token: string;
 }
 
+export const MODEL_NAMES =
+  'Name it as vendor/model. "kaggle b init" lists them in .env as LLMS_AVAILABLE, and "kaggle b t models" prints them without their vendor.';
 export const RENEW = 'Run "kaggle b auth -y", then run the eval again.';
 
 /** What `kaggle b auth` writes to .env, which promptfoo loads. */

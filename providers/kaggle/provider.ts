@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { checkOptions } from '../../generators/check-options.js';
 import { InputError } from '../../generators/input-error.js';
+import type { Environment } from '../../network/proxy.js';
 import { request } from '../../network/request.js';
 import { completionOf, failureOf, type KaggleResponse } from './completion.js';
-import { credentials, type Environment } from './credentials.js';
+import { credentials, MODEL_NAMES } from './credentials.js';
 
 const configSchema = z
   .strictObject({
@@ -13,7 +14,7 @@ const configSchema = z
     reasoning_effort: z.string().min(1).describe('a level such as low, medium or high'),
     showThinking: z.literal(false).describe("false: thinking is always kept apart, in the response's metadata"),
     maxRetries: z.int().min(0).max(10).describe('a whole number from 0 to 10'),
-    timeoutSeconds: z.number().positive().max(3600).describe('the time for one try, up to 3600'),
+    timeoutSeconds: z.number().positive().describe('the seconds for one try'),
   })
   .partial();
 
@@ -59,7 +60,7 @@ export class KaggleProvider {
     const { model = this.#environment.LLM_DEFAULT, ...config } = checkOptions('KaggleProvider', configSchema, given);
     if (!model)
       throw new InputError(
-        'KaggleProvider needs a model in its config, as vendor/model. "kaggle b t models" lists them.',
+        `KaggleProvider needs a model in its config, or the LLM_DEFAULT that "kaggle b init" writes. ${MODEL_NAMES}`,
       );
     this.config = { ...config, model };
   }
@@ -99,7 +100,7 @@ export class KaggleProvider {
     try {
       const { endpoint, token } = credentials(this.#environment);
       const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-      const limits = { seconds: timeoutSeconds, megabytes: 50, retries: maxRetries };
+      const limits = { seconds: timeoutSeconds, megabytes: 50, retries: maxRetries, environment: this.#environment };
       const init = { method: 'POST', headers, body, signal };
       const received = await request(endpoint, init, limits, (each) => each.status === 200 && !completionOf(each));
       const completion = received.status === 200 ? completionOf(received) : undefined;

@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { clearStatus, progress } from '../../core/progress.js';
 import { fileError } from '../../generators/data-file.js';
 import { InputError } from '../../generators/input-error.js';
 import { valueAt } from '../../host/records.js';
@@ -22,6 +23,13 @@ export function promptfooResults(value: unknown, source: string): unknown[] {
   };
   const list = testCase ? [value] : [results?.results, results, value].find(Array.isArray);
   if (list && (list.length === 0 || list[0]?.testCase)) return list;
+  const format = valueAt(results, 'version') ?? valueAt(value, 'version');
+  if (list && typeof format === 'number') {
+    const version = valueAt(value, 'metadata.promptfooVersion');
+    throw new InputError(
+      `${source} has results version ${format}, from ${version ? `promptfoo ${version}` : 'an older promptfoo'}. Run the eval again with promptfoo 0.121.20 or later.`,
+    );
+  }
   const fault =
     (assert ?? list?.[0]?.assert)
       ? 'holds rows to run, not results'
@@ -31,6 +39,7 @@ export function promptfooResults(value: unknown, source: string): unknown[] {
 
 async function readOne(path: string, source: string, options: ReadOptions, sieve: Sieve): Promise<Result[]> {
   const results: Result[] = [];
+  const advance = progress('results read');
   let others = 0;
   let providers: unknown;
   for await (const value of jsonValues(path)) {
@@ -44,8 +53,10 @@ async function readOne(path: string, source: string, options: ReadOptions, sieve
       const result = fromPromptfoo(raw, source, { ...options, setups });
       if (result) results.push(sieve(result));
       else others++;
+      advance();
     }
   }
+  clearStatus();
   joinColumns(results, providers);
   if (results.length > 0) return results;
   const held = others > 0 ? `${others} results, but none for an attention row` : 'no results';

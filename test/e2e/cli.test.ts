@@ -18,7 +18,8 @@ test.each([
   ['generate --sampels 3', /Did you mean --samples/],
   ['generate --samples many', /samples must be .*not "many"/],
   ['generate --out rows.csv', /End its name in .yaml or .jsonl/],
-  ['report a.json --out a.json', /would overwrite the results/],
+  ['check a.json --min geometry=0.9 --min Geometry=0.1', /min gives geometry two floors, 0.9 and 0.1/],
+  ['generate --axis shifting --loads 128 --samples 10000', /would take hours to build.*Lower samples/],
   ['report a.json --format pdf', /choices are text, markdown/],
   ['span -c absent.yaml', /absent.yaml: there is no such file/],
   ['span --axis sustaned', /Did you mean "sustained"/],
@@ -28,6 +29,26 @@ test.each([
   const { code, stderr } = await folder.cli(...line.split(' '));
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
   expect(stderr).not.toMatch(/\n\s+at /);
+});
+
+test('audit and kaggle export take a shard, whose tasks get names of their own', async () => {
+  const options = [
+    '--tasks',
+    'sustained_short,*k2_n12',
+    '--queries',
+    'closer',
+    '--counts',
+    'varied',
+    '--samples',
+    '10',
+  ];
+  expect(await folder.cli('audit', ...options, '--shard', '2/2')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('all 15 rows'),
+    stderr: '',
+  });
+  const { stdout } = await folder.cli('kaggle', 'export', '--out', 'shards', ...options, '--shard', '2/2');
+  expect(stdout).toMatch(/^kaggle b t push attention-sustained-short-2-of-2 /);
 });
 
 test('generate with no file gives the cost', async () => {

@@ -90,6 +90,10 @@ test("the workflow's steps shard, merge, summarise and gate", async () => {
   const { jobs } = load(folder.read('github-actions.yml'));
   const step = (job, name, env) =>
     folder.shell(job.steps.find((each) => each.name === name).run, { GITHUB_STEP_SUMMARY: 'summary.md', ...env });
+  const look = (key) => step(jobs.key, 'Look for the key', { OPENAI_API_KEY: key, GITHUB_OUTPUT: 'output' });
+  expect(await look('')).toMatchObject({ code: 0, stdout: expect.stringMatching(/^::notice::.*skipped/) });
+  await look('test');
+  expect([folder.read('output'), jobs.shard.if]).toEqual(['present=true\n', "needs.key.outputs.present == 'true'"]);
   for (const part of jobs.shard.strategy.matrix.shard)
     expect((await step(jobs.shard, 'Evaluate', { PART: part, SHARD: `${part}/4` })).code).toBe(0);
   await step(jobs.report, 'Report');

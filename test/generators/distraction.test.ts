@@ -177,3 +177,29 @@ describe("a user's lists", () => {
     ]);
   });
 });
+
+describe("the answers to a user's own question", () => {
+  const keyOf = (questions) => {
+    const { questions: keys } = distractionTests({ questions, tasks: ['*k2_n12'] })[0].assert[0].config;
+    return keys.map(({ answers }) => answers).find(([first]) => first !== 'other');
+  };
+  const file = (answers) =>
+    `- question: Which is it?\n  answers: ${answers}\n- { question: And this?, answers: [other] }\n`;
+
+  test.each([
+    ['green, verde', ['green', 'verde']],
+    ['1,000', ['1,000']],
+    ['1,000, a thousand', ['1,000', 'a thousand']],
+    ['["1,000", "Paris, France"]', ['1,000', 'Paris, France']],
+    ['[2, 4, 6]', ['2', '4', '6']],
+  ])('%s are %j', (answers, expected) => {
+    expect(keyOf(file(answers))).toEqual(expected);
+  });
+
+  test.each([[file('[1,000]')], [file('[many, 12,345]')], [[{ question: 'Which is it?', answers: [1, 0] }]]])(
+    'are refused when a comma has split a number: %j',
+    (questions) => {
+      expect(() => keyOf(questions)).toThrow(/has (1,000|12,345) in a list of answers.*Put quotes/);
+    },
+  );
+});

@@ -1,6 +1,7 @@
-"""Loaded into every Python process of the tests: refuses any host but this machine."""
+"""Loaded into every Python process of the tests: refuses other hosts, and cuts waits short."""
 
 import sys
+import time
 
 
 def refuse_other_hosts(event, arguments):
@@ -14,3 +15,6 @@ def refuse_other_hosts(event, arguments):
 
 
 sys.addaudithook(refuse_other_hosts)
+
+real_sleep = time.sleep
+time.sleep = lambda seconds: real_sleep(min(seconds, 0.05))

@@ -45,6 +45,7 @@ test('all 27 tasks give the scores that promptfoo gives, and so do their run fil
     );
   }
   expect(server.requests).toHaveLength(2 * 198);
+  expect(new Set(server.requests.map(({ json }) => json.max_completion_tokens))).toEqual(new Set([16_000]));
   expect(new Set(server.requests.map(({ json }) => json.messages.map(({ role }) => role).join()))).toEqual(
     new Set(['user']),
   );
@@ -95,7 +96,7 @@ test.concurrent.each([
     0,
   ],
   ['a spent quota errors the run', (count) => count > 1 && { status: 403, body: { message: 'quota' } }, 3],
-  ['a lasting empty reply errors the run', (count) => count > 1 && completion(''), 3],
+  ['lasting empty replies to most rows error the run', (count) => count > 1 && completion(''), 3],
 ])('%s', async (_name, failure, errors) => {
   const folder = project();
   const server = await serve((request, count) => failure(count) || completion(solve(request)));
@@ -105,6 +106,29 @@ test.concurrent.each([
   expect(server.requests.every(({ json }) => json.messages.length === 1)).toBe(true);
   expect((await folder.report('runs')).providers).toMatchObject([
     { errors, suites: { geometry: { score: 1, rows: 4 - errors } } },
+  ]);
+});
+
+test('a row with a lasting empty reply is left out, and one that uses the whole cap is cut off', async () => {
+  const folder = project();
+  const [silent, thinking, working] = attentionTests({ tasks: ['sustained_short'], samples: 3 });
+  const atCap = { finish: 'length', usage: { completion_tokens: 500 } };
+  const server = await serve((request) => {
+    if (promptOf(request) === silent.vars.prompt) return completion('');
+    if (promptOf(request) === thinking.vars.prompt) return completion('', atCap);
+    // Read as a whole reply, these untagged values would be right.
+    const untagged = solve(request).replace(/\[Answer \w+\]/g, '');
+    return promptOf(request) === working.vars.prompt ? completion(untagged, atCap) : completion(solve(request));
+  });
+  const [file] = await exported(folder, '--tasks', 'sustained_short', '--samples', '3', '--max-tokens', '500');
+  const { run, value, stdout } = await runTask(folder, file, server, 'sim/solver');
+  expect([run.state, value, stdout]).toEqual([
+    expect.stringMatching(/COMPLETED/),
+    0.6,
+    expect.stringContaining(silent.metadata.id),
+  ]);
+  expect((await folder.report('runs')).providers).toMatchObject([
+    { errors: 1, cutOff: 2, suites: { geometry: { score: 0.6, rows: 5 } } },
   ]);
 });
 

@@ -64,6 +64,15 @@ describe.concurrent('NewsAPI', () => {
     expect([articles.length, stderr]).toEqual([100, expect.stringMatching(/plan stops at 100 results/)]);
   });
 
+  test('with no options, goes through the categories until the standard tasks have enough', async () => {
+    const { articles, requests, stderr } = await news((_request, count) => page(30 * count, 37, 37), []);
+    expect([articles.length, stderr, requests[1].url.search]).toEqual([
+      200,
+      '',
+      '?country=us&category=business&pageSize=100&page=1',
+    ]);
+  });
+
   test('tries again after a 429 or a 500', async () => {
     expect((await news(inTurn(failure(429, 'rateLimited'), failure(500), page(0, 5, 5)), [])).articles).toHaveLength(5);
   });
@@ -121,6 +130,17 @@ describe.concurrent('a feed', () => {
     expect(articles).toMatchObject([
       { source: { name: 'Daily' }, title, description: 'One two', publishedAt: '2026-01-02T03:04:05Z' },
     ]);
+  });
+
+  test.each([
+    ['<svg viewBox="0 0 1 1"><title>Icon</title><path d="M0 0"/></svg>Café', 'Café'],
+    ['<dl><dt>Term</dt><dd>Meaning</dd></dl>', 'Term Meaning'],
+    ['One<object data="a.swf"><param name="a" value="b>c">No player</object><embed src="a.swf">two', 'One two'],
+    ['<o:p>Un<mark>usual</mark></o:p><amp-img src="a"></amp-img><aside>aside</aside>', 'Unusual aside'],
+    ['The <untitled> album: 1 < 2, and x<y', 'The <untitled> album: 1 < 2, and x<y'],
+  ])('with %s in it gives text only', async (markup, title) => {
+    const { articles } = await news(inTurn({ body: rss(`<![CDATA[${markup}]]>`) }), ['--feed'], {});
+    expect(articles).toMatchObject([{ title }]);
   });
 
   test.each([

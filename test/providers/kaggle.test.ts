@@ -7,7 +7,7 @@ async function call(replies, { env = {}, config = {}, suffix = '/openapi' } = {}
   const credentials = { MODEL_PROXY_URL: server.url + suffix, MODEL_PROXY_API_KEY: 'secret-token', ...env };
   const provider = new KaggleProvider({
     config: { model: 'google/gemma@1', maxRetries: 1, ...config },
-    env: credentials,
+    env: { ...credentials, PROMPTFOO_REQUEST_BACKOFF_MS: '1' },
   });
   return { response: await provider.callApi('Hello'), requests: server.requests };
 }
@@ -80,6 +80,8 @@ test.each([
 });
 
 test('a missing model or an unknown option is refused at once', () => {
-  expect(() => new KaggleProvider({ env: { LLM_DEFAULT: '' } })).toThrow(/needs a model/);
+  expect(() => new KaggleProvider({ env: { LLM_DEFAULT: '' } })).toThrow(
+    /needs a model.*LLM_DEFAULT that "kaggle b init" writes.*without their vendor/,
+  );
   expect(() => new KaggleProvider({ config: { modle: 'a/b' } })).toThrow(/Did you mean "model"/);
 });

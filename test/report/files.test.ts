@@ -32,6 +32,11 @@ test.each([
   ['empty.jsonl', '\n\n', /empty.jsonl is empty/],
   ['table.csv', 'a,b\n1,2', /table.csv is not JSON/],
   ['package.json', '{"name": "x"}', /package.json is not a promptfoo results file/],
+  [
+    'v2.json',
+    '{"results": {"version": 2, "results": [{"prompt": {}}]}}',
+    /v2.json has results version 2, from an older promptfoo/,
+  ],
   ['null.json', 'null', /null.json is not a promptfoo results file/],
   ['rows.jsonl', JSON.stringify(ROWS[0]), /rows.jsonl holds rows to run, not results/],
   ['bad-score.json', JSON_TEXT.replace('"score": 1', '"score": "1"'), /bad-score.json holds a damaged result/],

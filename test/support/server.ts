@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
+import { generate } from 'selfsigned';
 import { play } from '../../providers/baseline/play.js';
 import { atEnd } from './clean-up.js';
 
@@ -21,6 +22,17 @@ export async function serve(answer, tls) {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   atEnd(() => server.close().closeAllConnections());
   return { url: `http${tls ? 's' : ''}://127.0.0.1:${server.address().port}`, requests };
+}
+
+/** A key and a certificate of its own for a loopback server. */
+export async function certificate() {
+  const extensions = [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }];
+  const pems = await generate([{ name: 'commonName', value: 'localhost' }], {
+    algorithm: 'sha256',
+    keySize: 2048,
+    extensions,
+  });
+  return { key: pems.private, cert: pems.cert };
 }
 
 export const promptOf = ({ json }) => json.messages.at(-1).content;

@@ -1,20 +1,8 @@
 // Loopback stand-ins for each provider family's service, around a flawless model.
 // A provider names its service's behaviour in its key, its address or its seed.
-import { generate } from 'selfsigned';
 import { play } from '../../providers/baseline/play.js';
-import { serve } from './server.js';
+import { certificate, serve } from './server.js';
 
-export const BEHAVIOURS = [
-  'healthy',
-  'capped',
-  'window',
-  'throttle',
-  'outage',
-  'shortens',
-  'thinks',
-  'blocks',
-  'caches',
-];
 export const WINDOW = 768;
 
 const tokensIn = (text) => Math.ceil(text.length / 2.5);
@@ -139,7 +127,7 @@ const PROTOCOLS = [
     {
       ...BEDROCK,
       prompt: chat.prompt,
-      cap: (body) => body.inferenceConfig.max_new_tokens,
+      cap: (body) => body.inferenceConfig.maxTokens ?? body.inferenceConfig.max_new_tokens,
       reply: ({ text, input, output }) => ({
         output: { message: { role: 'assistant', content: [{ text }] } },
         usage: { inputTokens: input, outputTokens: output, totalTokens: input + output },
@@ -213,12 +201,8 @@ export async function services() {
     caps.set(label, new Set(caps.get(label)).add(protocol.cap(json)));
     return answer(protocol, json, behaviour, turns.get(label));
   };
-  const pems = await generate([{ name: 'commonName', value: 'localhost' }], {
-    algorithm: 'sha256',
-    keySize: 2048,
-    extensions: [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }],
-  });
-  const [plain, secure] = [await serve(handle), await serve(handle, { key: pems.private, cert: pems.cert })];
+  const tls = await certificate();
+  const [plain, secure] = [await serve(handle), await serve(handle, tls)];
 
   const provider = (id, behaviour, config = {}) => {
     const label = `${id} ${behaviour}${Object.keys(config).length > 0 ? ` ${JSON.stringify(config)}` : ''}`;
@@ -235,5 +219,5 @@ export async function services() {
     AWS_EC2_METADATA_DISABLED: 'true',
     PROMPTFOO_DISABLE_ADAPTIVE_SCHEDULER: 'true',
   };
-  return { provider, env, caps, certificate: pems.cert, requests: () => [...plain.requests, ...secure.requests] };
+  return { provider, env, caps, certificate: tls.cert, requests: () => [...plain.requests, ...secure.requests] };
 }

@@ -1,0 +1,84 @@
+import { readFile } from 'node:fs/promises';
+import { openOutput } from '../core/output.js';
+import { withScratchFile } from '../core/scratch.js';
+import { InputError } from '../generators/input-error.js';
+import { valueAt } from '../host/records.js';
+import { jsonValues } from '../report/input/json-file.js';
+import type { PromptfooResult } from '../report/input/promptfoo-result.js';
+import { promptfooResults } from '../report/input/read-results.js';
+import { most } from '../report/stats/groups.js';
+
+/** The file that holds the rows of searches. A search replaces only an earlier one of its provider and axis. */
+export interface ResultsFile {
+  /** `run` writes promptfoo's results to the path that it is given. */
+  save(run: (outputPath: string) => Promise<unknown>): Promise<void>;
+}
+
+interface Stored {
+  results: PromptfooResult[];
+  /** The whole of a JSON file. */
+  whole?: { results: { results: unknown[]; prompts: unknown[]; stats: object } } | undefined;
+}
+
+const fields = (result: PromptfooResult, ...paths: string[]): string =>
+  JSON.stringify(paths.map((path) => valueAt(result, path)));
+const columnOf = (result: PromptfooResult): string => fields(result, 'provider.id', 'provider.label', 'prompt.label');
+const searchOf = (result: PromptfooResult): string =>
+  columnOf(result) + fields(result, 'testCase.metadata.axis', 'testCase.metadata.variant');
+
+async function read(path: string): Promise<Stored> {
+  const values: unknown[] = [];
+  for await (const value of jsonValues(path)) values.push(value);
+  const results = values.flatMap((value) => promptfooResults(value, path)) as PromptfooResult[];
+  return { results, whole: valueAt(values[0], 'results.results') ? (values[0] as Stored['whole']) : undefined };
+}
+
+async function holdsOnlySearches(path: string): Promise<boolean> {
+  const { results = [] } = await read(path).catch((): Partial<Stored> => ({}));
+  return results.length > 0 && results.every((result) => /_span$/.test(String(result.testCase?.metadata?.task)));
+}
+
+/** The new results, and the earlier ones of other searches, in columns and on lines of their own. */
+function merged(fresh: Stored, earlier: Stored): string | string[] {
+  const replaced = new Set(fresh.results.map(searchOf));
+  const columns = new Map(fresh.results.map((result) => [columnOf(result), result.promptIdx ?? 0]));
+  const prompts = [...(fresh.whole?.results.prompts ?? [])];
+  let nextColumn = Math.max(prompts.length, 1 + most([...columns.values()], (column) => column));
+  const firstLine = 1 + most(fresh.results, ({ testIdx = 0 }) => testIdx);
+  const kept = earlier.results
+    .filter((result) => !replaced.has(searchOf(result)))
+    .map((result, at) => {
+      if (!columns.has(columnOf(result))) {
+        prompts[nextColumn] = earlier.whole?.results.prompts[result.promptIdx ?? 0];
+        columns.set(columnOf(result), nextColumn++);
+      }
+      return { ...result, promptIdx: columns.get(columnOf(result)), testIdx: firstLine + at };
+    });
+  const results = [...fresh.results, ...kept];
+  if (!fresh.whole) return results.map((result) => `${JSON.stringify(result)}\n`);
+  const [successes, failures, errors] = [0, 1, 2].map(
+    (reason) => results.filter(({ failureReason }) => failureReason === reason).length,
+  );
+  const stats = { ...fresh.whole.results.stats, successes, failures, errors };
+  return JSON.stringify({ ...fresh.whole, results: { ...fresh.whole.results, results, prompts, stats } }, null, 2);
+}
+
+export async function openResultsFile(
+  path: string,
+  inputs: readonly unknown[],
+  force: boolean | undefined,
+): Promise<ResultsFile> {
+  const extension = /\.jsonl?$/i.exec(path)?.[0].toLowerCase();
+  if (!extension) throw new InputError(`--out must end in .json or .jsonl, not "${path}".`);
+  const output = await openOutput({ path, kind: 'results', isOwn: holdsOnlySearches, inputs, force });
+  const save: ResultsFile['save'] = (run) =>
+    withScratchFile(`span${extension}`, async (scratch) => {
+      await run(scratch);
+      // Read only now, since another search may have written it meanwhile.
+      const hasEarlier = await holdsOnlySearches(output.path);
+      await output.write(
+        hasEarlier ? merged(await read(scratch), await read(output.path)) : await readFile(scratch, 'utf8'),
+      );
+    });
+  return { save };
+}
