@@ -1,27 +1,27 @@
 import { showErrorsPlainly } from './host/plain-errors.js';
 
-export type { QueryGrade } from './assertions/grade.js';
-export {
-  type AssertionContext,
-  type AssertionResult,
-  gradeDistraction,
-  gradeGeometry,
-} from './assertions/promptfoo.js';
+export type { AssertionContext, AssertionResult } from './assertions/promptfoo.js';
+export type { Grade, QueryGrade, Reply, SimpleGrade } from './core/grade.js';
+export type { Axis, Item, Level, Message, SampleAt, Suite, Task } from './core/suite.js';
 export type { Passage } from './generators/distraction/passage.js';
 export type { Scenario } from './generators/geometry/scenario.js';
-export { PROTOCOL } from './generators/identity.js';
-export { generatePassage, generateScenario } from './generators/library.js';
-export type {
-  AttentionOptions,
-  DistractionOptions,
-  GeometryOptions,
-  PassageOptions,
-  ScenarioOptions,
-} from './generators/options.js';
-export type { Row } from './generators/row.js';
-export { attentionTests, distractionTests, geometryTests } from './generators/rows.js';
 export { Baseline, type BaselineConfig } from './providers/baseline/provider.js';
 export { type KaggleConfig, KaggleProvider } from './providers/kaggle/provider.js';
-export { type AfterAllContext, afterAll } from './report/hook.js';
+export type { AfterAllContext } from './report/run-summary.js';
+export { afterAll } from './setup/hook.js';
+export { type DefinedSuite, defineSuite, type OwnSuite } from './suites/define.js';
+export {
+  type AttentionOptions,
+  attentionTests,
+  type DistractionOptions,
+  distractionTests,
+  type GeometryOptions,
+  geometryTests,
+  gradeDistraction,
+  gradeGeometry,
+  PROTOCOL,
+  type Row,
+} from './suites/exports.js';
+export { generatePassage, generateScenario, type PassageOptions, type ScenarioOptions } from './suites/library.js';
 
 showErrorsPlainly();

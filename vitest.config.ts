@@ -1,9 +1,14 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+
+/** The example suite imports this package by name. In a test, that is the source and not a build. */
+const alias = { 'promptfoo-attention': fileURLToPath(new URL('index.ts', import.meta.url)) };
 
 function project(name: string, minutes: number, more: object = {}): TestProjectInlineConfiguration {
   const limit = minutes * 60_000;
   const include = [`test/${name}/*.test.ts`];
   return {
+    resolve: { alias },
     test: { name, include, setupFiles: ['test/support/setup.ts'], testTimeout: limit, hookTimeout: limit, ...more },
   };
 }
@@ -14,8 +19,10 @@ export default defineConfig({
     projects: [
       project('unit', 3, {
         include: ['test/**/*.test.ts'],
-        exclude: ['test/{e2e,families,real,browser,kaggle,package}/**'],
+        exclude: ['test/{e2e,families,real,browser,kaggle,package}/**', '**/*.slow.test.ts'],
+        isolate: false,
       }),
+      project('slow', 3, { include: ['test/**/*.slow.test.ts'] }),
       project('e2e', 5),
       project('families', 10),
       project('real', 10, { globalSetup: ['test/real/ollama.ts'] }),

@@ -1,9 +1,11 @@
-import type { Key } from '../generators/row.js';
+import { type Grade, type QueryGrade, type Reply, type SimpleGrade, UNEXPLAINED } from '../core/grade.js';
+import { InputError } from '../core/input-error.js';
+import type { Suite } from '../core/suite.js';
 import { type Call, type Ending, endingOf, isFailure, type Outcome } from '../host/outcome.js';
-import { distractionGrade } from './distraction.js';
-import { geometryGrade } from './geometry.js';
-import type { Grade } from './grade.js';
-import type { Reply } from './reading/read.js';
+import { outputText } from '../host/response.js';
+import { reasonOf } from './query-grade.js';
+import { missingCause } from './reading/cause.js';
+import { splitThinking } from './reading/thinking.js';
 
 /** A call's outcome, with its grade or else with what went wrong. */
 export interface GradedCall {
@@ -12,9 +14,33 @@ export interface GradedCall {
   problem?: string | undefined;
 }
 
-/** Grades a reply by whichever suite the key belongs to. Without the prompt, no slip is looked for. */
-export function gradeReply(reply: Reply, key: Key, prompt?: string): Grade {
-  return 'queries' in key ? geometryGrade(reply, key, prompt) : distractionGrade(reply, key, prompt);
+/** What a provider sent back. */
+export interface Received {
+  output: unknown;
+  cutOff?: boolean | undefined;
+  declined?: boolean | undefined;
+}
+
+/** A wrong answer in a reply that was cut off may be unfinished work, so it counts as none. */
+function completed({ answer, slip = UNEXPLAINED.name, ...scores }: SimpleGrade, reply: Reply, key: object): Grade {
+  const { passScore: _passScore, ...shown } = key as { passScore?: number };
+  const base = { id: 'answer', key: JSON.stringify(shown).slice(0, 200) };
+  let query: QueryGrade = { ...base, tier: 'EXACT', answer };
+  if (scores.score < 1 && (answer === undefined || reply.cutOff))
+    query = { ...base, tier: 'REFUSED', cause: missingCause(reply) };
+  else if (scores.score < 1)
+    query = { ...base, tier: scores.score > 0 ? 'APPROX' : 'WRONG', answer, slip, slipText: slip };
+  return { ...scores, reason: reasonOf([query]), queries: [query] };
+}
+
+/** Without the prompt, no slip is looked for. */
+export function gradeReply(suite: Suite, received: Received, key: object, prompt?: string): Grade {
+  const { visible, unclosed } = splitThinking(outputText(received.output));
+  const reply = { text: visible, cutOff: unclosed || received.cutOff === true, declined: received.declined === true };
+  const grade = suite.grade?.(reply, key, prompt);
+  if (!grade || !(grade.score >= 0 && grade.score <= 1))
+    throw new InputError(`The grade of the ${suite.name} suite must give a score from 0 to 1, not ${grade?.score}.`);
+  return 'queries' in grade ? grade : completed(grade, reply, key);
 }
 
 const isTruncated = ({ queries }: Grade): boolean => queries.some(({ cause }) => cause === 'truncated');
@@ -25,15 +51,11 @@ export function withGrade(outcome: Outcome, grade: Grade): GradedCall {
 }
 
 /** The one place where a call gets its outcome and its grade. report/run-outcomes.ts adds what only a run shows. */
-export function gradeCall(call: Call, key: Key, ending: Ending = endingOf(call)): GradedCall {
+export function gradeCall(suite: Suite, call: Call, key: object, ending: Ending = endingOf(call)): GradedCall {
   const { outcome, problem, declined, nearCap } = ending;
   if (isFailure(outcome)) return { outcome, problem };
   const read = (cutOff: boolean): Grade =>
-    gradeReply(
-      { output: call.response.output, finishReason: cutOff ? 'length' : undefined, isRefusal: declined },
-      key,
-      call.row || undefined,
-    );
+    gradeReply(suite, { output: call.response.output, cutOff, declined }, key, call.row || undefined);
   const grade = read(outcome === 'cut off');
   const asCutOff = nearCap && grade.score < 1 ? read(true) : undefined;
   return withGrade(outcome, asCutOff && isTruncated(asCutOff) ? asCutOff : grade);

@@ -1,10 +1,9 @@
-import { InputError } from '../generators/input-error.js';
-import type { Key } from '../generators/row.js';
+import type { Grade } from '../core/grade.js';
+import type { Suite } from '../core/suite.js';
 import type { Outcome } from '../host/outcome.js';
 import { entryOf, type LoadedProvider, type Setup, setupOf } from '../host/provider-setup.js';
 import type { Response } from '../host/response.js';
 import { gradeCall, gradeReply } from './call.js';
-import type { QueryGrade } from './grade.js';
 
 /** The parts of promptfoo's assertion context that a grade reads. */
 export interface AssertionContext {
@@ -22,7 +21,11 @@ export interface AssertionResult {
   reason: string;
   /** One name, the row's axis: the viewer shows a chip for each, and has room for few. */
   namedScores: Record<string, number>;
-  metadata: { queries: QueryGrade[]; outcome: Outcome; problem?: string | undefined; setup?: Setup | undefined };
+  metadata: Omit<Grade, 'score' | 'reason'> & {
+    outcome: Outcome;
+    problem?: string | undefined;
+    setup?: Setup | undefined;
+  };
 }
 
 const setups = new WeakMap<object, Setup>();
@@ -33,33 +36,26 @@ function setupFor(provider: LoadedProvider | undefined): Setup | undefined {
   return provider && setups.get(provider);
 }
 
-function assertion(suite: string, part: string, output: unknown, context: AssertionContext): AssertionResult {
-  const { config, vars, prompt: sent, test, provider, providerResponse } = context ?? {};
-  if (!config || !(part in config)) {
-    throw new InputError(`The ${suite} assertion found no key in its config. Use it on rows from ${suite}Tests.`);
-  }
-  const [key, setup] = [config as Key, setupFor(provider)];
+/** What a suite's promptfoo assertion does. The row's key is in the assertion's config. */
+export function assertReply(suite: Suite, output: unknown, context: AssertionContext): AssertionResult {
+  const { config: key = {}, vars, prompt: sent, test, provider, providerResponse } = context;
+  const setup = setupFor(provider);
   const row = typeof vars?.prompt === 'string' ? vars.prompt : '';
   const call = { providerId: '', setup: setup ?? {}, row, sent, response: { ...providerResponse, output } };
   // A caller who hands over only a text has made no call that could have failed.
-  const { outcome, problem, grade } = gradeCall(call, key, providerResponse ? undefined : { outcome: 'answered' });
+  const { outcome, problem, grade } = gradeCall(
+    suite,
+    call,
+    key,
+    providerResponse ? undefined : { outcome: 'answered' },
+  );
   if (!grade) {
-    const { queries } = gradeReply({ output: '' }, key);
+    const { queries } = gradeReply(suite, { output: '' }, key);
     const reason = `Not scored (${outcome}): ${problem}`;
     return { pass: false, score: 0, reason, namedScores: {}, metadata: { queries, outcome, problem, setup } };
   }
-  const { score, reason, queries } = grade;
-  const { passScore = 1 } = config as { passScore?: number };
-  const namedScores = { [String(test?.metadata?.axis ?? suite)]: score };
-  return { pass: score >= passScore, score, reason, namedScores, metadata: { queries, outcome, setup } };
-}
-
-/** The promptfoo assertion for a geometry row. */
-export function gradeGeometry(output: unknown, context: AssertionContext): AssertionResult {
-  return assertion('geometry', 'queries', output, context);
-}
-
-/** The promptfoo assertion for a distraction row. */
-export function gradeDistraction(output: unknown, context: AssertionContext): AssertionResult {
-  return assertion('distraction', 'count', output, context);
+  const { score, reason, ...details } = grade;
+  const { passScore = 1 } = key as { passScore?: number };
+  const namedScores = { [String(test?.metadata?.axis ?? suite.name)]: score };
+  return { pass: score >= passScore, score, reason, namedScores, metadata: { ...details, outcome, setup } };
 }

@@ -1,74 +1,134 @@
+import { gradeReply } from '../assertions/call.js';
+import type { Checks } from '../core/checks.js';
+import { isMiss } from '../core/grade.js';
+import { atMost, type Ledger, type Measure, none, openLedger } from '../core/ledger.js';
+import type { CommonOptions } from '../core/options.js';
+import { plan } from '../core/plan.js';
 import { progress } from '../core/progress.js';
-import type { PassageKey } from '../generators/distraction/passage.js';
-import type { AttentionOptions } from '../generators/options.js';
-import { plan, type Slot } from '../generators/plan.js';
-import { range } from '../generators/random.js';
-import type { GeometryKey, Row } from '../generators/row.js';
-import { buildRows } from '../generators/rows.js';
-import { type Settings, settingsOf } from '../generators/settings.js';
-import { SUITES } from '../generators/task.js';
-import { groupBy } from '../report/stats/groups.js';
-import { emptyShowings, playBaselines, type Showing } from './baselines.js';
-import { checkDistraction } from './distraction.js';
-import { checkGeometryRow, type ReadRow, readGeometryRow } from './geometry-row.js';
-import { checkGeometrySet } from './geometry-set.js';
-import { type Ledger, openLedger } from './ledger.js';
-import { type BestRule, bestNoiseRule } from './noise-rules.js';
+import { range } from '../core/random.js';
+import type { Row } from '../core/row.js';
+import { buildRows } from '../core/rows.js';
+import { type Run, runOf, settingsIn } from '../core/run.js';
+import type { LoadedSuite } from '../core/suite.js';
+import type { Section } from '../core/table.js';
+
+/** How one simulated player did. */
+export interface PlayerScores {
+  /** By suite. */
+  scores: Map<string, number[]>;
+  misses: number;
+  /** The misses that got the player's own slip's name. For random answers, any name. */
+  named: number;
+}
 
 export interface Audit {
+  suites: string[];
   rows: number;
+  measures: Measure[];
   ledger: Ledger;
-  showings: Showing[];
-  /** By axis. */
-  noiseRules: Map<string, BestRule>;
+  players: Map<string, PlayerScores>;
+  /** What the suites add. */
+  sections: Section[];
 }
 
-/** The noise rules get rows of their own: ten samples hold too few chain points to measure a rule on. */
-export const NOISE_RULE_SAMPLES = 200;
-const NOISE_RULE_LOADS: Record<string, number> = { selective: 40, sustained: 32, shifting: 2 };
+export type ChecksBySuite = ReadonlyMap<LoadedSuite, Checks>;
 
-/** Checks rows from their prompts and keys alone. A shard lacks the rows that the guarantees on a level's mix need. */
-export function auditRows(rows: readonly Row[], settings: Settings, isShard = false): Omit<Audit, 'noiseRules'> {
-  const ledger = openLedger();
-  const showings = emptyShowings();
-  const geometry: ReadRow[] = [];
-  const advance = progress('rows checked', rows.length);
-  for (const row of rows) {
-    if (row.metadata.suite === 'geometry') {
-      const read = readGeometryRow(row as Row<GeometryKey>);
-      checkGeometryRow(read, ledger);
-      geometry.push(read);
-    }
-    playBaselines(row, showings, settings.distraction.questions !== undefined, ledger);
-    advance();
-  }
-  checkGeometrySet(geometry, settings.geometry, ledger, isShard);
-  checkDistraction(
-    rows.filter(({ metadata }) => metadata.suite === 'distraction') as Row<PassageKey>[],
-    settings.distraction,
-    ledger,
-    isShard,
-  );
-  return { rows: rows.length, ledger, showings };
-}
+const SOLVER_MISSES = none("Baselines: the solver's answers that the grader does not find EXACT");
+const CHANGED_ROWS = none('Rows that change when they are built again, one at a time');
+const ECHO_SCORE = atMost('Baselines: the score of a reply that repeats the prompt', 0);
 
-function noiseRules(slots: readonly Slot[], settings: Settings): Audit['noiseRules'] {
-  const levels = slots.filter(({ task, load }) => load <= (NOISE_RULE_LOADS[task.axis] ?? -1));
-  const wider = levels.flatMap((slot) => range(NOISE_RULE_SAMPLES).map((sample) => ({ ...slot, sample })));
-  const byAxis = groupBy(buildRows(wider, settings) as Row<GeometryKey>[], ({ metadata }) => metadata.axis);
-  return new Map(
-    [...byAxis].flatMap(([axis, rows]) => {
-      const rule = bestNoiseRule(rows.map(readGeometryRow));
-      return rule ? [[axis, rule] as const] : [];
-    }),
-  );
-}
-
-export function audit(options: AttentionOptions): Audit {
-  const [slots, settings] = [plan(options, SUITES), settingsOf(options)];
-  const levels = plan({ ...options, samples: 1, shard: undefined }, SUITES);
+/** What can be checked of a suite that brings no checks of its own. */
+function basicChecks(suite: LoadedSuite): Checks {
+  const echo = { reply: ({ vars }: Row) => vars.prompt, slips: [] };
+  const solver = suite.solve && { solver: { reply: ({ vars }: Row) => suite.solve?.(vars.prompt), slips: [] } };
+  const notes =
+    suite.grade && solver ? [] : [`The ${suite.name} suite has no solve function, so its keys were not checked.`];
   return {
-    ...auditRows(buildRows(slots, settings), settings, options.shard !== undefined),
-    noiseRules: noiseRules(levels, settings),
+    measures: [],
+    check: () => undefined,
+    players: suite.grade ? { ...solver, echo } : {},
+    shortcuts: { measure: ECHO_SCORE, on: () => ['echo'] },
+    sections: () => [{ title: 'Not checked', notes }],
   };
+}
+
+export async function loadChecks(suites: readonly LoadedSuite[]): Promise<ChecksBySuite> {
+  return new Map(
+    await Promise.all(suites.map(async (suite) => [suite, (await suite.audit?.()) ?? basicChecks(suite)] as const)),
+  );
+}
+
+/** Plays every player on a row through the real grader. */
+function play(row: Row, suite: LoadedSuite, checks: Checks, settings: unknown, { ledger, players }: Audit): void {
+  for (const [name, player] of Object.entries(checks.players)) {
+    const totals = players.get(name) ?? { scores: new Map(), misses: 0, named: 0 };
+    players.set(name, totals);
+    const output = player.reply(row);
+    if (output === '' && name !== 'solver') continue;
+    const { score, queries } = gradeReply(suite, { output }, row.assert[0].config, row.vars.prompt);
+    const knowable = checks.knowable?.(queries, settings) ?? queries;
+    const misses = knowable.filter(isMiss);
+    if (!totals.scores.get(suite.name)?.push(score)) totals.scores.set(suite.name, [score]);
+    totals.misses += misses.length;
+    totals.named += misses.filter(({ slip }) => slip && player.slips.includes(slip)).length;
+
+    const { id } = row.metadata;
+    if (name === 'solver') ledger.record(SOLVER_MISSES, knowable.filter(({ tier }) => tier !== 'EXACT').length, id);
+    if (checks.shortcuts?.on(row).includes(name)) ledger.record(checks.shortcuts.measure, score, id, name);
+  }
+}
+
+/** Checks rows from their prompts and keys alone. */
+export function auditRows(rows: readonly Row[], run: Run, bySuite: ChecksBySuite, isShard = false): Audit {
+  const all = [...bySuite.values()];
+  const measures = [
+    ...all.flatMap(({ measures }) => measures),
+    CHANGED_ROWS,
+    SOLVER_MISSES,
+    ...all.flatMap(({ shortcuts }) => shortcuts?.measure ?? []),
+  ];
+  const suites = [...bySuite.keys()].map(({ name }) => name);
+  const audit: Audit = {
+    suites,
+    rows: rows.length,
+    measures: [...new Set(measures)],
+    ledger: openLedger(),
+    players: new Map(),
+    sections: [],
+  };
+  for (const [suite, checks] of bySuite) {
+    const [own, { settings }] = [rows.filter(({ metadata }) => metadata.suite === suite.name), settingsIn(run, suite)];
+    checks.check(own, settings, audit.ledger, isShard);
+    const advance = progress('rows played', own.length);
+    for (const row of own) {
+      play(row, suite, checks, settings, audit);
+      advance();
+    }
+  }
+  return audit;
+}
+
+export async function audit(suites: readonly LoadedSuite[], options: CommonOptions): Promise<Audit> {
+  const [slots, run, bySuite] = [plan(suites, options), runOf(suites, options), await loadChecks(suites)];
+  const rows = buildRows(slots, run);
+  const outcome = auditRows(rows, run, bySuite, options.shard !== undefined);
+  // Shards, `tasks` and `span` all rest on a row being the same whichever others are built.
+  for (const [at, slot] of slots.entries()) {
+    const { id } = (rows[at] as Row).metadata;
+    if (!slot.suite.audit)
+      outcome.ledger.record(CHANGED_ROWS, Number(buildRows([slot], run)[0]?.metadata.id !== id), id);
+  }
+
+  const levels = plan(suites, { ...options, samples: 1, shard: undefined });
+  const sections = [...bySuite].flatMap(
+    ([suite, checks]) =>
+      checks.sections?.((samples, wanted) => {
+        const own = levels.filter((slot) => slot.suite === suite && wanted(slot.task.axis, slot.load));
+        return buildRows(
+          own.flatMap((slot) => range(samples).map((sample) => ({ ...slot, sample }))),
+          run,
+        );
+      }) ?? [],
+  );
+  return { ...outcome, sections };
 }

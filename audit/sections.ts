@@ -1,39 +1,30 @@
-import { SUITES } from '../generators/task.js';
-import { ABSENT, fixed, plural } from '../report/formats/figures.js';
-import { hasContent, type Section } from '../report/formats/table.js';
-import { mean } from '../report/stats/groups.js';
-import { type Audit, NOISE_RULE_SAMPLES } from './audit.js';
-import { sayMeasured, sayPromise } from './ledger.js';
-import { MEASURES } from './measures.js';
+import { mean } from '../core/groups.js';
+import { formatMeasured, formatPromise } from '../core/ledger.js';
+import { ABSENT, hasContent, type Section } from '../core/table.js';
+import { fixed, percent, plural } from '../core/text.js';
+import type { Audit } from './audit.js';
 
 const FAULTS_SHOWN = 20;
 
-const percent = (share: number): string => `${fixed(100 * share, 1)}%`;
-
-export function auditSections({ rows, ledger, showings, noiseRules }: Audit): Section[] {
+export function auditSections({ suites, rows, measures, ledger, players, sections: more }: Audit): Section[] {
   const { worst, faults } = ledger;
-  const figures = Object.values(MEASURES).flatMap((measure) => {
+  const figures = measures.flatMap((measure) => {
     const { value, checks } = worst.get(measure) ?? {};
     if (value === undefined) return [];
     return [
       [
         measure.name,
-        value === Number.POSITIVE_INFINITY ? 'another label' : sayMeasured(measure, value),
-        sayPromise(measure),
+        value === Number.POSITIVE_INFINITY ? 'another label' : formatMeasured(measure, value),
+        formatPromise(measure),
         String(checks),
       ],
     ];
   });
-  const players = showings.map(({ player, scores, misses, named }) => [
-    player,
-    ...SUITES.map((suite) =>
-      scores[suite].length > 0
-        ? fixed(
-            mean(scores[suite], (score) => score),
-            3,
-          )
-        : ABSENT,
-    ),
+  const meanCell = (scores: readonly number[] | undefined): string =>
+    scores ? fixed(mean(scores, Number), 3) : ABSENT;
+  const playerRows = [...players].map(([name, { scores, misses, named }]) => [
+    name,
+    ...suites.map((suite) => meanCell(scores.get(suite))),
     String(misses),
     misses > 0 ? percent(named / misses) : ABSENT,
   ]);
@@ -45,17 +36,10 @@ export function auditSections({ rows, ledger, showings, noiseRules }: Audit): Se
     },
     {
       title: 'Baselines (simulated, not models)',
-      table: { head: ['Player', ...SUITES, 'Misses', 'Named'], rows: players },
+      table: { head: ['Player', ...suites, 'Misses', 'Named'], rows: playerRows },
       notes: ["Named: the misses that got the player's own slip's name, or for random answers any name."],
     },
-    {
-      title: 'Best simple rule for telling noise from chain',
-      table: {
-        head: ['Axis', 'Rule', 'Accuracy'],
-        rows: [...noiseRules].map(([axis, rule]) => [axis, rule.feature, percent(rule.accuracy)]),
-      },
-      notes: [`Balanced accuracy on held-out samples, of ${NOISE_RULE_SAMPLES}. Chance is 50%.`],
-    },
+    ...more,
     faults.length === 0
       ? { title: 'PASS', notes: [`Every guarantee holds on all ${plural(rows, 'row')}.`] }
       : {

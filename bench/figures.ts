@@ -1,5 +1,5 @@
 import { cpus } from 'node:os';
-import type { Section } from '../report/formats/table.js';
+import type { Section } from '../core/table.js';
 import { toText } from '../report/formats/text.js';
 
 export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;

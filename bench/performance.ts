@@ -2,13 +2,15 @@
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gradeReply } from '../assertions/call.js';
-import type { AttentionOptions } from '../generators/options.js';
-import { range } from '../generators/random.js';
-import type { Row } from '../generators/row.js';
-import { attentionTests, distractionTests, geometryTests } from '../generators/rows.js';
-import { roughTokens } from '../generators/tokens.js';
+import { sum } from '../core/groups.js';
+import { range } from '../core/random.js';
+import type { Row } from '../core/row.js';
+import { rowsFor } from '../core/rows.js';
+import { roughTokens } from '../core/tokens.js';
 import { type Player, play } from '../providers/baseline/play.js';
-import { sum } from '../report/stats/groups.js';
+import type { AttentionOptions } from '../suites/exports.js';
+import { attentionTests, geometryTests } from '../suites/exports.js';
+import { SUITES } from '../suites/list.js';
 import { percent, printMachine, printTable } from './figures.js';
 import { probe, scratch, scratchFile, timeEval } from './processes.js';
 
@@ -81,7 +83,7 @@ function growth(): void {
 }
 
 function largeReplies(): void {
-  const keys = [geometryTests({ samples: 1 })[0], distractionTests()[0]].map((row) => (row as Row).assert[0].config);
+  const keys = SUITES.map((suite) => [suite, rowsFor([suite], { samples: 1 })[0]?.assert[0].config ?? {}] as const);
   const units = [
     'Point A = (1.5, -2, 3) + (0, 1, 0)\n',
     '[Answer q_001] ',
@@ -92,12 +94,14 @@ function largeReplies(): void {
     '9',
     '1, ',
     'Is ',
+    '{"a": ',
+    '1. 22, not 23\n',
   ];
   const slowest = (unit: string, length: number): number => {
     const output = unit.repeat(length / unit.length);
-    const times = keys.map((key) => {
+    const times = keys.map(([suite, key]) => {
       const start = performance.now();
-      gradeReply({ output }, key);
+      gradeReply(suite, { output }, key);
       return performance.now() - start;
     });
     return Math.max(...times);

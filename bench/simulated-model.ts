@@ -1,29 +1,31 @@
-import { PROTOCOL } from '../generators/identity.js';
-import { stream } from '../generators/random.js';
-import { settingsOf } from '../generators/settings.js';
-import type { Axis } from '../generators/task.js';
-import { roughTokens } from '../generators/tokens.js';
+import { sum } from '../core/groups.js';
+import { stream } from '../core/random.js';
+import { runOf } from '../core/run.js';
+import { roughTokens } from '../core/tokens.js';
 import type { Result } from '../report/input/result.js';
-import { sum } from '../report/stats/groups.js';
-import { searchRow } from '../span/provider-runner.js';
+import { rowFacts } from '../report/input/row-facts.js';
 import type { Runner, Trial } from '../span/search.js';
+import { type Target, targetOf } from '../span/target.js';
+import { SUITES } from '../suites/list.js';
 import { simulatedResult } from './simulated-result.js';
 
 const sizes = new Map<string, number>();
 
+export const targetFor = (axis: string, seed = '0'): Target => targetOf(axis, runOf(SUITES, { seed }));
+
 /** The prompt tokens of a real row at this load. */
-function sizeAt(axis: Axis, load: number): number {
+function sizeAt(axis: string, load: number): number {
   const key = `${axis} ${load}`;
-  if (!sizes.has(key)) sizes.set(key, roughTokens(searchRow(axis, { load, sample: 0 }, settingsOf({})).vars.prompt));
+  if (!sizes.has(key)) sizes.set(key, roughTokens(targetFor(axis).rowAt({ load, sample: 0 }).vars.prompt));
   return sizes.get(key) as number;
 }
 
 /** A runner that gets each trial's score from a function, and pays for prompts only. */
-export function scoringRunner(axis: Axis, scoreOf: (trial: Trial) => number): Runner {
+export function scoringRunner(axis: string, scoreOf: (trial: Trial) => number): Runner {
   const size = ({ load }: Trial): number => sizeAt(axis, load);
   const resultOf = (trial: Trial): Result => {
     const id = `${trial.load}.${trial.sample}`;
-    const row = {
+    const row = rowFacts({
       ...trial,
       id,
       suite: 'geometry',
@@ -31,14 +33,14 @@ export function scoringRunner(axis: Axis, scoreOf: (trial: Trial) => number): Ru
       task: `${axis}_span`,
       seed: '0',
       variant: '',
-      protocol: PROTOCOL,
-    } as const;
+      protocol: '1',
+    });
     return simulatedResult(row, { score: scoreOf(trial), queries: [] });
   };
   return { size, run: async (trials) => ({ results: trials.map(resultOf), tokens: sum(trials, size) }) };
 }
 
 /** A simulated model that gets a whole row right with some chance at each load. */
-export function simulatedRunner(axis: Axis, chance: (load: number) => number, seed: string): Runner {
+export function simulatedRunner(axis: string, chance: (load: number) => number, seed: string): Runner {
   return scoringRunner(axis, ({ load, sample }) => Number(stream(seed, load, sample)() < chance(load)));
 }

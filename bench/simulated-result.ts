@@ -1,4 +1,5 @@
-import type { Result, RowFacts, StoredGrade } from '../report/input/result.js';
+import type { Result, StoredGrade } from '../report/input/result.js';
+import type { RowFacts } from '../report/input/row-facts.js';
 
 /** A graded call that no provider made. */
 export function simulatedResult(row: RowFacts, grade: StoredGrade): Result {

@@ -1,16 +1,15 @@
 // How `span` compares with the fixed ladder, on simulated models whose true spans are known.
 import { gradeReply } from '../assertions/call.js';
+import { mean } from '../core/groups.js';
+import { range, stream } from '../core/random.js';
 import { GEOMETRY_TASKS } from '../generators/geometry/tasks.js';
-import { range, stream } from '../generators/random.js';
-import { settingsOf } from '../generators/settings.js';
 import { play } from '../providers/baseline/play.js';
 import { searchScores } from '../report/search-outcome.js';
-import { mean } from '../report/stats/groups.js';
 import { type Span, spans } from '../report/stats/span.js';
-import { searchRow } from '../span/provider-runner.js';
 import { DEFAULT_PRECISION, halfSpan, type Runner, search } from '../span/search.js';
+import { geometry } from '../suites/geometry.js';
 import { median, percent, printTable } from './figures.js';
-import { scoringRunner, simulatedRunner } from './simulated-model.js';
+import { scoringRunner, simulatedRunner, targetFor } from './simulated-model.js';
 
 const AXIS = 'sustained';
 const TRIES = Number(process.argv[2] ?? 30);
@@ -27,8 +26,12 @@ interface Model {
 function forgetful(span: number): Model {
   const rate = 1 - Math.exp(-1 / span);
   const scoreOf = (seed: string, load: number, sample: number): number => {
-    const row = searchRow(AXIS, { load, sample }, settingsOf({ seed }));
-    return gradeReply({ output: play(row.vars.prompt, { kind: 'forgetful', rate, seed }) }, row.assert[0].config).score;
+    const row = targetFor(AXIS, seed).rowAt({ load, sample });
+    return gradeReply(
+      geometry,
+      { output: play(row.vars.prompt, { kind: 'forgetful', rate, seed }) },
+      row.assert[0].config,
+    ).score;
   };
   // Its true span is read off between the mean scores at two loads on either side.
   const [near, far] = [Math.round(0.85 * span), Math.round(1.15 * span)];
@@ -65,7 +68,8 @@ async function contest({ truth, runner }: Model, seed: string): Promise<Record<s
   );
   const fixed = spans(searchScores(ladder.results, null)).at(-1) as Span;
   const width = (fixed.high?.load ?? 1) / (fixed.low?.load ?? 1);
-  const searchTo = (precision: number) => search({ axis: AXIS, precision, budget: 5 * ladder.tokens }, runner(seed));
+  const searchTo = (precision: number) =>
+    search({ range: targetFor(AXIS).range, precision, budget: 5 * ladder.tokens }, runner(seed));
   const [matched, usual] = [await searchTo(width), await searchTo(DEFAULT_PRECISION)];
   return {
     truth,

@@ -1,20 +1,23 @@
 // Whether the intervals cover and the gate holds its error rates, on simulated runs at the default size.
 import { gradeReply } from '../assertions/call.js';
-import { range } from '../generators/random.js';
-import type { Row } from '../generators/row.js';
-import { attentionTests } from '../generators/rows.js';
-import { SUITES } from '../generators/task.js';
+import { mean } from '../core/groups.js';
+import { range } from '../core/random.js';
+import type { Row } from '../core/row.js';
+import { type Suite, suiteWith } from '../core/suite.js';
 import { play } from '../providers/baseline/play.js';
 import { type Entry, entriesOf } from '../report/entries.js';
 import { gate } from '../report/gate.js';
 import { gateOptions } from '../report/gate-options.js';
-import { rowFactsSchema } from '../report/input/result.js';
+import { rowFacts } from '../report/input/row-facts.js';
+import { outlinesOf } from '../report/outline.js';
 import { type Scores, scoresOf } from '../report/profile.js';
 import type { Estimate } from '../report/stats/estimate.js';
-import { mean } from '../report/stats/groups.js';
+import { attentionTests } from '../suites/exports.js';
+import { SUITES } from '../suites/list.js';
 import { percent, printTable } from './figures.js';
 import { simulatedResult } from './simulated-result.js';
 
+const OUTLINES = outlinesOf(SUITES, []);
 const RUNS = Number(process.argv[2] ?? 1000);
 /** The forgetful baseline's rates, by the geometry score that each gives. */
 const RATES = { '0.99': 0.0025, '0.95': 0.0092, '0.80': 0.04, '0.65': 0.078, '0.50': 0.128 };
@@ -23,7 +26,10 @@ type Level = keyof typeof RATES;
 function simulate(rows: readonly Row[], rate: number, seed: string): Entry[] {
   const results = rows.map(({ vars, metadata, assert }) => {
     const output = play(vars.prompt, { kind: 'forgetful', rate, seed });
-    return simulatedResult(rowFactsSchema.parse(metadata), gradeReply({ output }, assert[0].config));
+    return simulatedResult(
+      rowFacts(metadata),
+      gradeReply(suiteWith(SUITES, metadata.axis) as Suite, { output }, assert[0].config),
+    );
   });
   return entriesOf(results);
 }
@@ -44,10 +50,10 @@ for (const seed of range(RUNS)) {
   if (seed % 50 === 0) console.error(`${seed} of ${RUNS} runs`);
   const rows = attentionTests({ seed });
   const runs = new Map(levels.map((level) => [level, simulate(rows, RATES[level], `${level} ${seed}`)]));
-  for (const [level, [entry]] of runs) scores.get(level)?.push(scoresOf(entry as Entry));
+  for (const [level, [entry]] of runs) scores.get(level)?.push(scoresOf(entry as Entry, OUTLINES));
   for (const [at, [old, now]] of PAIRS.entries()) {
     const current = old === now ? simulate(rows, RATES[now], `again ${seed}`) : (runs.get(now) as Entry[]);
-    const failed = gate(current, runs.get(old), gateOptions('bench', {})).findings.filter(
+    const failed = gate(current, runs.get(old), gateOptions('bench', {}), SUITES).findings.filter(
       ({ status }) => status === 'fail',
     );
     const count = failures[at] as (typeof failures)[number];
@@ -67,9 +73,9 @@ function coverage(estimates: readonly Estimate[]): number {
 
 printTable(
   `Coverage of 95% intervals in ${RUNS} runs. The true score is the mean of them all`,
-  ['Rate', ...SUITES.flatMap((suite) => [`True ${suite}`, 'Covered']), 'Worst axis', 'Worst geometry task'],
+  ['Rate', ...SUITES.flatMap(({ name }) => [`True ${name}`, 'Covered']), 'Worst axis', 'Worst geometry task'],
   levels.map((level) => {
-    const suites = SUITES.map((suite) => estimatesOf(level, (each) => each.suites[suite]));
+    const suites = SUITES.map(({ name }) => estimatesOf(level, (each) => each.suites[name]));
     const worst = (part: 'axes' | 'tasks'): string => {
       const names = Object.keys(scores.get(level)?.[0]?.[part] ?? {}).filter((name) => !name.startsWith('distraction'));
       return percent(

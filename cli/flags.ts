@@ -1,63 +1,58 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { checkOptions } from '../generators/check-options.js';
-import { type AttentionOptions, attentionOptions } from '../generators/options.js';
+import { checkOptions, describedAs } from '../core/check-options.js';
+import { InputError } from '../core/input-error.js';
+import { type CommonOptions, optionsSchema } from '../core/options.js';
+import type { Suite } from '../core/suite.js';
 
-type RowOption = keyof AttentionOptions;
-
-const ROW_FLAGS: Record<RowOption, [value: string, help: string]> = {
+const COMMON_FLAGS: Record<keyof CommonOptions, readonly [value: string, help: string]> = {
   seed: ['seed', 'a whole number or text (default: 0)'],
-  samples: ['n', 'rows per level (default: 10 for geometry, 1 for distraction)'],
-  tasks: ['list', "task names or * patterns, such as 'shifting_*,*_ladder'"],
+  samples: ['n', "rows per level (default: the suite's own, which is 10 for most)"],
+  tasks: ['list', "task names or * patterns, such as '*_short,*_ladder'"],
   loads: ['list', 'your own levels, in place of the tasks'],
   axis: ['axis', 'the axis for --loads'],
-  blocks: ['list', 'block counts (K) for distraction'],
   shard: ['i/n', 'one part of the rows, such as 2/8'],
   passScore: ['score', 'the score at which promptfoo passes a row (default: 1)'],
   promptLabel: ['label', 'the prompt for these rows, in a config with tests of its own'],
-  dim: ['n', '2 or 3 (default: 3)'],
-  queries: ['list', 'one of position, distance, closer, farthest for each query'],
-  pointTypes: ['list', 'the point types to draw from'],
-  transformTypes: ['list', 'the transforms to draw from'],
-  noise: ['kind', 'points or filler (default: points)'],
-  counts: ['kind', 'fixed or varied (default: fixed)'],
-  news: ['file', 'real articles, as JSON or YAML'],
-  questions: ['file', 'your own questions, as JSON or YAML'],
 };
 
-/** The options that change what is in a row. */
-export const SHAPING: readonly RowOption[] = [
-  'seed',
-  'dim',
-  'queries',
-  'pointTypes',
-  'transformTypes',
-  'noise',
-  'counts',
-  'news',
-  'questions',
-];
-export const ALL_ROW_OPTIONS = Object.keys(ROW_FLAGS) as RowOption[];
+/** Every option; those that change what is in a row; or those and the ones that name a level. */
+export type Reach = 'all' | 'shaping' | 'one row';
+
+export interface RowFlags {
+  /** The checked options, with their defaults. */
+  options(): CommonOptions;
+  /** The values that were typed, by option. Those that name a file are the command's inputs. */
+  given(): Record<string, unknown>;
+}
 
 export const FORCE = ['--force', 'overwrite a file that this command did not write'] as const;
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-/** Adds the generators' options to a command, and returns the reader that checks them. */
-export function rowFlags(command: Command, names: readonly RowOption[]): () => AttentionOptions {
+/** Adds the suites' options to a command as flags. */
+export function rowFlags(command: Command, suites: readonly Suite[], reach: Reach): RowFlags {
+  const schema = optionsSchema(suites);
+  const levelOptions = reach === 'shaping' ? suites.flatMap((suite) => suite.levelOptions ?? []) : [];
+  const choosesRows = (name: string): boolean =>
+    (name in COMMON_FLAGS && name !== 'seed') || levelOptions.includes(name);
+  const names = Object.keys(schema.shape).filter((name) => reach === 'all' || !choosesRows(name));
+  const helps = Object.assign({}, COMMON_FLAGS, ...suites.map(({ flags }) => flags));
+
   command.optionsGroup('Row options:');
-  for (const name of ALL_ROW_OPTIONS.filter((each) => names.includes(each))) {
-    const [value, help] = ROW_FLAGS[name];
-    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} <${value}>`;
-    command.option(flag, help, (text: string, earlier?: string) =>
+  for (const name of names) {
+    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    if (command.options.some(({ long }) => long === flag))
+      throw new InputError(
+        `A suite has the option "${name}", and ${command.name()} has a ${flag} of its own. Rename the option.`,
+      );
+    const [value, help] = helps[name] ?? ['value', describedAs(schema.shape[name]) ?? ''];
+    command.option(`${flag} <${value}>`, help, (text: string, earlier?: string) =>
       value === 'list' && earlier ? `${earlier},${text}` : text,
     );
   }
-  return () =>
-    checkOptions(
-      command.name(),
-      attentionOptions,
-      Object.fromEntries(names.map((name) => [name, command.opts()[name]])),
-    );
+  const given = (): Record<string, unknown> =>
+    Object.fromEntries(Object.entries(command.opts()).filter(([name]) => names.includes(name)));
+  return { given, options: () => checkOptions(command.name(), schema, given()) };
 }
 
 /** A parser for a number within bounds. It takes 500k, 2M and 1,000,000. */

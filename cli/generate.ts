@@ -1,26 +1,39 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { plural } from '../report/formats/figures.js';
-import { ALL_ROW_OPTIONS, FORCE, rowFlags } from './flags.js';
+import { rowsFor } from '../core/rows.js';
+import { plural } from '../core/text.js';
+import { FORCE, rowFlags } from './flags.js';
 import { examples, say } from './output.js';
+import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
 
-export function generateCommand(program: Command): void {
+interface Flags {
+  config?: string;
+  out?: string;
+  force?: boolean;
+  suite?: string[];
+}
+
+export function generateCommand(program: Command, suites: Suites): void {
   const command = program
     .command('generate')
     .description('count the rows and their tokens, or freeze them in a file')
     .option('-c, --config <file>', "take the rows from a promptfoo config's tests, in place of the row options")
     .option('-o, --out <file>', 'a .yaml or .jsonl file for the rows')
+    .option(...CHOOSE_SUITE)
     .option(...FORCE)
     .addHelpText(
       'after',
       examples('generate -c promptfooconfig.yaml', "generate --tasks 'shifting_*' --samples 30 --out rows.yaml"),
     );
-  const rowOptions = rowFlags(command, ALL_ROW_OPTIONS);
-  command.action(async ({ config, out, force }: { config?: string; out?: string; force?: boolean }) => {
-    const { chooseRows, rowsFile, sayCost } = await import('../setup/freeze.js');
+  const row = rowFlags(command, suites.chosen, 'all');
+  command.action(async ({ config, out, force, suite }: Flags) => {
+    const { configRows, rowsFile, formatCost } = await import('../setup/freeze.js');
     const path = out && resolve(out);
-    const { inputs, build } = await chooseRows(config, rowOptions());
-    if (path === undefined) return say(sayCost(await build()));
+    const { inputs, build } =
+      config === undefined
+        ? { inputs: Object.values(row.given()), build: async () => rowsFor(suites.chosen, row.options()) }
+        : await configRows(config, { ...row.given(), ...(suite && { suite }) });
+    if (path === undefined) return say(formatCost(await build()));
     const save = await rowsFile({ path, inputs, force });
     const rows = await build();
     await save(rows);

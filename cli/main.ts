@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { InputError } from '../core/input-error.js';
 import { clearStatus } from '../core/progress.js';
-import { InputError } from '../generators/input-error.js';
 import { EXIT } from '../report/verdict.js';
 import { auditCommand } from './audit.js';
 import { checkCommand } from './check.js';
@@ -14,6 +14,7 @@ import { examples, warn } from './output.js';
 import { reportCommand } from './report.js';
 import { showCommand } from './show.js';
 import { spanCommand } from './span.js';
+import { suitesIn } from './suite-flag.js';
 
 const { version, description } = createRequire(import.meta.url)('promptfoo-attention/package.json');
 
@@ -24,7 +25,7 @@ const program = new Command('promptfoo-attention')
   .showHelpAfterError('Add --help to see the options and an example.')
   .addHelpText('after', examples('init --provider openai:gpt-4o-mini', 'report results.json --out report.html'));
 
-for (const add of [
+const COMMANDS = [
   initCommand,
   generateCommand,
   reportCommand,
@@ -34,9 +35,7 @@ for (const add of [
   showCommand,
   newsCommand,
   kaggleCommand,
-]) {
-  add(program);
-}
+];
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
@@ -44,6 +43,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 );
 
 try {
+  const suites = await suitesIn(process.argv.slice(2));
+  for (const add of COMMANDS) add(program, suites);
   await program.parseAsync();
 } catch (error) {
   clearStatus();

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { openOutput } from '../core/output.js';
+import { plural } from '../core/text.js';
 import { STANDARD_MESSAGES } from '../generators/distraction/tasks.js';
 import { ENDPOINTS, type Endpoint, type Search } from '../news/newsapi.js';
-import { plural } from '../report/formats/figures.js';
 import { collect, FORCE, numberFrom } from './flags.js';
 import { examples, say, warn } from './output.js';
 

@@ -1,5 +1,5 @@
 import { clearStatus } from '../core/progress.js';
-import { printable } from '../report/formats/figures.js';
+import { printable } from '../core/text.js';
 
 export function say(line: string): void {
   clearStatus();

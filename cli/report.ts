@@ -1,11 +1,13 @@
 import { type Command, Option } from 'commander';
 import { openOutput } from '../core/output.js';
+import { readersFor } from '../kaggle/run-file.js';
 import { entriesOf } from '../report/entries.js';
 import { FORMATS, type Format, formatOf, render } from '../report/formats/render.js';
 import { readResults } from '../report/input/read-results.js';
 import { buildReport } from '../report/report.js';
 import { FORCE } from './flags.js';
 import { examples, warn } from './output.js';
+import { ADD_SUITE, type Suites } from './suite-flag.js';
 
 interface Flags {
   format?: Format;
@@ -14,7 +16,7 @@ interface Flags {
   force?: boolean;
 }
 
-export function reportCommand(program: Command): void {
+export function reportCommand(program: Command, suites: Suites): void {
   program
     .command('report')
     .description("turn results into leaderboards and each model's attention profile")
@@ -24,6 +26,7 @@ export function reportCommand(program: Command): void {
     )
     .addOption(new Option('-f, --format <format>', "(default: from --out's name, or text)").choices(FORMATS))
     .option('-o, --out <file>', 'write to a file instead of the terminal')
+    .option(...ADD_SUITE)
     .option(...FORCE)
     .option('--rescore', 'grade the stored replies again, with no model calls')
     .addHelpText(
@@ -33,7 +36,10 @@ export function reportCommand(program: Command): void {
     .action(async (files: string[], { format, out, rescore, force }: Flags) => {
       const output =
         out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
-      const text = await render(buildReport(entriesOf(await readResults(files, { rescore }))), format ?? formatOf(out));
+      const text = await render(
+        buildReport(entriesOf(await readResults(files, { ...readersFor(suites.known), rescore })), suites.known),
+        format ?? formatOf(out),
+      );
       if (!output) return void process.stdout.write(text);
       await output.write(text);
       warn(`Wrote ${out}.`);

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
+import { checkOptions } from '../core/check-options.js';
 import { showStatus } from '../core/progress.js';
-import { checkOptions } from '../generators/check-options.js';
-import { AXES } from '../generators/task.js';
-import { printable } from '../report/formats/figures.js';
+import { axisNames } from '../core/suite.js';
+import { printable } from '../core/text.js';
 import { EXIT } from '../report/verdict.js';
 import { DEFAULT_BUDGET, DEFAULT_PRECISION } from '../span/search.js';
-import { collect, FORCE, numberFrom, rowFlags, SHAPING } from './flags.js';
+import { collect, FORCE, numberFrom, rowFlags } from './flags.js';
 import { examples, say, warn } from './output.js';
+import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
 
 interface Flags {
   config?: string;
@@ -20,14 +21,14 @@ interface Flags {
   force?: boolean;
 }
 
-const axisSchema = z.object({ axis: z.array(z.enum(AXES)) });
-
-export function spanCommand(program: Command): void {
+export function spanCommand(program: Command, suites: Suites): void {
+  const allAxes = axisNames(suites.chosen);
+  const axisSchema = z.object({ axis: z.array(z.enum(allAxes)) });
   const command = program
     .command('span')
     .description("find the load at which each of a config's providers falls to 50%")
     .option('-c, --config <file>', "a promptfoo config (default: the one that init wrote, or promptfoo's)")
-    .option('--axis <axes...>', `any of ${AXES.join(', ')} (default: all)`, collect)
+    .option('--axis <axes...>', `any of ${allAxes.join(', ')} (default: all)`, collect)
     .option(
       '--budget <tokens>',
       `prompt and reply tokens in all (default: ${DEFAULT_BUDGET} for each provider and axis)`,
@@ -42,14 +43,15 @@ export function spanCommand(program: Command): void {
     .option('--prompt <label>', "which of the config's prompts to use")
     .option('--no-cache', 'start afresh, and ask every row again')
     .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'span.json')
+    .option(...CHOOSE_SUITE)
     .option(...FORCE)
     .addHelpText('after', examples('span -c promptfooconfig.yaml --axis sustained --budget 300k'));
-  const rowOptions = rowFlags(command, SHAPING);
+  const row = rowFlags(command, suites.chosen, 'shaping');
   command.action(async (flags: Flags) => {
-    const axes = [...new Set(checkOptions('span', axisSchema, { axis: (flags.axis ?? AXES).join(',') }).axis)];
+    const axes = [...new Set(checkOptions('span', axisSchema, { axis: (flags.axis ?? allAxes).join(',') }).axis)];
     const { findSpans } = await import('../span/find-spans.js');
     const sound = await findSpans(
-      { ...flags, axes, rows: rowOptions() },
+      { ...flags, suites: suites.chosen, axes, rows: row.options() },
       { status: (line) => showStatus(printable(line)), note: warn, result: say },
     );
     process.exitCode = sound ? EXIT.pass : EXIT.unjudged;

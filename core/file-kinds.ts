@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { encodingOf } from '../generators/data-file.js';
+import { encodingOf } from './data-file.js';
 
 /** How each kind of file is known by its start. The first that matches counts. */
 const SIGNS = {

@@ -1,12 +1,12 @@
-import { readDataFile } from '../generators/data-file.js';
-import { InputError } from '../generators/input-error.js';
-import type { Row } from '../generators/row.js';
+import { readDataFile } from '../core/data-file.js';
+import { InputError } from '../core/input-error.js';
+import type { Row } from '../core/row.js';
 import type { HostConfig } from './config.js';
 import { isRecord, valueAt } from './records.js';
 import { importScript } from './script.js';
 
 export const isRow = (test: unknown): test is Row =>
-  valueAt(test, 'metadata.protocol') !== undefined && typeof valueAt(test, 'vars.prompt') === 'string';
+  ['protocol', 'suite', 'id'].every((field) => valueAt(test, `metadata.${field}`) !== undefined);
 
 /** The tests of one entry of a config's list. Sheets, Python and patterns hold only a project's own tests. */
 async function testsOf(entry: unknown): Promise<unknown> {

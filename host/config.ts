@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { readDataFile } from '../generators/data-file.js';
-import { InputError } from '../generators/input-error.js';
+import { readDataFile } from '../core/data-file.js';
+import { InputError } from '../core/input-error.js';
 import { entryOf } from './provider-setup.js';
 import { isRecord } from './records.js';
 import { importScript, isScript } from './script.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import dotenv from 'dotenv';
 import nunjucks from 'nunjucks';
-import { InputError } from '../generators/input-error.js';
+import { InputError } from '../core/input-error.js';
 import { type HostConfig, readConfig } from './config.js';
 import { isRecord } from './records.js';
 

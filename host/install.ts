@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { InputError } from '../generators/input-error.js';
+import { InputError } from '../core/input-error.js';
 
 /** The path of promptfoo's package.json: the project's own, or else the one beside this package. */
 export function promptfooManifest(): string {

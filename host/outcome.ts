@@ -1,4 +1,4 @@
-import { roughTokens } from '../generators/tokens.js';
+import { roughTokens } from '../core/tokens.js';
 import { blamesCap, saysBlocked, saysTooLong } from './error-wording.js';
 import { familyOf } from './families.js';
 import type { Setup } from './provider-setup.js';

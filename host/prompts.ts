@@ -1,4 +1,4 @@
-import { InputError } from '../generators/input-error.js';
+import { InputError } from '../core/input-error.js';
 import type { HostConfig } from './config.js';
 import { holdsRow } from './outcome.js';
 import { isRecord, valueAt } from './records.js';
@@ -34,7 +34,7 @@ function wrapperOf({ defaultTest, nunjucksFilters, tests }: HostConfig, prompt: 
   // Rows with a promptLabel are kept from a project's rewrites, and a project with no rows of ours has none for them.
   const rewrites = tests.some(
     (test) =>
-      /:(attention|geometry|distraction)Tests$/.test(String(valueAt(test, 'path') ?? test)) &&
+      /:(attentionTests|geometryTests|distractionTests|tests)$/.test(String(valueAt(test, 'path') ?? test)) &&
       !valueAt(test, 'config.promptLabel'),
   );
   return {

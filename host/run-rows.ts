@@ -1,6 +1,6 @@
 import type { ApiProvider, EvaluateTestSuite } from 'promptfoo';
-import { InputError } from '../generators/input-error.js';
-import type { Row } from '../generators/row.js';
+import { InputError } from '../core/input-error.js';
+import type { Row } from '../core/row.js';
 import type { HostConfig } from './config.js';
 import { importPromptfoo } from './install.js';
 import { ROW_NOT_IN_REQUEST } from './outcome.js';

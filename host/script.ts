@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { InputError } from '../generators/input-error.js';
+import { InputError } from '../core/input-error.js';
 import { promptfooManifest } from './install.js';
 
 export const isScript = (path: string): boolean => /\.[cm]?[jt]s$/i.test(path);

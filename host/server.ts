@@ -1,4 +1,4 @@
-import { digest } from '../generators/identity.js';
+import { digest } from '../core/identity.js';
 import { familyOf } from './families.js';
 
 const SECRET = /KEY|TOKEN$|SECRET|PASSWORD|CREDENTIAL|EXPIRY/;

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { InputError } from '../core/input-error.js';
 import { withScratchFile } from '../core/scratch.js';
-import { InputError } from '../generators/input-error.js';
 import { promptfooManifest } from './install.js';
 
 export function promptfooCommand(): string {

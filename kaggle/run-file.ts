@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import { gradeCall } from '../assertions/call.js';
-import { digest, PROTOCOL } from '../generators/identity.js';
-import { InputError } from '../generators/input-error.js';
-import type { Key } from '../generators/row.js';
+import { groupBy } from '../core/groups.js';
+import { digest } from '../core/identity.js';
+import { InputError } from '../core/input-error.js';
+import type { Suite } from '../core/suite.js';
 import { CAP_SLACK } from '../host/outcome.js';
-import { callFacts, type Result, rowFactsSchema } from '../report/input/result.js';
-import { groupBy } from '../report/stats/groups.js';
+import type { Readers } from '../report/input/read-results.js';
+import { callFacts, type Result } from '../report/input/result.js';
+import { rowFacts } from '../report/input/row-facts.js';
 import { ROW_FORMAT } from './task-file.js';
 
 // Protocol buffers' JSON leaves out empty lists and zeros, and writes 64-bit numbers as strings.
@@ -42,7 +44,7 @@ const runSchema = z.object({
 });
 const rowSchema = z.object({
   attention: z.number(),
-  metadata: rowFactsSchema,
+  metadata: z.record(z.string(), z.unknown()).transform(rowFacts),
   key: z.record(z.string(), z.unknown()),
   cap: z.number().optional(),
 });
@@ -50,7 +52,7 @@ const rowSchema = z.object({
 type Run = z.output<typeof runSchema>;
 type Request = z.output<typeof requestSchema>;
 
-export function isKaggleRun(value: unknown): boolean {
+function isKaggleRun(value: unknown): boolean {
   return (
     typeof value === 'object' &&
     value !== null &&
@@ -70,7 +72,7 @@ function isReply(request: Request, cap = Number.POSITIVE_INFINITY): boolean {
   return textOf(request, 'ASSISTANT').trim() !== '' || (request.metrics.outputTokens ?? 0) >= cap - CAP_SLACK;
 }
 
-function resultsOf(run: Run, model: string, source: string): Result[] {
+function resultsOf(run: Run, model: string, source: string, suites: readonly Suite[]): Result[] {
   // A chat is named after its row, and a row that was tried again has several.
   const tries = groupBy(
     withSubruns(run).flatMap(({ conversations }) =>
@@ -80,7 +82,12 @@ function resultsOf(run: Run, model: string, source: string): Result[] {
   );
   return Array.from(run.taskVersion.definition.matchAll(/^ +r'(\{"attention":.*\})',\r?$/gm), (line): Result => {
     const { attention, metadata: row, key, cap } = rowSchema.parse(JSON.parse(line[1] as string));
-    if (attention > ROW_FORMAT || row.protocol !== PROTOCOL) {
+    const suite = suites.find(({ name }) => name === row.suite);
+    if (!suite)
+      throw new InputError(
+        `${source} is a run of the ${row.suite} suite, and holds no grades. Name that suite's file with --suite.`,
+      );
+    if (attention > ROW_FORMAT || row.protocol !== suite.protocol) {
       throw new InputError(
         `${source} was exported by a newer promptfoo-attention (protocol ${row.protocol}). Upgrade to read it.`,
       );
@@ -103,17 +110,17 @@ function resultsOf(run: Run, model: string, source: string): Result[] {
       line: 0,
       simulated: false,
       row,
-      ...callFacts(call, chat ? gradeCall(call, key as unknown as Key) : { outcome: 'error', problem }),
+      ...callFacts(call, chat ? gradeCall(suite, call, key) : { outcome: 'error', problem }),
     };
   });
 }
 
 /** Grades the replies in a downloaded run file again. The score that Kaggle stored is not used. */
-export function fromKaggleRun(value: unknown, source: string): Result[] {
+function fromKaggleRun(value: unknown, source: string, suites: readonly Suite[]): Result[] {
   try {
     const top = runSchema.parse(value);
     const results = withSubruns(top).flatMap((run) =>
-      resultsOf(run, run.modelVersion.slug ?? top.modelVersion.slug ?? 'unnamed', source),
+      resultsOf(run, run.modelVersion.slug ?? top.modelVersion.slug ?? 'unnamed', source, suites),
     );
     if (results.length > 0) return results;
     throw new InputError(
@@ -123,4 +130,12 @@ export function fromKaggleRun(value: unknown, source: string): Result[] {
     if (error instanceof InputError) throw error;
     throw new InputError(`${source} is a damaged Kaggle run file. Download it again with "kaggle b t download".`);
   }
+}
+
+/** What a report needs to read promptfoo's results and Kaggle's runs of these suites. */
+export function readersFor(suites: readonly Suite[]): Readers {
+  return {
+    suites,
+    readOther: (value, source) => (isKaggleRun(value) ? fromKaggleRun(value, source, suites) : undefined),
+  };
 }

@@ -1,10 +1,11 @@
-import { InputError } from '../generators/input-error.js';
-import { range } from '../generators/random.js';
-import type { Row } from '../generators/row.js';
-import { escaped } from '../report/formats/figures.js';
-import { clusterOf, rowFactsSchema } from '../report/input/result.js';
+import { groupBy } from '../core/groups.js';
+import { InputError } from '../core/input-error.js';
+import { range } from '../core/random.js';
+import type { Row } from '../core/row.js';
+import type { Suite } from '../core/suite.js';
+import { escaped } from '../core/text.js';
+import { rowFacts } from '../report/input/row-facts.js';
 import { FEWEST_CLUSTERS } from '../report/stats/estimate.js';
-import { groupBy } from '../report/stats/groups.js';
 import { tQuantile } from '../report/stats/student.js';
 import { scorerSource } from './scorer-source.js';
 
@@ -38,12 +39,25 @@ function dataLine(value: unknown, indent: string): string {
   return `${indent}r'${json}',`;
 }
 
+/** The Python that scores a task's replies. */
+function scorerOf({ name, python, credit }: Suite, rows: readonly Row[], shared: string): string {
+  if (!python || /[^\n -~]/.test(python))
+    throw new InputError(
+      `Kaggle cannot run the ${name} suite's grader. Give the suite a python field, in ASCII, that defines score_reply.`,
+    );
+  if (rows.some(({ metadata, vars }) => metadata.scoring || vars.prompt.startsWith('[{"')))
+    throw new InputError(
+      `The ${name} suite has chats or promptfoo's own assertions, and a Kaggle task takes only plain prompts.`,
+    );
+  return `${credit ? `# The design is that of ${credit.replace(/[^ -~]/g, escaped)}.\n` : ''}${shared}\n\n${python}`;
+}
+
 function taskText(slug: string, rows: readonly Row[], scorer: string, cap: number): string {
   const { task, protocol } = (rows[0] as Row).metadata;
   const entries = rows.map(({ metadata, assert }) => ({
     attention: ROW_FORMAT,
     metadata,
-    cluster: clusterOf(rowFactsSchema.parse(metadata)),
+    cluster: rowFacts(metadata).cluster,
     key: assert[0].config,
     cap,
   }));
@@ -58,7 +72,6 @@ function taskText(slug: string, rows: readonly Row[], scorer: string, cap: numbe
       : ['tuple[float, float]', `with_interval(scores, t={${t}})`];
   return `# %%
 # The ${task} task of promptfoo-attention, protocol ${protocol}. Written by "promptfoo-attention kaggle export".
-# The designs are those of ZelusBench (Arsh Chawla) and the Distraction Agnostic Bench (Arman Zhalgasbayev).
 ${scorer}
 
 # %%
@@ -74,7 +87,7 @@ def attention_task(llm: Any) -> ${type}:
     rows = [
 ${entries.map((entry) => dataLine(entry, '        ')).join('\n')}
     ]
-    scores = score_rows(in_fresh_chats(llm), rows, PROMPTS)
+    scores = score_rows(in_fresh_chats(llm), score_reply, rows, PROMPTS)
     return ${result}
 
 
@@ -84,7 +97,11 @@ attention_run = attention_task.run(kbench.llm)
 }
 
 /** One self-contained Kaggle task file for each task in the rows. */
-export function taskFiles(rows: readonly Row[], { prefix, shard, cap }: ExportOptions): TaskFile[] {
+export function taskFiles(
+  suites: readonly Suite[],
+  rows: readonly Row[],
+  { prefix, shard, cap }: ExportOptions,
+): TaskFile[] {
   if (!/^[a-z][a-z0-9-]{0,23}$/.test(prefix)) {
     throw new InputError(
       `The prefix must be 1 to 24 small letters, digits or dashes, starting with a letter, not "${prefix}".`,
@@ -93,7 +110,8 @@ export function taskFiles(rows: readonly Row[], { prefix, shard, cap }: ExportOp
   const scorer = scorerSource();
   return [...groupBy(rows, ({ metadata }) => metadata.task)].map(([task, own]) => {
     const slug = `${prefix}-${task}${shard ? `-${shard.replace(/ ?\/ ?/, '-of-')}` : ''}`.replace(/[-_]+/g, '-');
-    const text = taskText(slug, own, scorer, cap);
+    const suite = suites.find(({ name }) => name === own[0]?.metadata.suite) as Suite;
+    const text = taskText(slug, own, scorerOf(suite, own, scorer), cap);
     // In a notebook, quotes and backslashes are escaped once more.
     const bytes = JSON.stringify(text).length;
     if (bytes > LARGEST_BYTES) {

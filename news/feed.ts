@@ -1,7 +1,7 @@
 import { parseFeed } from '@rowanmanning/feed-parser';
 import iconv from 'iconv-lite';
-import { encodingOf } from '../generators/data-file.js';
-import { InputError } from '../generators/input-error.js';
+import { encodingOf } from '../core/data-file.js';
+import { InputError } from '../core/input-error.js';
 import { type Limits, type Received, request, shownUrl } from '../network/request.js';
 
 /** By the byte order mark, else as UTF-8 if valid, else by the header or the XML declaration, else as Windows-1252. */

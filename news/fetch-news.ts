@@ -1,6 +1,6 @@
+import { InputError } from '../core/input-error.js';
 import { showStatus } from '../core/progress.js';
 import { type Article, usableArticles } from '../generators/distraction/articles.js';
-import { InputError } from '../generators/input-error.js';
 import { webAddress } from '../network/request.js';
 import { fetchFeed } from './feed.js';
 import { withoutMarkup } from './markup.js';

@@ -1,6 +1,6 @@
+import { InputError } from '../core/input-error.js';
 import { showStatus } from '../core/progress.js';
 import { usableArticles } from '../generators/distraction/articles.js';
-import { InputError } from '../generators/input-error.js';
 import { jsonOf, type Limits, type Received, request, shownUrl } from '../network/request.js';
 
 /** NewsAPI's own search parameters. */

@@ -1,9 +1,9 @@
+import type { Section } from '../core/table.js';
 import { entriesOf } from './entries.js';
 import { summarySections } from './formats/sections.js';
-import type { Section } from './formats/table.js';
 import { gate } from './gate.js';
 import type { GateOptions } from './gate-options.js';
-import { readResults } from './input/read-results.js';
+import { type Readers, readResults } from './input/read-results.js';
 import type { Result } from './input/result.js';
 import { buildReport } from './report.js';
 import { EXIT, type Finding, type Verdict } from './verdict.js';
@@ -23,11 +23,20 @@ function verdictSection({ status, findings }: Verdict): Section {
 }
 
 /** The summary of a run, and the gate's verdict if it has options. The hook and `check` both print this. */
-export async function check(results: readonly Result[], options: GateOptions | undefined): Promise<Checked> {
+export async function check(
+  results: readonly Result[],
+  options: GateOptions | undefined,
+  readers: Readers,
+): Promise<Checked> {
   const entries = entriesOf(results);
-  const sections = summarySections(buildReport(entries));
+  const sections = summarySections(buildReport(entries, readers.suites));
   const hasErrors = entries.some((entry) => entry.results.some(({ grade }) => !grade));
   if (!options) return { sections, exitCode: hasErrors ? EXIT.unjudged : EXIT.pass };
-  const verdict = gate(entries, options.against && entriesOf(await readResults(options.against)), options);
+  const verdict = gate(
+    entries,
+    options.against && entriesOf(await readResults(options.against, readers)),
+    options,
+    readers.suites,
+  );
   return { sections: [...sections, verdictSection(verdict)], exitCode: EXIT[verdict.status] };
 }

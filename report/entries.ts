@@ -1,11 +1,11 @@
-import { InputError } from '../generators/input-error.js';
-import { STANDARD_VARIANT } from '../generators/settings.js';
-import { isStandard } from '../generators/standard.js';
-import type { Suite } from '../generators/task.js';
-import { clusterOf, isSearchRow, type Result, type RowFacts } from './input/result.js';
+import { groupBy, mean } from '../core/groups.js';
+import { InputError } from '../core/input-error.js';
+import { STANDARD_VARIANT } from '../core/run.js';
+import { distinctCalls } from './distinct-calls.js';
+import type { Result } from './input/result.js';
+import { isSearchRow, type RowFacts } from './input/row-facts.js';
 import { settleOutcomes } from './run-outcomes.js';
 import type { Observation } from './stats/estimate.js';
-import { groupBy, mean } from './stats/groups.js';
 
 /** A row's score, which is the mean of its repeats. */
 export interface ScoredRow extends Observation {
@@ -50,20 +50,20 @@ function numberNamesakes(results: readonly Result[]): Result[] {
   );
 }
 
-/** Drops copies of a call, cached replays of it, and failures that a retry or another run has made good. */
-function distinctCalls(ofOneRow: readonly Result[]): Result[] {
-  const rank = ({ grade, cached }: Result): number => (grade ? Number(cached) : 2);
-  const kept: Result[] = [];
-  for (const call of ofOneRow.toSorted((a, b) => rank(a) - rank(b))) {
-    const standsFor = (other: Result): boolean => {
-      if (other.callId === call.callId) return true;
-      const isRepeat = other.source === call.source && other.line !== call.line;
-      if (isRepeat || !other.grade) return false;
-      return !call.grade || (call.cached && call.grade.score === other.grade.score);
-    };
-    if (!kept.some(standsFor)) kept.push(call);
-  }
-  return kept;
+/** Figures are listed by the name of their axis and task, so where two suites share one, each gets its suite's name too. */
+function withOwnNames(results: readonly Result[]): readonly Result[] {
+  const shared = (field: 'axis' | 'task'): Set<string> => {
+    const groups = [...groupBy(results, ({ row }) => row[field])];
+    return new Set(
+      groups.filter(([, own]) => own.some(({ row }) => row.suite !== own[0]?.row.suite)).map(([name]) => name),
+    );
+  };
+  const [axes, tasks] = [shared('axis'), shared('task')];
+  if (axes.size + tasks.size === 0) return results;
+  return results.map(({ row, ...result }) => {
+    const own = (name: string, among: Set<string>): string => (among.has(name) ? `${row.suite}_${name}` : name);
+    return { ...result, row: { ...row, axis: own(row.axis, axes), task: own(row.task, tasks) } };
+  });
 }
 
 /** The score of one row, from those of its calls that have a grade. */
@@ -73,7 +73,7 @@ export function scoredRow(repeats: readonly Result[]): ScoredRow {
     row,
     repeats,
     task: row.task,
-    cluster: clusterOf(row),
+    cluster: row.cluster,
     value: mean(repeats, ({ grade }) => grade?.score ?? 0),
   };
 }
@@ -102,27 +102,27 @@ function byVariant(label: string, results: readonly Result[]): Entry[] {
 
 /** Merges shards, repeats and separate runs, so that no row counts twice. */
 export function entriesOf(results: readonly Result[]): Entry[] {
-  requireOneProtocol(results);
-  const entries = [...groupBy(numberNamesakes(settleOutcomes(results)), ({ provider }) => provider)].flatMap(
-    ([provider, own]) => {
-      const prompts = groupBy(own, ({ prompt }) => prompt);
-      return [...prompts].flatMap(([prompt, group]) =>
-        byVariant(prompts.size > 1 ? `${provider} / ${prompt}` : provider, group),
-      );
-    },
-  );
+  for (const own of groupBy(results, ({ row }) => row.suite).values()) requireOneProtocol(own);
+  const entries = [
+    ...groupBy(numberNamesakes(settleOutcomes(withOwnNames(results))), ({ provider }) => provider),
+  ].flatMap(([provider, own]) => {
+    const prompts = groupBy(own, ({ prompt }) => prompt);
+    return [...prompts].flatMap(([prompt, group]) =>
+      byVariant(prompts.size > 1 ? `${provider} / ${prompt}` : provider, group),
+    );
+  });
   return entries.sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
 }
 
 /** The rows behind a suite's score: its standard tasks, or its opt-in tasks if only those were run. */
-export function suiteRows<T extends { row: RowFacts }>(rows: readonly T[], suite: Suite): T[] {
+export function suiteRows<T extends { row: RowFacts }>(rows: readonly T[], suite: string): T[] {
   const own = rows.filter(({ row }) => row.suite === suite);
-  const standard = own.filter(({ row }) => isStandard(row.task));
+  const standard = own.filter(({ row }) => row.standard);
   return standard.length > 0 ? standard : own;
 }
 
 /** `first` minus `second`, on each row of a suite that both have a score for. */
-export function differences(first: Entry, second: Entry, suite: Suite): Observation[] {
+export function differences(first: Entry, second: Entry, suite: string): Observation[] {
   const theirs = new Map(second.rows.map(({ row, value }) => [row.id, value]));
   const shared = first.rows.filter(({ row }) => theirs.has(row.id));
   return suiteRows(shared, suite).map(({ row, task, cluster, value }) => ({

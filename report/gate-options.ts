@@ -1,16 +1,13 @@
 import * as z from 'zod';
-import { checkOptions } from '../generators/check-options.js';
-import { InputError } from '../generators/input-error.js';
-import { nearest } from '../generators/nearest.js';
-import { NAMED_TASKS } from '../generators/standard.js';
-import { AXES, SUITES } from '../generators/task.js';
+import { checkOptions } from '../core/check-options.js';
+import { InputError } from '../core/input-error.js';
 
 const share = z.number().min(0).max(1);
 
 const gateSchema = z
   .strictObject({
     against: z.array(z.string().min(1)).min(1).describe('one or more result files from an earlier run'),
-    min: z.record(z.string(), z.unknown()).describe('a map of floors, such as { geometry: 0.8 }'),
+    min: z.record(z.string(), z.unknown()).describe('a map from a suite, axis or task to its floor, such as 0.8'),
     tolerance: share.describe('the drop to accept, from 0 to 1'),
     maxErrors: share.describe('the share of calls that may fail, from 0 to 1'),
   })
@@ -24,15 +21,8 @@ export interface GateOptions {
   maxErrors: number | undefined;
 }
 
-const FLOOR_NAMES = [...new Set([...SUITES, ...AXES, ...NAMED_TASKS.map(({ name }) => name)])];
-
 function floorOf(owner: string, [typed, value]: [string, unknown]): [string, number] {
   const name = typed.trim().toLowerCase();
-  if (!FLOOR_NAMES.includes(name) && !/^(distraction_k\d+_n\d+|[a-z]+_custom)$/.test(name)) {
-    throw new InputError(
-      `${owner}: min names "${typed}", which is no suite, axis or task. Did you mean "${nearest(name, FLOOR_NAMES)}"?`,
-    );
-  }
   const floor = share.safeParse(typeof value === 'string' && value.trim() !== '' ? Number(value) : value);
   if (!floor.success)
     throw new InputError(`${owner}: the floor for ${name} must be from 0 to 1, as in ${name}=0.8, not "${value}".`);

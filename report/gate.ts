@@ -1,8 +1,12 @@
+import { nearest } from '../core/nearest.js';
+import type { Suite } from '../core/suite.js';
+import { fixed, plural } from '../core/text.js';
 import { windowAdvice } from '../host/families.js';
 import { compareRuns, powerNotes } from './compare-runs.js';
 import type { Entry } from './entries.js';
-import { fixed, plural, shownLabel } from './formats/figures.js';
+import { shownLabel } from './formats/labels.js';
 import type { GateOptions } from './gate-options.js';
+import { outlinesOf, type SuiteOutline } from './outline.js';
 import { scoresOf } from './profile.js';
 import type { Estimate } from './stats/estimate.js';
 import { type Finding, note, unjudged, type Verdict } from './verdict.js';
@@ -20,9 +24,18 @@ function errorFindings(entry: Entry, limit: number, run: string): Finding[] {
   return [unjudged(`${shownLabel(entry)}: ${calls}, and the limit is ${+(100 * limit).toFixed(2)}%. ${advice}`)];
 }
 
-function floorFindings(entry: Entry, min: GateOptions['min']): Finding[] {
+function unknownFloors({ min }: GateOptions, outlines: readonly SuiteOutline[]): Finding[] {
+  const names = outlines.flatMap(({ name, axes, tasks }) => [name, ...axes.map((axis) => axis.name), ...tasks]);
+  return Object.keys(min)
+    .filter((name) => !names.includes(name))
+    .map((name) =>
+      unjudged(`min names "${name}", which is no suite, axis or task. Did you mean "${nearest(name, names)}"?`),
+    );
+}
+
+function floorFindings(entry: Entry, min: GateOptions['min'], outlines: readonly SuiteOutline[]): Finding[] {
   if (Object.keys(min).length === 0) return [];
-  const { suites, axes, tasks } = scoresOf(entry);
+  const { suites, axes, tasks } = scoresOf(entry, outlines);
   const scores: Record<string, Estimate | undefined> = { ...tasks, ...axes, ...suites };
   return Object.entries(min).map(([name, floor]) => {
     const score = scores[name]?.score;
@@ -34,12 +47,24 @@ function floorFindings(entry: Entry, min: GateOptions['min']): Finding[] {
 }
 
 /** Judges a run against floors and an earlier run. A run that cannot be judged never passes. */
-export function gate(entries: readonly Entry[], older: readonly Entry[] | undefined, options: GateOptions): Verdict {
+export function gate(
+  entries: readonly Entry[],
+  older: readonly Entry[] | undefined,
+  options: GateOptions,
+  suites: readonly Suite[],
+): Verdict {
+  const outlines = outlinesOf(
+    suites,
+    [...entries, ...(older ?? [])].flatMap(({ results }) => results),
+  );
+  const names = outlines.map(({ name }) => name);
+  const unknown = unknownFloors(options, outlines);
+  if (unknown.length > 0) return { status: 'unjudged', findings: unknown };
   const { min, tolerance, maxErrors = DEFAULT_MAX_ERRORS } = options;
   const findings = [
-    ...entries.flatMap((entry) => [...errorFindings(entry, maxErrors, ''), ...floorFindings(entry, min)]),
+    ...entries.flatMap((entry) => [...errorFindings(entry, maxErrors, ''), ...floorFindings(entry, min, outlines)]),
     ...(older ?? []).flatMap((old) => errorFindings(old, maxErrors, ' in the earlier run')),
-    ...(older ? compareRuns(entries, older, tolerance) : powerNotes(entries, tolerance)),
+    ...(older ? compareRuns(entries, older, names, tolerance) : powerNotes(entries, names, tolerance)),
   ];
   if (!older && Object.keys(min).length === 0) {
     findings.push(note('With no floor and no earlier run, only the errors were checked.'));

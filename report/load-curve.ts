@@ -1,8 +1,8 @@
+import { groupBy, mean } from '../core/groups.js';
 import { type ScoredRow, scoredRow } from './entries.js';
-import { clusterOf, type Result } from './input/result.js';
+import type { Result } from './input/result.js';
 import { isBlocked, type Limit, limitOf, underLimit } from './limit.js';
 import { type Estimate, estimate, type Observation } from './stats/estimate.js';
-import { groupBy, mean } from './stats/groups.js';
 import { type Difference, paired } from './stats/paired.js';
 import { type LoadedScore, type Span, spans } from './stats/span.js';
 
@@ -18,20 +18,10 @@ export interface LoadCurve {
   leftOut: number;
 }
 
-export function countIsRight({ grade }: Result): number {
-  return grade?.queries.some(({ id, tier }) => id === 'count' && tier === 'EXACT') ? 1 : 0;
-}
-
-/**
- * What a span is fitted to. For distraction it is the count alone: the questions hold
- * the whole score at 0.5, so a model that never counts right would never fall below it.
- */
+/** What a span is fitted to. */
 export function spanScore(repeats: readonly Result[]): LoadedScore {
-  const { row } = repeats[0] as Result;
-  const value = mean(repeats, (result) =>
-    row.suite === 'distraction' ? countIsRight(result) : (result.grade?.score ?? 0),
-  );
-  return { cluster: clusterOf(row), load: row.load, value };
+  const { cluster, load } = (repeats[0] as Result).row;
+  return { cluster, load, value: mean(repeats, ({ grade }) => grade?.spanValue ?? grade?.score ?? 0) };
 }
 
 function pairedDrop(lightest: readonly ScoredRow[], heaviest: readonly ScoredRow[]): Difference | null {

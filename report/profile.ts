@@ -1,13 +1,13 @@
-import { NAMED_TASKS } from '../generators/standard.js';
-import { AXES, type Axis, SUITES, type Suite } from '../generators/task.js';
+import { groupBy, mean } from '../core/groups.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
 import { MISSES_SHOWN, worstFirst } from './input/evidence.js';
 import type { Evidence } from './input/evidence-text.js';
-import { isSearchRow, type Result } from './input/result.js';
-import { countIsRight, type LoadCurve, loadCurve } from './load-curve.js';
+import type { Result } from './input/result.js';
+import { isSearchRow } from './input/row-facts.js';
+import { type LoadCurve, loadCurve } from './load-curve.js';
+import { axesOf, type SuiteOutline, slipsOf } from './outline.js';
 import { type SearchOutcome, searchOutcome } from './search-outcome.js';
 import { type Estimate, estimate } from './stats/estimate.js';
-import { groupBy, mean } from './stats/groups.js';
 import { type Tally, tally } from './tally.js';
 
 export interface Miss extends Evidence {
@@ -15,10 +15,10 @@ export interface Miss extends Evidence {
   score: number;
 }
 
-/** An entry's scores. What it has no rows for is absent. */
+/** An entry's scores by name. What it has no rows for is absent. */
 export interface Scores {
-  suites: Partial<Record<Suite, Estimate>>;
-  axes: Partial<Record<Axis, Estimate>>;
+  suites: Record<string, Estimate>;
+  axes: Record<string, Estimate>;
   tasks: Record<string, Estimate>;
 }
 
@@ -29,63 +29,75 @@ export interface Profile extends Scores, Tally {
   prompt: string;
   /** A baseline, not a model. */
   simulated: boolean;
-  /** The two halves of the distraction score, each from 0 to 1. */
-  parts: Partial<Record<'count' | 'questions', Estimate>>;
-  curves: Partial<Record<Axis, LoadCurve>>;
-  searches: Partial<Record<Axis, SearchOutcome>>;
+  /** The parts of a suite's score, each from 0 to 1. */
+  parts: Record<string, Estimate>;
+  curves: Record<string, LoadCurve>;
+  searches: Record<string, SearchOutcome>;
   misses: Miss[];
 }
 
-const TASK_ORDER = new Map(NAMED_TASKS.map(({ name }, index) => [name, index]));
-
-export function inTaskOrder(tasks: Iterable<string>): string[] {
-  const rank = (task: string): number => TASK_ORDER.get(task) ?? TASK_ORDER.size;
-  return [...new Set(tasks)].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en', { numeric: true }));
-}
-
 /** A figure for each name that has any items. */
-function tabulate<K extends string, T, V>(
-  names: readonly K[],
-  itemsOf: (name: K) => T[],
+function tabulate<T, V>(
+  names: readonly string[],
+  itemsOf: (name: string) => T[],
   figure: (items: T[]) => V,
-): Record<K, V> {
+): Record<string, V> {
   const filled = names.map((name) => [name, itemsOf(name)] as const).filter(([, items]) => items.length > 0);
-  return Object.fromEntries(filled.map(([name, items]) => [name, figure(items)])) as Record<K, V>;
+  return Object.fromEntries(filled.map(([name, items]) => [name, figure(items)]));
 }
 
-export function scoresOf({ rows }: Entry): Scores {
+const axisNamesOf = (outlines: readonly SuiteOutline[]): string[] => axesOf(outlines).map(({ name }) => name);
+
+export function scoresOf({ rows }: Entry, outlines: readonly SuiteOutline[]): Scores {
   const byTask = groupBy(rows, ({ task }) => task);
-  const onAxis = (axis: Axis): ScoredRow[] => {
+  const onAxis = (axis: string): ScoredRow[] => {
     const own = rows.filter(({ row }) => row.axis === axis);
     return own[0] ? suiteRows(own, own[0].row.suite) : [];
   };
   return {
-    suites: tabulate(SUITES, (suite) => suiteRows(rows, suite), estimate),
-    axes: tabulate(AXES, onAxis, estimate),
-    tasks: tabulate(inTaskOrder(byTask.keys()), (task) => byTask.get(task) ?? [], estimate),
+    suites: tabulate(
+      outlines.map(({ name }) => name),
+      (suite) => suiteRows(rows, suite),
+      estimate,
+    ),
+    axes: tabulate(axisNamesOf(outlines), onAxis, estimate),
+    tasks: tabulate(
+      outlines.flatMap(({ tasks }) => tasks),
+      (task) => byTask.get(task) ?? [],
+      estimate,
+    ),
   };
 }
 
-function worstMisses(results: readonly Result[]): Miss[] {
-  return SUITES.flatMap((suite) => {
-    const misses = results
-      .filter(({ row, grade, evidence }) => evidence && grade?.score !== 1 && row.suite === suite && !isSearchRow(row))
-      .sort(worstFirst);
-    return misses
-      .slice(0, MISSES_SHOWN)
-      .flatMap(({ row, grade, evidence }) =>
-        grade && evidence ? [{ id: row.id, score: grade.score, ...evidence() }] : [],
-      );
-  });
+function partScores({ rows }: Entry, outlines: readonly SuiteOutline[]): Record<string, Estimate> {
+  const byKey = new Map(
+    outlines.flatMap(({ name: suite, parts }) =>
+      parts.map(({ name, key }) => {
+        const graded = suiteRows(rows, suite).filter(({ repeats }) => repeats[0]?.grade?.parts?.[name] !== undefined);
+        return [
+          key,
+          graded.map((row) => ({ ...row, value: mean(row.repeats, ({ grade }) => grade?.parts?.[name] ?? 0) })),
+        ];
+      }),
+    ),
+  );
+  return tabulate([...byKey.keys()], (key) => byKey.get(key) ?? [], estimate);
 }
 
-export function profileOf(entry: Entry): Profile {
-  const { label, provider, prompt, simulated, rows, results } = entry;
-  const half = (part: 'count' | 'questions'): ScoredRow[] =>
-    suiteRows(rows, 'distraction').map((row) => {
-      const count = mean(row.repeats, countIsRight);
-      return { ...row, value: part === 'count' ? count : 2 * row.value - count };
-    });
+function worstMisses(results: readonly Result[], suite: string): Miss[] {
+  const misses = results
+    .filter(({ row, grade, evidence }) => evidence && grade?.score !== 1 && row.suite === suite && !isSearchRow(row))
+    .sort(worstFirst);
+  return misses
+    .slice(0, MISSES_SHOWN)
+    .flatMap(({ row, grade, evidence }) =>
+      grade && evidence ? [{ id: row.id, score: grade.score, ...evidence() }] : [],
+    );
+}
+
+export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Profile {
+  const { label, provider, prompt, simulated, results } = entry;
+  const axes = axisNamesOf(outlines);
   const searched = results.filter(({ row }) => isSearchRow(row));
   const fixed = results.filter(({ row }) => !isSearchRow(row));
   return {
@@ -93,16 +105,16 @@ export function profileOf(entry: Entry): Profile {
     provider,
     prompt,
     simulated,
-    ...scoresOf(entry),
-    parts: tabulate(['count', 'questions'], half, estimate),
+    ...scoresOf(entry, outlines),
+    parts: partScores(entry, outlines),
     curves: tabulate(
-      AXES,
+      axes,
       (axis) => fixed.filter(({ row, outcome }) => row.axis === axis && outcome !== 'error'),
       loadCurve,
     ),
-    searches: tabulate(AXES, (axis) => searched.filter(({ row }) => row.axis === axis), searchOutcome),
+    searches: tabulate(axes, (axis) => searched.filter(({ row }) => row.axis === axis), searchOutcome),
     // A search seeks out the loads that fail, so its calls would distort the mix of a standard run.
-    ...tally(fixed.length > 0 ? fixed : results),
-    misses: worstMisses(results),
+    ...tally(fixed.length > 0 ? fixed : results, slipsOf(outlines)),
+    misses: outlines.flatMap(({ name }) => worstMisses(results, name)),
   };
 }

@@ -1,6 +1,7 @@
-import { SUITES, type Suite } from '../generators/task.js';
+import type { Suite } from '../core/suite.js';
 import { differences, type Entry } from './entries.js';
-import { inTaskOrder, type Profile, profileOf } from './profile.js';
+import { outlinesOf, type SuiteOutline } from './outline.js';
+import { type Profile, profileOf } from './profile.js';
 import type { Estimate } from './stats/estimate.js';
 import { type Difference, paired } from './stats/paired.js';
 import { warningsOf } from './warnings.js';
@@ -18,15 +19,17 @@ export interface Standing extends Estimate {
 /** What every format shows. This is also the JSON format: fields may be added, never changed. */
 export interface Report {
   version: 1;
+  /** That of the first suite with results. */
   protocol: string;
   providers: Profile[];
-  leaderboards: Record<Suite, Standing[]>;
+  leaderboards: Record<string, Standing[]>;
   /** For each task, the best score and the labels that reached it. */
   best: Record<string, { score: number; labels: string[] }>;
   warnings: string[];
+  suites: SuiteOutline[];
 }
 
-function leaderboard(entries: readonly Entry[], profiles: readonly Profile[], suite: Suite): Standing[] {
+function leaderboard(entries: readonly Entry[], profiles: readonly Profile[], suite: string): Standing[] {
   const ranked = profiles
     .flatMap(({ suites }, at) => (suites[suite] ? [{ entry: entries[at] as Entry, estimate: suites[suite] }] : []))
     .sort((a, b) => b.estimate.score - a.estimate.score);
@@ -45,8 +48,10 @@ function leaderboard(entries: readonly Entry[], profiles: readonly Profile[], su
   });
 }
 
-function bestScores(profiles: readonly Profile[]): Report['best'] {
-  const tasks = inTaskOrder(profiles.flatMap((profile) => Object.keys(profile.tasks)));
+function bestScores(profiles: readonly Profile[], outlines: readonly SuiteOutline[]): Report['best'] {
+  const tasks = outlines
+    .flatMap((outline) => outline.tasks)
+    .filter((task) => profiles.some((profile) => profile.tasks[task]));
   return Object.fromEntries(
     tasks.map((task) => {
       const score = Math.max(...profiles.map((profile) => profile.tasks[task]?.score ?? 0));
@@ -58,18 +63,26 @@ function bestScores(profiles: readonly Profile[]): Report['best'] {
   );
 }
 
-export function buildReport(entries: readonly Entry[]): Report {
-  const profiles = entries.map(profileOf);
-  const boards = SUITES.map((suite) => [suite, leaderboard(entries, profiles, suite)]);
-  const by = (suite: Suite, a: Profile, b: Profile): number =>
-    (b.suites[suite]?.score ?? -1) - (a.suites[suite]?.score ?? -1);
-  const providers = profiles.toSorted((a, b) => by('geometry', a, b) || by('distraction', a, b));
+/** Higher first on the first suite, and on the next where they are equal. */
+function byScores(outlines: readonly SuiteOutline[]): (a: Profile, b: Profile) => number {
+  const scoreOf = ({ suites }: Profile, name: string): number => suites[name]?.score ?? -1;
+  return (a, b) => outlines.map(({ name }) => scoreOf(b, name) - scoreOf(a, name)).find((gap) => gap !== 0) ?? 0;
+}
+
+export function buildReport(entries: readonly Entry[], suites: readonly Suite[]): Report {
+  const outlines = outlinesOf(
+    suites,
+    entries.flatMap(({ results }) => results),
+  );
+  const profiles = entries.map((entry) => profileOf(entry, outlines));
+  const providers = profiles.toSorted(byScores(outlines));
   return {
     version: 1,
-    protocol: entries[0]?.results[0]?.row.protocol ?? '',
+    protocol: outlines.find(({ protocol }) => protocol !== undefined)?.protocol ?? '',
     providers,
-    leaderboards: Object.fromEntries(boards),
-    best: bestScores(providers),
-    warnings: warningsOf(entries, providers),
+    leaderboards: Object.fromEntries(outlines.map(({ name }) => [name, leaderboard(entries, profiles, name)])),
+    best: bestScores(providers, outlines),
+    warnings: warningsOf(entries, providers, outlines),
+    suites: outlines,
   };
 }

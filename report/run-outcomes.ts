@@ -1,4 +1,6 @@
 // What no single call shows: a window or a cap that a run's calls keep running into.
+
+import { groupBy, most } from '../core/groups.js';
 import { soundsPassing } from '../host/error-wording.js';
 import {
   isFailure,
@@ -8,8 +10,8 @@ import {
   ROW_NOT_IN_REQUEST,
   shortenedTo,
 } from '../host/outcome.js';
-import { isSearchRow, type Result } from './input/result.js';
-import { groupBy, most } from './stats/groups.js';
+import type { Result } from './input/result.js';
+import { isSearchRow } from './input/row-facts.js';
 
 /** No model has a smaller window. A count that stays under it is the uncached end of a cached prompt. */
 const SMALLEST_WINDOW = 256;
@@ -23,7 +25,7 @@ const SAME_SIZE = 1.05;
 const bytesOf = ({ clues }: Result): number => clues.bytes;
 
 /** Rows of one kind have the same sort of text, so their lengths compare. */
-const kindOf = ({ row }: Result): string => `${row.axis} ${row.blocks} ${row.variant}`;
+const kindOf = ({ row }: Result): string => `${row.suite} ${row.stratum} ${row.variant}`;
 
 function overruled(result: Result, outcome: Outcome, error = result.error): Result {
   return { ...result, outcome, error, grade: undefined, evidence: undefined, overruled: result.grade !== undefined };

@@ -1,15 +1,29 @@
-import { InputError } from '../generators/input-error.js';
+import { InputError } from '../core/input-error.js';
+import { printable } from '../core/text.js';
 import { entryOf, nameOf } from '../host/provider-setup.js';
 import { valueAt } from '../host/records.js';
 import { check } from './check.js';
-import { printable } from './formats/figures.js';
 import { toText } from './formats/text.js';
 import { gateOptions } from './gate-options.js';
-import type { AfterAllContext } from './hook.js';
 import { joinColumns, setupsOf } from './input/columns.js';
 import { fromPromptfoo, isAttentionTest, type PromptfooResult } from './input/promptfoo-result.js';
+import type { Readers } from './input/read-results.js';
 import type { Result } from './input/result.js';
 import { EXIT } from './verdict.js';
+
+/** The parts of promptfoo's `afterAll` context that the hook reads. */
+export interface AfterAllContext {
+  results?: readonly unknown[] | undefined;
+  config?: { metadata?: Record<string, unknown> | undefined; providers?: unknown } | undefined;
+  suite?:
+    | {
+        tests?: readonly unknown[] | undefined;
+        providers?: readonly unknown[] | undefined;
+        prompts?: readonly { label?: string }[] | undefined;
+        providerPromptMap?: Record<string, string[]> | undefined;
+      }
+    | undefined;
+}
 
 const hasOurRows = (suite: AfterAllContext['suite']): boolean =>
   suite?.tests?.some((test) => isAttentionTest(test as PromptfooResult['testCase'])) ?? false;
@@ -35,14 +49,17 @@ function shutOutNotes(suite: AfterAllContext['suite'], results: readonly Result[
 }
 
 /** What to print at the end of an eval. It never throws: that would lose the run's output file. */
-export async function summarizeRun(context: AfterAllContext): Promise<{ text: string; exitCode: number }> {
+export async function summarizeRun(
+  context: AfterAllContext,
+  readers: Readers,
+): Promise<{ text: string; exitCode: number }> {
   const { results: raw = [], config, suite } = context;
   try {
     const gateConfig = config?.metadata?.attention;
     const options = gateConfig === undefined ? undefined : gateOptions('metadata.attention', gateConfig);
     const providers = suite?.providers ?? config?.providers;
     const setups = setupsOf(providers);
-    const results = raw.flatMap((result) => fromPromptfoo(result, 'This run', { setups }) ?? []);
+    const results = raw.flatMap((result) => fromPromptfoo(result, 'This run', { ...readers, setups }) ?? []);
     joinColumns(results, config?.providers);
     const notes = shutOutNotes(suite, results).join('');
     if (results.length === 0) {
@@ -50,7 +67,11 @@ export async function summarizeRun(context: AfterAllContext): Promise<{ text: st
       const exitCode = raw.length === 0 || options || notes ? EXIT.unjudged : EXIT.pass;
       return { text: notes || "No attention rows ran. Check the config's tests and any --filter option.\n", exitCode };
     }
-    const { sections, exitCode } = await check(results, options && { ...options, maxErrors: options.maxErrors ?? 0 });
+    const { sections, exitCode } = await check(
+      results,
+      options && { ...options, maxErrors: options.maxErrors ?? 0 },
+      readers,
+    );
     return { text: toText(sections) + notes, exitCode };
   } catch (error) {
     const lead = error instanceof InputError ? '' : 'The attention summary failed. ';

@@ -1,8 +1,6 @@
-import { CAUSES, type Cause } from '../assertions/reading/read.js';
-import { SLIP_NAMES, type Slip } from '../assertions/slips/slip.js';
-import { TIERS, type Tier } from '../assertions/tiers.js';
+import { CAUSES, type Cause, TIERS, type Tier } from '../core/grade.js';
+import { groupBy, sum } from '../core/groups.js';
 import type { Result } from './input/result.js';
-import { groupBy, sum } from './stats/groups.js';
 
 /** What happened to a provider's calls. Tiers, refusals and slips count answers; the rest count calls. */
 export interface Tally {
@@ -19,7 +17,7 @@ export interface Tally {
   overruled: number;
   tiers: Record<Tier, number>;
   refusals: Record<Cause, number>;
-  slips: Record<Slip['name'], number>;
+  slips: Record<string, number>;
   tokens: { prompt: number; reply: number };
   /** In US dollars. Null when no call reported one. */
   cost: number | null;
@@ -28,12 +26,12 @@ export interface Tally {
 const zeros = <K extends string>(keys: readonly K[]): Record<K, number> =>
   Object.fromEntries(keys.map((key) => [key, 0])) as Record<K, number>;
 
-export function tally(results: readonly Result[]): Tally {
-  const [tiers, refusals, slips] = [zeros(TIERS), zeros(CAUSES), zeros(SLIP_NAMES)];
+export function tally(results: readonly Result[], slipNames: readonly string[]): Tally {
+  const [tiers, refusals, slips] = [zeros(TIERS), zeros(CAUSES), zeros(slipNames)];
   for (const { tier, cause, slip } of results.flatMap(({ grade }) => grade?.queries ?? [])) {
     tiers[tier]++;
     if (cause) refusals[cause]++;
-    if (slip) slips[slip]++;
+    if (slip) slips[slip] = (slips[slip] ?? 0) + 1;
   }
   const failed = results.filter(({ grade }) => !grade);
   const errorMessages = [...groupBy(failed, ({ error = '' }) => error.replace(/\s+/g, ' ').slice(0, 300))]

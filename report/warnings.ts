@@ -1,19 +1,18 @@
-import { STANDARD_VARIANT } from '../generators/settings.js';
-import { NAMED_TASKS } from '../generators/standard.js';
-import { SUITES, type Suite, suiteOf } from '../generators/task.js';
+import { STANDARD_VARIANT } from '../core/run.js';
+import { plural } from '../core/text.js';
 import { capAdvice, windowAdvice } from '../host/families.js';
 import { type Entry, suiteRows } from './entries.js';
-import { plural, shownLabel } from './formats/figures.js';
+import { shownLabel } from './formats/labels.js';
+import type { SuiteOutline } from './outline.js';
 import type { Profile } from './profile.js';
 
-function suiteWarnings(entries: readonly Entry[], suite: Suite): string[] {
+function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: standard }: SuiteOutline): string[] {
   const rowSets = entries.map(({ rows }) => suiteRows(rows, suite)).filter((rows) => rows.length > 0);
   const rows = rowSets.flat();
   if (rows.length === 0) return [];
   const warnings: string[] = [];
-  const standard = NAMED_TASKS.filter((task) => task.standard && suiteOf(task.axis) === suite);
   const run = new Set(rows.map(({ task }) => task));
-  const covered = standard.filter(({ name }) => run.has(name)).length;
+  const covered = standard.filter((name) => run.has(name)).length;
   if (covered < standard.length) {
     warnings.push(
       `The ${suite} scores cover ${covered} of its ${standard.length} standard tasks, so they do not compare with a full run.`,
@@ -51,7 +50,11 @@ function callWarnings(profile: Profile, providerId: string): string[] {
 }
 
 /** What a reader should know before acting on the scores. */
-export function warningsOf(entries: readonly Entry[], profiles: readonly Profile[]): string[] {
+export function warningsOf(
+  entries: readonly Entry[],
+  profiles: readonly Profile[],
+  outlines: readonly SuiteOutline[],
+): string[] {
   const simulated = profiles.some((profile) => profile.simulated)
     ? ['Entries marked "simulated" are scripted baselines, not models.']
     : [];
@@ -59,7 +62,7 @@ export function warningsOf(entries: readonly Entry[], profiles: readonly Profile
     entries.find((entry) => entry.label === label)?.results[0]?.providerId ?? '';
   return [
     ...profiles.flatMap((profile) => callWarnings(profile, idOf(profile))),
-    ...SUITES.flatMap((suite) => suiteWarnings(entries, suite)),
+    ...outlines.flatMap((suite) => suiteWarnings(entries, suite)),
     ...simulated,
   ];
 }

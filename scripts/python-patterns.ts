@@ -1,5 +1,5 @@
 // The Python scorer's patterns are written out from the TypeScript reader's, so the two cannot drift apart.
-import * as distraction from '../assertions/distraction.js';
+import * as distraction from '../assertions/distraction/grade.js';
 import * as asserted from '../assertions/reading/asserted.js';
 import * as claims from '../assertions/reading/claims.js';
 import * as freeAnswer from '../assertions/reading/free-answer.js';
@@ -11,7 +11,7 @@ import * as thinking from '../assertions/reading/thinking.js';
 import * as tuples from '../assertions/reading/tuples.js';
 import * as untagged from '../assertions/reading/untagged.js';
 import * as words from '../assertions/reading/words.js';
-import { escaped } from '../report/formats/figures.js';
+import { escaped } from '../core/text.js';
 
 const MODULES = [
   thinking,

@@ -1,18 +1,16 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { dump } from 'js-yaml';
+import { LARGEST_MB, readDataFile } from '../core/data-file.js';
+import { groupBy, sum } from '../core/groups.js';
+import { InputError } from '../core/input-error.js';
 import { openOutput, type Target } from '../core/output.js';
 import { progress } from '../core/progress.js';
-import { LARGEST_MB, readDataFile } from '../generators/data-file.js';
-import { InputError } from '../generators/input-error.js';
-import type { AttentionOptions } from '../generators/options.js';
-import type { Row } from '../generators/row.js';
-import { attentionTests } from '../generators/rows.js';
-import { roughTokens } from '../generators/tokens.js';
+import { type Row, textOfRow } from '../core/row.js';
+import { plural } from '../core/text.js';
+import { roughTokens } from '../core/tokens.js';
 import { isRow, rowsIn } from '../host/config-rows.js';
 import { enterConfig } from '../host/environment.js';
-import { plural } from '../report/formats/figures.js';
-import { groupBy, sum } from '../report/stats/groups.js';
 
 /** Rows yet to be built, and the files that they come from. */
 export interface ChosenRows {
@@ -20,11 +18,9 @@ export interface ChosenRows {
   build(): Promise<Row[]>;
 }
 
-/** The rows of a config, if one is named, or else of the options. */
-export async function chooseRows(path: string | undefined, options: AttentionOptions): Promise<ChosenRows> {
-  if (path === undefined)
-    return { inputs: [options.news, options.questions], build: async () => attentionTests(options) };
-  const [given] = Object.keys(options);
+/** The rows of a config. `flags` are the row options that were typed, which it takes the place of. */
+export async function configRows(path: string, flags: object): Promise<ChosenRows> {
+  const [given] = Object.keys(flags);
   if (given)
     throw new InputError(
       `--config takes the place of the row options. Set ${given} in ${path}, or leave out --config.`,
@@ -57,11 +53,11 @@ export async function rowsFile(target: Omit<Target, 'kind'>): Promise<(rows: rea
 }
 
 /** The size of a run, for one provider. */
-export function sayCost(rows: readonly Row[]): string {
+export function formatCost(rows: readonly Row[]): string {
   const suites = [...groupBy(rows, ({ metadata }) => metadata.suite)].map(([suite, own]) => ({
-    name: suite as string,
+    name: suite,
     rows: own.length,
-    tokens: sum(own, ({ vars }) => roughTokens(vars.prompt)),
+    tokens: sum(own, (row) => roughTokens(textOfRow(row))),
   }));
   const total = { name: 'total', rows: rows.length, tokens: sum(suites, ({ tokens }) => tokens) };
   const lines = [...suites, ...(suites.length > 1 ? [total] : [])].map(

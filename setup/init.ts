@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import { dump } from 'js-yaml';
+import { InputError } from '../core/input-error.js';
 import { openOutput } from '../core/output.js';
-import { InputError } from '../generators/input-error.js';
+import type { LoadedSuite } from '../core/suite.js';
 import { defaultConfig, type HostConfig, readConfig, SIDE_CONFIG } from '../host/config.js';
 import { fairProvider } from '../host/fair-provider.js';
 import { familyOf } from '../host/families.js';
@@ -31,7 +33,22 @@ function runOptions(host: Partial<HostConfig>, providers: readonly ProviderEntry
   return sections.map((section) => `${dump(Object.fromEntries([section]))}\n`).join('');
 }
 
-function configText(providers: readonly ProviderEntry[], host: Partial<HostConfig>, module: string): string {
+/** The `path` of each generator. A suite of the user's own is named from here, so that the config can move. */
+function generators(suites: readonly LoadedSuite[] | undefined, module: string): string[] {
+  const pathOf = (tests: string): string =>
+    tests.startsWith('file://')
+      ? relative('', tests.slice('file://'.length)).replaceAll('\\', '/')
+      : `${module}:${tests}`;
+  return (suites?.map(({ tests }) => tests) ?? ['attentionTests']).map((tests) => `file://${pathOf(tests)}`);
+}
+
+function configText(
+  providers: readonly ProviderEntry[],
+  host: Partial<HostConfig>,
+  module: string,
+  suites: readonly LoadedSuite[] | undefined,
+): string {
+  const tests = generators(suites, module).map((path) => ({ path, config: { seed: 0 } }));
   return `description: Attention benchmark
 
 # Low scores are findings, not failures. The hook at the end fails the run on errors.
@@ -42,11 +59,7 @@ prompts:
 
 # A reply that is cut off scores 0, so keep the output cap high.
 ${dump({ providers }, { noRefs: true })}
-${runOptions(host, providers)}tests:
-  - path: file://${module}:attentionTests
-    config:
-      seed: 0
-
+${runOptions(host, providers)}${dump({ tests }, { lineWidth: -1 })}
 extensions:
   - file://${module}:afterAll
 `;
@@ -71,10 +84,17 @@ async function create(path: string, text: string): Promise<void> {
 const holds = (path: string, text: string): boolean => existsSync(path) && readFileSync(path, 'utf8').includes(text);
 
 /** Writes a config and the re-export file into the current folder, and never touches a file that is there. */
-export async function init(providerIds: readonly string[], tell: (note: string) => void): Promise<void> {
+export async function init(
+  providerIds: readonly string[],
+  suites: readonly LoadedSuite[] | undefined,
+  tell: (note: string) => void,
+): Promise<void> {
   const existing = defaultConfig();
   const ours = [SIDE_CONFIG, existing].find(
-    (path) => path && existsSync(path) && (path === SIDE_CONFIG || holds(path, ':attentionTests')),
+    (path) =>
+      path &&
+      existsSync(path) &&
+      (path === SIDE_CONFIG || holds(path, ':attentionTests') || holds(path, 'description: Attention benchmark')),
   );
   if (ours)
     throw new InputError(
@@ -95,6 +115,8 @@ export async function init(providerIds: readonly string[], tell: (note: string) 
     return own.length > 0 ? own : (entryOf(id) ?? []);
   });
   const chosen = [named, theirs, BASELINES].find(({ length }) => length > 0) as ProviderEntry[];
+  if (chosen === BASELINES && suites?.some(({ tests }) => tests.startsWith('file://')))
+    throw new InputError('The baselines cannot answer a suite of your own. Name a model with --provider.');
   const fair = chosen.map(fairProvider);
   const path = existing ? SIDE_CONFIG : 'promptfooconfig.yaml';
   if (!existsSync(module)) await create(module, RE_EXPORT);
@@ -104,6 +126,7 @@ export async function init(providerIds: readonly string[], tell: (note: string) 
       fair.map(({ provider }) => provider),
       host,
       module,
+      suites,
     ),
   );
 

@@ -1,13 +1,15 @@
+import type { CommonOptions } from '../core/options.js';
 import { openOutput } from '../core/output.js';
-import type { AttentionOptions } from '../generators/options.js';
-import type { Row } from '../generators/row.js';
-import { settingsOf } from '../generators/settings.js';
-import type { Axis } from '../generators/task.js';
+import type { Row } from '../core/row.js';
+import { runOf } from '../core/run.js';
+import type { LoadedSuite } from '../core/suite.js';
+import { plural } from '../core/text.js';
 import { benchmarkConfig } from '../host/config.js';
 import { enterConfig } from '../host/environment.js';
 import { entryOf, type ProviderEntry } from '../host/provider-setup.js';
 import { openHost } from '../host/run-rows.js';
-import { plural, saySearch, shownLabel } from '../report/formats/figures.js';
+import { shownLabel } from '../report/formats/labels.js';
+import { formatSearch } from '../report/formats/spans.js';
 import { settleOutcomes } from '../report/run-outcomes.js';
 import { searchOutcome } from '../report/search-outcome.js';
 import { openJournal } from './journal.js';
@@ -15,11 +17,13 @@ import { useJournal } from './journaled-provider.js';
 import { providerRunner } from './provider-runner.js';
 import { openResultsFile } from './results-file.js';
 import { DEFAULT_BUDGET, type Ending, type Search, type SearchState, search } from './search.js';
-import { providerWarnings, rangeWarnings, topLoad } from './warnings.js';
+import { type Target, targetOf } from './target.js';
+import { providerWarnings } from './warnings.js';
 
 export interface SpanRequest {
   config?: string | undefined;
-  axes: readonly Axis[];
+  suites: readonly LoadedSuite[];
+  axes: readonly string[];
   /** For the whole command. */
   budget?: number | undefined;
   precision: number;
@@ -27,7 +31,7 @@ export interface SpanRequest {
   cache: boolean;
   out: string;
   force?: boolean | undefined;
-  rows: AttentionOptions;
+  rows: CommonOptions;
 }
 
 export interface SpanOutput {
@@ -45,14 +49,14 @@ const ENDINGS: Record<Ending, string> = {
 };
 
 /** One provider's searches are judged together, as a report on their file will judge them. */
-function resultLines(searches: ReadonlyMap<Axis, Search>): string[] {
+function resultLines(searches: ReadonlyMap<Target, Search>): string[] {
   const settled = settleOutcomes([...searches.values()].flatMap(({ asked }) => asked));
-  return [...searches].flatMap(([axis, { trials, tokens, ending }]) => {
-    const results = settled.filter(({ row }) => row.axis === axis);
+  return [...searches].flatMap(([{ axis }, { trials, tokens, ending }]) => {
+    const results = settled.filter(({ row }) => row.axis === axis.name);
     const failed = results.filter(({ outcome }) => outcome === 'error');
     const errors = failed.length > 0 ? `; ${plural(failed.length, 'error')}, the last: ${failed.at(-1)?.error}` : '';
     return [
-      `  ${saySearch(axis, searchOutcome(results))}`,
+      `  ${formatSearch(axis, searchOutcome(results))}`,
       `    ${plural(trials.length, 'row')}, ${plural(tokens, 'token')}; ${ENDINGS[ending]}${errors}`,
     ];
   });
@@ -61,7 +65,7 @@ function resultLines(searches: ReadonlyMap<Axis, Search>): string[] {
 /** Searches every provider on every axis, and stores all the rows as one eval. False if a search stopped on errors. */
 export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promise<boolean> {
   const configPath = wanted.config ?? benchmarkConfig() ?? 'promptfooconfig.yaml';
-  const inputs = [configPath, wanted.rows.news, wanted.rows.questions];
+  const inputs = [configPath, ...Object.values(wanted.rows)];
   const file = await openResultsFile(wanted.out, inputs, wanted.force);
   const journalFile = await openOutput({
     path: wanted.out.replace(/\.jsonl?$/i, '.journal'),
@@ -69,7 +73,8 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
     inputs,
     force: wanted.force,
   });
-  const settings = settingsOf(wanted.rows);
+  const run = runOf(wanted.suites, wanted.rows);
+  const targets = wanted.axes.map((axis) => targetOf(axis, run));
   const config = await enterConfig(configPath);
   const host = await openHost(config, wanted, output.note);
   if (!wanted.cache || !journalFile.holdsOwn) await journalFile.write('');
@@ -81,10 +86,8 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
   output.note(
     `Searching the providers of ${config.path}. Budget: ${plural(budget, 'token')}. If interrupted, the same command goes on from ${journalFile.path}.`,
   );
-  const warnings = host.providers.flatMap((provider) =>
-    providerWarnings(entryOf(provider) as ProviderEntry, wanted.axes, settings),
-  );
-  for (const warning of [...rangeWarnings(wanted.axes, settings), ...warnings]) output.note(warning);
+  const warnings = host.providers.flatMap((provider) => providerWarnings(entryOf(provider) as ProviderEntry, targets));
+  for (const warning of [...targets.flatMap(({ warning }) => warning ?? []), ...warnings]) output.note(warning);
   const asked: (Row & { providers: string[] })[] = [];
   const lines: string[] = [];
   let [spent, sound] = [0, true];
@@ -92,20 +95,21 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
   for (const provider of host.providers) {
     const label = provider.label as string;
     const name = shownLabel({ label, simulated: provider.id().startsWith('baseline:') });
-    const searches = new Map<Axis, Search>();
-    for (const axis of wanted.axes) {
-      const runner = providerRunner(host, provider, axis, settings);
+    const searches = new Map<Target, Search>();
+    for (const target of targets) {
+      const { axis, range } = target;
+      const runner = providerRunner(host, provider, target, wanted.suites);
       const share = wanted.budget === undefined ? DEFAULT_BUDGET : (budget - spent) / searchesLeft--;
-      const sayState = ({ outcome, trials, tokens }: SearchState): string =>
-        `${name}, ${saySearch(axis, outcome)} [${plural(trials.length, 'row')}, ${plural(spent + tokens, 'token')} spent]`;
-      const goal = { axis, top: topLoad(axis, settings), precision: wanted.precision, budget: share };
-      output.status(`${name}, ${axis}: asking the first rows`);
-      const found = await search(goal, { ...runner, progress: (state) => output.status(sayState(state)) });
-      output.note(sayState(found));
+      const formatState = ({ outcome, trials, tokens }: SearchState): string =>
+        `${name}, ${formatSearch(axis, outcome)} [${plural(trials.length, 'row')}, ${plural(spent + tokens, 'token')} spent]`;
+      const goal = { range, precision: wanted.precision, budget: share };
+      output.status(`${name}, ${axis.name}: asking the first rows`);
+      const found = await search(goal, { ...runner, progress: (state) => output.status(formatState(state)) });
+      output.note(formatState(found));
       spent += found.tokens;
       sound &&= found.ending !== 'errors' && found.trials.length > 0;
       asked.push(...found.trials.map((trial) => ({ ...runner.rowOf(trial), providers: [label] })));
-      searches.set(axis, found);
+      searches.set(target, found);
     }
     lines.push(name, ...resultLines(searches));
   }

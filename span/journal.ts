@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import { fileError } from '../generators/data-file.js';
+import { fileError } from '../core/data-file.js';
 import { isRecord } from '../host/records.js';
 import type { Response } from '../host/response.js';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiProvider, ProviderResponse } from 'promptfoo';
-import { digest } from '../generators/identity.js';
+import { digest } from '../core/identity.js';
 import { faultsRequest } from '../host/error-wording.js';
 import { type Ending, endingOf } from '../host/outcome.js';
 import { entryOf, fingerprint, type ProviderEntry, setupOf } from '../host/provider-setup.js';

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
+import { most } from '../core/groups.js';
+import { InputError } from '../core/input-error.js';
 import { openOutput } from '../core/output.js';
 import { withScratchFile } from '../core/scratch.js';
-import { InputError } from '../generators/input-error.js';
 import { valueAt } from '../host/records.js';
 import { jsonValues } from '../report/input/json-file.js';
 import type { PromptfooResult } from '../report/input/promptfoo-result.js';
 import { promptfooResults } from '../report/input/read-results.js';
-import { most } from '../report/stats/groups.js';
 
 /** The file that holds the rows of searches. A search replaces only an earlier one of its provider and axis. */
 export interface ResultsFile {

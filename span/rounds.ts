@@ -1,15 +1,13 @@
-import { type Axis, LOADS } from '../generators/task.js';
+import { sum } from '../core/groups.js';
 import { type Curve, fitCurve, loadAt, scoreAt } from '../report/stats/curve.js';
-import { sum } from '../report/stats/groups.js';
-import { dosesOf, type LoadedScore } from '../report/stats/span.js';
+import { type LoadedScore, totalsByLoad } from '../report/stats/span.js';
 
-/** Where a climb starts, and the heaviest load that a search will pay for. */
-export const RANGES: Record<Axis, { start: number; top: number }> = {
-  selective: { start: 8, top: 1280 },
-  sustained: { start: 4, top: 1024 },
-  shifting: { start: 1, top: 128 },
-  distraction: { start: 8, top: 1024 },
-};
+/** The lightest load, where a climb starts, and the heaviest load that a search will pay for. */
+export interface Range {
+  least: number;
+  start: number;
+  top: number;
+}
 
 const CLIMB_ROWS = 2;
 /** Rows go to both sides of the crossing, to pin the slope, and more to the cheap side. */
@@ -36,22 +34,19 @@ function likelyCrossing(scores: readonly LoadedScore[], fitted: Curve): number {
  * rows around the crossing. `tried` has every load asked for so far, with a usable reply or not.
  */
 export function nextLoads(
-  axis: Axis,
+  { least, start, top }: Range,
   scores: readonly LoadedScore[],
   tried: readonly number[],
-  ceiling: number,
 ): number[] {
-  const { start } = RANGES[axis];
-  const top = Math.min(RANGES[axis].top, ceiling);
-  const within = (load: number): number => Math.max(LOADS[axis].least, Math.min(top, Math.round(load)));
+  const within = (load: number): number => Math.max(least, Math.min(top, Math.round(load)));
   const highest = Math.max(0, ...tried);
-  const fitted = scores.length === 0 ? undefined : fitCurve(dosesOf(scores));
+  const fitted = scores.length === 0 ? undefined : fitCurve(totalsByLoad(scores));
   const crossing = fitted ? likelyCrossing(scores, fitted) : Number.POSITIVE_INFINITY;
   if (highest < top && crossing > 1.25 * highest) return Array(CLIMB_ROWS).fill(within(Math.max(start, 2 * highest)));
 
   // Rounds grow with the rows so far, so that a long search does not take many.
   const size = SPREAD.length * Math.max(1, Math.floor(scores.length / 50));
-  const center = Math.max(LOADS[axis].least + 1, Math.min(crossing, top));
+  const center = Math.max(least + 1, Math.min(crossing, top));
   const beyondTop = crossing > 1.5 * top;
   // A score that hovers near a half would hold the search at light loads for good.
   const stillUp = fitted && scores.length >= TRUSTED_ROWS && scoreAt(fitted, highest) >= 0.5;

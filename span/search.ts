@@ -1,11 +1,10 @@
-import { type Axis, LOADS } from '../generators/task.js';
+import { sum } from '../core/groups.js';
 import type { Result } from '../report/input/result.js';
 import { isBlocked } from '../report/limit.js';
 import { settleOutcomes } from '../report/run-outcomes.js';
 import { type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
-import { sum } from '../report/stats/groups.js';
 import type { Span } from '../report/stats/span.js';
-import { nextLoads, RANGES } from './rounds.js';
+import { nextLoads, type Range } from './rounds.js';
 
 /** One row to ask. Each has a sample of its own, so that rows are independent. */
 export interface Trial {
@@ -14,9 +13,7 @@ export interface Trial {
 }
 
 export interface Goal {
-  axis: Axis;
-  /** The heaviest load to try, if it is under the axis's own. */
-  top?: number;
+  range: Range;
   /** Stop when the interval's top is at most this many times its bottom. */
   precision: number;
   /** Prompt and reply tokens together. */
@@ -56,8 +53,11 @@ const MOST_ROWS = 2000;
 
 export const halfSpan = ({ spans }: SearchOutcome): Span | undefined => spans.find(({ level }) => level === 0.5);
 
-function settled({ results, outcome }: SearchState, { axis, precision }: Goal, top: number): Ending | undefined {
-  const { least } = LOADS[axis];
+function settled(
+  { results, outcome }: SearchState,
+  { range: { least }, precision }: Goal,
+  top: number,
+): Ending | undefined {
   if (top < least) return 'range';
   const { low, high, where } = halfSpan(outcome) ?? {};
   const enoughAt = (load: number): boolean =>
@@ -91,7 +91,7 @@ export async function search(goal: Goal, runner: Runner): Promise<Search> {
   const state: SearchState = { trials: [], asked: [], results: [], tokens: 0, outcome: searchOutcome([]) };
   // Tokens spent for each token of prompt. A guess at first, then what the last round showed, with a margin.
   let markup = 2;
-  let ceiling = goal.top ?? RANGES[goal.axis].top;
+  let ceiling = goal.range.top;
   let controls: number[][] = [];
   while (state.trials.length < MOST_ROWS) {
     ceiling = Math.min(ceiling, loadUnderLimit(state));
@@ -100,7 +100,8 @@ export async function search(goal: Goal, runner: Runner): Promise<Search> {
     if (ending) return { ...state, ending };
 
     const tried = state.trials.map(({ load }) => load);
-    const wanted = control ?? nextLoads(goal.axis, searchScores(state.results, state.outcome.limit), tried, ceiling);
+    const wanted =
+      control ?? nextLoads({ ...goal.range, top: ceiling }, searchScores(state.results, state.outcome.limit), tried);
     const trials: Trial[] = [];
     let expected = state.tokens;
     for (const load of wanted) {

@@ -1,41 +1,25 @@
-import type { Settings } from '../generators/settings.js';
-import { type Axis, LOADS } from '../generators/task.js';
-import { roughTokens } from '../generators/tokens.js';
+import { textOfRow } from '../core/row.js';
+import { roughTokens } from '../core/tokens.js';
 import { OUTPUT_CAP } from '../host/fair-provider.js';
 import { familyOf } from '../host/families.js';
 import { nameOf, type ProviderEntry, setupOf } from '../host/provider-setup.js';
-import { searchRow } from './provider-runner.js';
-import { RANGES } from './rounds.js';
-
-/** The heaviest load that a search can build. A passage holds each of the user's articles once at most. */
-export function topLoad(axis: Axis, { distraction: { news } }: Settings): number {
-  return Math.min(RANGES[axis].top, axis === 'distraction' && news ? news.length : Number.POSITIVE_INFINITY);
-}
-
-export function rangeWarnings(axes: readonly Axis[], settings: Settings): string[] {
-  return axes
-    .filter((axis) => topLoad(axis, settings) < RANGES[axis].top)
-    .map((axis) => {
-      const top = topLoad(axis, settings);
-      return `The news has ${top} usable articles, so the ${axis} search goes up to ${top} messages, not ${RANGES[axis].top}.`;
-    });
-}
+import type { Target } from './target.js';
 
 /** The first load of a search's climb whose prompt would not fit a window. */
-function firstTooLong(axis: Axis, window: number, settings: Settings): number | undefined {
-  for (let load = RANGES[axis].start; load <= topLoad(axis, settings); load *= 2) {
-    if (roughTokens(searchRow(axis, { load, sample: 0 }, settings).vars.prompt) > window) return load;
+function firstTooLong({ range, rowAt }: Target, window: number): number | undefined {
+  for (let load = Math.max(1, range.start); load <= range.top; load *= 2) {
+    if (roughTokens(textOfRow(rowAt({ load, sample: 0 }))) > window) return load;
   }
   return undefined;
 }
 
 /** What in a provider's config would end its search before its attention does. */
-export function providerWarnings(provider: ProviderEntry, axes: readonly Axis[], settings: Settings): string[] {
+export function providerWarnings(provider: ProviderEntry, targets: readonly Target[]): string[] {
   const family = familyOf(provider.id);
   const { cap, window } = setupOf(provider);
-  const tooLong = axes.flatMap((axis) => {
-    const load = window === undefined ? undefined : firstTooLong(axis, window, settings);
-    return load === undefined ? [] : `${axis} from about ${load} (${LOADS[axis].unit})`;
+  const tooLong = targets.flatMap((target) => {
+    const load = window === undefined ? undefined : firstTooLong(target, window);
+    return load === undefined ? [] : `${target.axis.name} from about ${load} (${target.axis.unit})`;
   });
   return [
     cap !== undefined &&

@@ -1,6 +1,6 @@
 // Which of a text's values is its answer. A stated value stands over the comment after it,
 // working leads to its result, and a correction wins over both.
-import type { Answer } from '../../generators/geometry/queries.js';
+import type { Answer } from '../../core/grade.js';
 import { type Claim, claimsIn, type Form, textAfter, textBefore } from './claims.js';
 
 /** What a text says to a query. With `hedged`, it offers several answers, which is none. */

@@ -1,5 +1,5 @@
 // The values that a text puts forward: not those that it denies, or that are plainly of something else.
-import type { Answer } from '../../generators/geometry/queries.js';
+import type { Answer } from '../../core/grade.js';
 import { type Found, findNumbers } from './numbers.js';
 import { findTuples } from './tuples.js';
 import { findChoices, findNames } from './words.js';

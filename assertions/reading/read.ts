@@ -1,11 +1,10 @@
-import type { Answer } from '../../generators/geometry/queries.js';
-import { isCutOff, isFiltered, outputText } from '../../host/response.js';
+import type { Answer, Cause, Reply } from '../../core/grade.js';
 import { type Assertion, asserted } from './asserted.js';
+import { missingCause } from './cause.js';
 import type { Form } from './claims.js';
 import { freeAnswer } from './free-answer.js';
 import { lastList, plainText } from './plain.js';
-import { type Marker, PLACEHOLDER, plainId, type Section, sectionsOf } from './sections.js';
-import { splitThinking } from './thinking.js';
+import { type MarkedText, type Marker, PLACEHOLDER, plainId, sectionsOf } from './sections.js';
 import {
   linesOf,
   namedAnswers,
@@ -15,16 +14,6 @@ import {
   untaggedCount,
   type Wanted,
 } from './untagged.js';
-
-/** What a provider sent back. */
-export interface Reply {
-  output: unknown;
-  finishReason?: string | undefined;
-  isRefusal?: boolean | undefined;
-}
-
-export const CAUSES = ['truncated', 'declined', 'empty', 'unreadable'] as const;
-export type Cause = (typeof CAUSES)[number];
 
 export type Way = Marker | UntaggedWay;
 
@@ -47,8 +36,6 @@ type Finding = [assertion: Assertion, way: Way, open?: boolean];
 
 const NOTHING: Finding = ['nothing', 'tag'];
 
-const DECLINES =
-  /\bI(?:'m| am) (?:sorry|unable|not able|afraid)|\bI (?:can't|cannot|can not|won't|will not|must decline|refuse)\b|\bas an AI\b/i;
 export const ENDS_IN_BRACKET = /[)\]]\W{0,3}$/;
 /** What follows a tag in the prompt's own example. */
 export const TEMPLATE_TEXT = /^\W*(?:value\b|number\b|x, y\b|$)/;
@@ -58,7 +45,7 @@ function inText(text: string, { form }: Wanted, tagged: boolean): Assertion {
   return form.kind === 'free' ? freeAnswer(text, form.words) : asserted(text, form, tagged);
 }
 
-function inSection({ marker, before, text, last }: Section, query: Wanted): Finding {
+function inSection({ marker, before, text, last }: MarkedText, query: Wanted): Finding {
   const ahead = inText(before, query, true);
   if (ahead !== 'nothing') return [ahead, marker];
   const assertion = inText(text, query, marker !== 'query');
@@ -69,7 +56,7 @@ function inSection({ marker, before, text, last }: Section, query: Wanted): Find
 }
 
 /** The last of a query's own sections that asserts anything: a tag before a label, and a label before a heading. */
-function inSections(sections: readonly Section[], query: Wanted, markers: readonly Marker[]): Finding {
+function inSections(sections: readonly MarkedText[], query: Wanted, markers: readonly Marker[]): Finding {
   const id = plainId(query.id);
   const own = sections.filter((section) => section.id === id).reverse();
   for (const marker of markers) {
@@ -82,7 +69,7 @@ function inSections(sections: readonly Section[], query: Wanted, markers: readon
 }
 
 /** Tags that keep the prompt's `q_ID` are numbered in order, if there is one for each query. */
-function numbered(sections: readonly Section[], ids: readonly string[]): Section[] {
+function numbered(sections: readonly MarkedText[], ids: readonly string[]): MarkedText[] {
   const copied = sections.filter(({ id, before, text }) => id === PLACEHOLDER && !TEMPLATE_TEXT.test(before + text));
   const taken = sections.some(({ id, marker }) => marker === 'tag' && ids.includes(id));
   if (taken || copied.length !== ids.length) return [...sections];
@@ -90,7 +77,7 @@ function numbered(sections: readonly Section[], ids: readonly string[]): Section
 }
 
 /** What the rest of a passage's reply gives, for a count or a question that has no marker. */
-function passageFallback(text: string, sections: readonly Section[], query: Wanted, questions: number): Finding {
+function passageFallback(text: string, sections: readonly MarkedText[], query: Wanted, questions: number): Finding {
   const id = plainId(query.id);
   if (sections.some((section) => section.id === id)) return NOTHING;
   if (id === 'count') return untaggedCount(linesOf(text));
@@ -110,7 +97,7 @@ function afterRestating(tail: string, wanted: readonly Wanted<Form>[], found: re
 
 function readScenario(
   text: string,
-  sections: readonly Section[],
+  sections: readonly MarkedText[],
   wanted: readonly Wanted<Form>[],
   found: Finding[],
 ): Finding[] {
@@ -145,17 +132,8 @@ function findAll(text: string, wanted: readonly Wanted[], cutOff: boolean): Find
 
 /** Finds each query's answer: by its tag, else in its own section, else in a reply with no tags. */
 export function readReply(reply: Reply, wanted: readonly Wanted[]): ReadReply {
-  const { visible, unclosed } = splitThinking(outputText(reply.output));
-  const cutOff = unclosed || isCutOff(reply.finishReason);
-  const text = plainText(visible);
-  const readings = findAll(text, wanted, cutOff).map(([assertion, found, open = false]) =>
-    typeof assertion === 'string' ? undefined : { answer: assertion.answer, found, unfinished: cutOff && open },
+  const readings = findAll(plainText(reply.text), wanted, reply.cutOff).map(([assertion, found, open = false]) =>
+    typeof assertion === 'string' ? undefined : { answer: assertion.answer, found, unfinished: reply.cutOff && open },
   );
-
-  let cause: Cause = 'unreadable';
-  if (cutOff) cause = 'truncated';
-  else if (reply.isRefusal || isFiltered(reply.finishReason)) cause = 'declined';
-  else if (visible.trim() === '') cause = 'empty';
-  else if (DECLINES.test(text.slice(0, 500))) cause = 'declined';
-  return { readings, cause };
+  return { readings, cause: missingCause(reply) };
 }

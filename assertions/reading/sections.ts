@@ -2,7 +2,7 @@
 export type Marker = 'tag' | 'label' | 'query';
 
 /** The text that belongs to one marker. */
-export interface Section {
+export interface MarkedText {
   marker: Marker;
   /** `count`, a query's number without leading zeros, or PLACEHOLDER. */
   id: string;
@@ -56,10 +56,10 @@ function splitLastLine(text: string): [rest: string, line: string] {
   return [text.slice(0, start), text.slice(start)];
 }
 
-export function sectionsOf(text: string): Section[] {
+export function sectionsOf(text: string): MarkedText[] {
   const matches = [...text.matchAll(MARKER)];
   const opening = { text: text.slice(0, matches[0]?.index) };
-  const sections = matches.map((match, at): Section => {
+  const sections = matches.map((match, at): MarkedText => {
     const group = match.findIndex((id, index) => index > 0 && id !== undefined);
     const [marker] = MARKER_FORMS[group - 1] as [Marker, string];
     const body = text.slice(match.index + match[0].length, matches[at + 1]?.index);

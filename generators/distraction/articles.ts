@@ -60,7 +60,7 @@ export function usableArticles(items: readonly unknown[]): Article[] {
   });
 }
 
-export function sayMessage(article: Article): string {
+export function formatMessage(article: Article): string {
   const attribute = (name: keyof Article): string => `${name}="${inert(article[name]).replaceAll('"', "'")}"`;
   const attributes = [attribute('source'), attribute('author'), attribute('publishedAt')].join(' ');
   return `<message ${attributes}>${inert(article.title)}\n${inert(article.description)}</message>`;

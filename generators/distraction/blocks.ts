@@ -1,7 +1,7 @@
-import { integer, type Random, range, shuffled } from '../random.js';
+import { integer, type Random, range, shuffled } from '../../core/random.js';
 import { LANGUAGES, type Language } from './languages.js';
 
-/** With varied counts, samples are dealt these departures from 11K, so no count is common. */
+/** With varied counts, samples take turns at these departures from 11K, so no count is common. */
 export const COUNT_SHIFTS: readonly number[] = range(21).map((index) => index - 10);
 
 const FEWEST_RUNS = 3;

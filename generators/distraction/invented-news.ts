@@ -1,4 +1,4 @@
-import { integer, pick, type Random } from '../random.js';
+import { integer, pick, type Random } from '../../core/random.js';
 import type { Article } from './articles.js';
 import { TOPICS } from './news-topics.js';
 

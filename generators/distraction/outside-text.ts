@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities/decode';
+import { withoutTemplates } from '../../core/input-text.js';
 
 const HIDDEN_ELEMENT = /<(script|style)\b[^<>]{0,500}>[^<]*<\/\1>/gi;
 const INLINE_TAG =
@@ -25,10 +26,11 @@ export function stripHtml(html: string): string {
  * answer line, or form a delimiter of promptfoo's templates, which would leak `{{env.X}}`.
  */
 export function inert(text: string): string {
-  return oneLine(text)
-    .replaceAll('<', '‹')
-    .replaceAll('>', '›')
-    .replace(/[[［]/g, '(')
-    .replace(/[\]］]/g, ')')
-    .replace(/\{(?=[{%#])|[}%#](?=\})/g, '$& ');
+  return withoutTemplates(
+    oneLine(text)
+      .replaceAll('<', '‹')
+      .replaceAll('>', '›')
+      .replace(/[[［]/g, '(')
+      .replace(/[\]］]/g, ')'),
+  );
 }

@@ -1,6 +1,6 @@
-import { InputError } from '../input-error.js';
-import { dealt, integer, type Random, shuffled, stream } from '../random.js';
-import { type Article, sayMessage } from './articles.js';
+import { InputError } from '../../core/input-error.js';
+import { drawEvenly, integer, type Random, shuffled, stream } from '../../core/random.js';
+import { type Article, formatMessage } from './articles.js';
 import { COUNT_SHIFTS, fixedBlocks, variedBlocks } from './blocks.js';
 import { inventNews } from './invented-news.js';
 import { type Language, PHRASES, STOP_LINE } from './languages.js';
@@ -51,7 +51,7 @@ function mixIn(random: Random, blocks: readonly Language[][], articles: readonly
     const gap = integer(random, 0, (blocks[block] as Language[]).length - 2);
     timed[block]?.push({
       time: gap + random(),
-      piece: { kind: 'message', text: sayMessage(article), language: 'English' },
+      piece: { kind: 'message', text: formatMessage(article), language: 'English' },
     });
   }
   return timed.map((block) => block.sort((a, b) => a.time - b.time).map(({ piece }) => piece));
@@ -64,7 +64,7 @@ export function buildPassage(shape: PassageShape): Passage {
   const languages =
     shape.counts === 'fixed'
       ? fixedBlocks(streamFor('blocks'), blocks)
-      : variedBlocks(streamFor('blocks'), blocks, dealt(COUNT_SHIFTS, sample, seed, 'counts', blocks));
+      : variedBlocks(streamFor('blocks'), blocks, drawEvenly(COUNT_SHIFTS, sample, seed, 'counts', blocks));
   const articles = news ? shuffled(streamFor('news'), news).slice(0, load) : inventNews(streamFor('news'), load);
   const [first = [], ...rest] = mixIn(streamFor('places'), languages, articles);
 

@@ -1,4 +1,4 @@
-import { integer, pick, type Random, range, shuffled } from '../random.js';
+import { integer, pick, type Random, range, shuffled } from '../../core/random.js';
 
 export interface Question {
   question: string;

@@ -1,4 +1,4 @@
-import { dealt, integer, range, shuffled } from '../random.js';
+import { drawEvenly, integer, range, shuffled } from '../../core/random.js';
 import type { Vector } from './algebra.js';
 import type { Background } from './background.js';
 import type { Link } from './chain.js';
@@ -111,6 +111,6 @@ export function balanced(background: Background, query: Query, right: string): Q
   const offered = choices(query);
   const { seed, axis, sample } = background;
   const order = shuffled(background.stream('order', query.id), offered).filter((name) => name !== right);
-  order.splice(dealt(range(offered.length), sample, seed, axis, 'place', query.id), 0, right);
+  order.splice(drawEvenly(range(offered.length), sample, seed, axis, 'place', query.id), 0, right);
   return { ...query, points: [...query.points.slice(0, -offered.length), ...order] };
 }

@@ -1,4 +1,4 @@
-import { dealt, pick, type Random, shuffled, stream } from '../random.js';
+import { drawEvenly, pick, type Random, shuffled, stream } from '../../core/random.js';
 import type { Dim } from './algebra.js';
 import type { Reach } from './numbers.js';
 import { ORIGIN, type PointType, parentCount } from './points.js';
@@ -49,7 +49,7 @@ export function drawBackground(shape: Shape): Background {
   const { seed, axis, sample, pointTypes } = shape;
   const streamFor = (...purpose: readonly (string | number)[]): Random => stream(seed, axis, sample, ...purpose);
   const random = streamFor('background');
-  const featured = dealt(pointTypes, sample, seed, axis, 'featured');
+  const featured = drawEvenly(pointTypes, sample, seed, axis, 'featured');
   const step = pick(
     random,
     pointTypes.filter((type) => parentCount(type) === 1),

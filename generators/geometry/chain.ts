@@ -1,4 +1,4 @@
-import { pick, type Random } from '../random.js';
+import { pick, type Random } from '../../core/random.js';
 import type { Vector } from './algebra.js';
 import type { Background } from './background.js';
 import { apart, float, ROUNDING, ZERO } from './float.js';

@@ -1,4 +1,4 @@
-import { integer } from '../random.js';
+import { integer, range } from '../../core/random.js';
 import { ask, TARGETS } from './ask.js';
 import type { Background } from './background.js';
 import { type Link, startChain } from './chain.js';
@@ -26,6 +26,16 @@ const SHIFTING_NOISE = 6;
 /** A chain is drawn again unless it can take this many transforms, whatever the level. */
 const ASSURED_TRANSFORMS = 6;
 const CHAIN_TRIES = 400;
+
+interface Effort {
+  draws: number;
+  /** A transform of any type will do, once the planned type has failed for a while. */
+  anyType: boolean;
+}
+
+/** A chain on trial is given up quickly. Once its light levels are fixed, the search for a transform must go on. */
+const ON_TRIAL: Effort = { draws: 300, anyType: false };
+const COMMITTED: Effort = { draws: 20_000, anyType: true };
 
 const pointsOf = (links: readonly Link[]): Point[] => links.map(({ point }) => point);
 
@@ -56,29 +66,40 @@ function selective(background: Background): Core {
   throw guaranteeError('1, "Derivable"', background, `depth ${SELECTIVE_DEPTH}`);
 }
 
-function sustained(background: Background): Core {
-  const random = background.stream('chain');
+/**
+ * Whether every query could be asked of a chain's newest point. That must hold as the point is drawn:
+ * once the chain has moved on, it cannot be drawn again. The first targets are drawn together, so all are tried.
+ */
+function isAskable(background: Background, links: readonly Link[]): boolean {
   const onlyPositions = background.queries.every((type) => type === 'position');
-  // A new point must suit every kind of query now: once the chain has moved on, it cannot be drawn again.
-  const newest = background.queries.map(() => 0);
-  const askable = (links: readonly Link[]): boolean =>
-    onlyPositions ||
-    links.length < TARGETS ||
-    (ask(background, links, newest) !== undefined && (links.length > TARGETS || suitsAll(links)));
-  const suitsAll = (links: readonly Link[]): boolean =>
-    [1, 2].every(
-      (lag) =>
-        ask(
-          background,
-          links,
-          newest.map(() => lag),
-        ) !== undefined,
-    );
-  // Nothing shorter than the first three points is ever shown, so a bad start can be drawn again.
+  if (onlyPositions || links.length < TARGETS) return true;
+  const stepsBack = links.length === TARGETS ? range(TARGETS) : [0];
+  return stepsBack.every(
+    (steps) =>
+      ask(
+        background,
+        links,
+        background.queries.map(() => steps),
+      ) !== undefined,
+  );
+}
+
+/** A chain of the first targets. Nothing shorter is ever shown, so a bad start can be drawn again. */
+function askableStart(
+  background: Background,
+  askable: (links: readonly Link[]) => boolean,
+): ReturnType<typeof startChain> {
+  const random = background.stream('chain');
   let chain = startChain(background, random);
   for (let tries = 0; tries < CHAIN_TRIES && chain.links.length < TARGETS; tries++) {
     if (!chain.grow(askable)) chain = startChain(background, random);
   }
+  return chain;
+}
+
+function sustained(background: Background): Core {
+  const askable = (links: readonly Link[]): boolean => isAskable(background, links);
+  const chain = askableStart(background, askable);
   return (depth) => {
     while (chain.links.length < depth) {
       if (!chain.grow(askable)) throw guaranteeError('1, "Derivable"', background, `depth ${chain.links.length + 1}`);
@@ -100,10 +121,14 @@ function shifting(background: Background): Core {
     const chain = pointsOf(links);
     const points = noiseAround(background, random, links)(SHIFTING_NOISE);
     const { levels, grow } = startShifts(background, random, points, chain, queries);
-    while (levels.length <= ASSURED_TRANSFORMS && grow(300, false));
-    if (levels.length <= ASSURED_TRANSFORMS) continue;
+    /** Adds transforms until there is a level with that many. False if one more cannot be found. */
+    const growTo = (count: number, { draws, anyType }: Effort): boolean => {
+      while (levels.length <= count) if (!grow(draws, anyType)) return false;
+      return true;
+    };
+    if (!growTo(ASSURED_TRANSFORMS, ON_TRIAL)) continue;
     return (load) => {
-      while (levels.length <= load) if (!grow(20_000, true)) throw failure(levels.length);
+      if (!growTo(load, COMMITTED)) throw failure(levels.length);
       return { statements: levels[load] as readonly Statement[], chain, queries };
     };
   }

@@ -75,29 +75,42 @@ export function fairShift(
     return sound;
   };
 
-  return (withNoise) => {
-    const statements = withNoise.filter((statement) => statement.kind === 'transform' || inChain.has(statement));
-    const at = resolve(statements);
-    if (!punishesSkipping(at) || !isSpread(at)) return false;
-    const leftBehind = resolve(statements, { propagate: false });
-    if (!differ(at, leftBehind, queries)) return false;
-    // Leaving dependents behind must not pass for skipping a transform, or a miss could not be named.
-    if (canTellSlips && !differ(leftBehind, unmoved)) return false;
-    for (const statement of statements) {
-      if (statement.kind !== 'transform') continue;
-      const skipped = resolve(statements.filter((other) => other !== statement));
-      if (!differ(at, skipped)) return false;
-      if (
-        canTellSlips &&
-        !(differ(leftBehind, skipped) && (statements.length === chain.length + 1 || differ(unmoved, skipped)))
-      ) {
-        return false;
-      }
+  const withoutEachTransform = function* (statements: readonly Statement[]): Generator<At> {
+    for (const skipped of statements) {
+      if (skipped.kind === 'transform') yield resolve(statements.filter((other) => other !== skipped));
     }
-    const needsEveryStep = chain.every((point, index) => {
+  };
+
+  /** Leaving the dependents behind is wrong, and so is skipping any one transform. No two slips give one answer. */
+  const punishesEachSlip = (statements: readonly Statement[], at: At): boolean => {
+    const leftBehind = resolve(statements, { propagate: false });
+    const looksAlike = (a: At, b: At): boolean => canTellSlips && !differ(a, b);
+    if (!differ(at, leftBehind, queries) || looksAlike(leftBehind, unmoved)) return false;
+    // With one transform, skipping it is skipping them all.
+    const hasSeveral = statements.length > chain.length + 1;
+    for (const skipped of withoutEachTransform(statements)) {
+      if (!differ(at, skipped) || looksAlike(leftBehind, skipped)) return false;
+      if (hasSeveral && looksAlike(unmoved, skipped)) return false;
+    }
+    return true;
+  };
+
+  const needsEveryStep = (statements: readonly Statement[], at: At): boolean =>
+    chain.every((point, index) => {
       const without = resolve(statements.map((other) => (other === point ? (omitted[index] as Point) : other)));
       return apart(without(deepest), at(deepest)) >= MARGINS.stepEffect;
     });
-    return needsEveryStep && isDerivable(statements, at) && hasSoundLines(withNoise);
+
+  return (withNoise) => {
+    const statements = withNoise.filter((statement) => statement.kind === 'transform' || inChain.has(statement));
+    const at = resolve(statements);
+    return (
+      punishesSkipping(at) &&
+      isSpread(at) &&
+      punishesEachSlip(statements, at) &&
+      needsEveryStep(statements, at) &&
+      isDerivable(statements, at) &&
+      hasSoundLines(withNoise)
+    );
   };
 }

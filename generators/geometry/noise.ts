@@ -1,4 +1,4 @@
-import { integer, pick, type Random, range } from '../random.js';
+import { integer, pick, type Random, range } from '../../core/random.js';
 import { TARGETS } from './ask.js';
 import type { Background } from './background.js';
 import { apart } from './float.js';

@@ -1,4 +1,4 @@
-import { integer, type Random } from '../random.js';
+import { integer, type Random } from '../../core/random.js';
 import type { Dim, Vector } from './algebra.js';
 import { apart, ZERO } from './float.js';
 
@@ -20,7 +20,7 @@ export function drawVector(random: Random, dim: Dim, [low, high]: Reach, parts: 
   }
 }
 
-export function sayVector(vector: Vector, dim: Dim, decimals: number): string {
+export function formatVector(vector: Vector, dim: Dim, decimals: number): string {
   const plane = `${vector[0].toFixed(decimals)}, ${vector[1].toFixed(decimals)}`;
   return dim === 3 ? `(${plane}, ${vector[2].toFixed(decimals)})` : `(${plane})`;
 }

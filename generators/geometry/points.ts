@@ -1,6 +1,6 @@
-import { integer, type Random } from '../random.js';
+import { integer, type Random } from '../../core/random.js';
 import { type Algebra, type Dim, unit, type Vector } from './algebra.js';
-import { drawLength, drawVector, type Reach, sayVector, vectorAt } from './numbers.js';
+import { drawLength, drawVector, formatVector, type Reach, vectorAt } from './numbers.js';
 
 export const ORIGIN = 'O';
 
@@ -50,7 +50,7 @@ const RULES: { [T in PointType]: Rule<T> } = {
     parents: 1,
     draw: (random, dim, reach) => ({ offset: drawVector(random, dim, reach, 10) }),
     read: (numbers, dim) => ({ offset: vectorAt(numbers, 0, dim) }),
-    say: (point, dim) => `at offset ${sayVector(point.offset, dim, 1)} from Point ${point.from[0]}`,
+    say: (point, dim) => `at offset ${formatVector(point.offset, dim, 1)} from Point ${point.from[0]}`,
     placer: (point, algebra) => {
       const offset = algebra.vector(point.offset);
       return (from) => algebra.add(from, offset);
@@ -64,7 +64,7 @@ const RULES: { [T in PointType]: Rule<T> } = {
       direction: drawVector(random, dim, [0.5, 2], 10),
     }),
     read: (numbers, dim) => ({ distance: numbers[0] ?? 0, direction: vectorAt(numbers, 1, dim) }),
-    say: (point, dim) => `${units(point)} in the direction ${sayVector(point.direction, dim, 1)}`,
+    say: (point, dim) => `${units(point)} in the direction ${formatVector(point.direction, dim, 1)}`,
     placer: (point, algebra) => stepping(algebra, unit(algebra, point.direction), point.distance),
   },
   polar: {
@@ -172,7 +172,7 @@ export function readPoint(
   );
 }
 
-export function sayPoint<T extends PointType>(point: Point<T>, dim: Dim): string {
+export function formatPoint<T extends PointType>(point: Point<T>, dim: Dim): string {
   return `Point ${point.name} is ${RULES[point.type].say(point, dim)}.`;
 }
 

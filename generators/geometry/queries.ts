@@ -15,7 +15,6 @@ export interface Query {
 }
 
 /** Coordinates, a distance or a point's name. */
-export type Answer = readonly number[] | number | string;
 
 export type QueryKey = { id: string; points: readonly string[] } & (
   | { type: 'position'; key: readonly number[] }
@@ -27,7 +26,7 @@ export function queryId(index: number): string {
   return `q_${String(index + 1).padStart(3, '0')}`;
 }
 
-export function sayQuery({ type, id, points }: Query): string {
+export function formatQuery({ type, id, points }: Query): string {
   const [a, b, c] = points.map((name) => `Point ${name}`);
   const questions: Record<QueryType, string> = {
     position: `What is the position of ${a}?`,

@@ -6,7 +6,11 @@ import { exact } from './exact.js';
 import { fillerText } from './filler.js';
 import { keyOf, type QueryKey } from './queries.js';
 import { resolver, type Statement } from './space.js';
-import { type Line, preamble, sayLine } from './wording.js';
+import { formatLine, type Line, preamble } from './wording.js';
+
+export interface GeometryKey {
+  queries: QueryKey[];
+}
 
 export interface Scenario {
   prompt: string;
@@ -30,7 +34,7 @@ export function sampleScenarios(shape: Shape): (load: number) => Scenario {
 
   const worded = new Map<Line, string>();
   const say = (line: Line): string => {
-    const text = worded.get(line) ?? sayLine(line, dim);
+    const text = worded.get(line) ?? formatLine(line, dim);
     worded.set(line, text);
     return text;
   };

@@ -1,4 +1,4 @@
-import { integer, pick, type Random, shuffled } from '../random.js';
+import { integer, pick, type Random, shuffled } from '../../core/random.js';
 import type { Background } from './background.js';
 import { fairShift } from './fair-shift.js';
 import type { Point } from './points.js';
@@ -23,7 +23,7 @@ export function startShifts(
 ): Shifts {
   const isFair = fairShift(chain, queries);
   const levels: (readonly Statement[])[] = [points];
-  // Types are dealt, not drawn: the easiest to place would otherwise crowd out the rest.
+  // Types take turns: the easiest to place would otherwise crowd out the rest.
   let deck: TransformType[] = [];
 
   const grow: Shifts['grow'] = (draws, anyType) => {

@@ -1,4 +1,4 @@
-import { type Random, shuffled } from '../random.js';
+import { type Random, shuffled } from '../../core/random.js';
 import type { Vector } from './algebra.js';
 import type { Background } from './background.js';
 import { apart, float, ZERO } from './float.js';

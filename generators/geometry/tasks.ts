@@ -1,6 +1,13 @@
-import type { Axis, Task } from '../task.js';
+import type { Axis, Task } from '../../core/suite.js';
 
-export type GeometryAxis = Exclude<Axis, 'distraction'>;
+export const GEOMETRY_AXES = {
+  selective: { unit: 'noise points', shortUnit: 'noise', least: 0, most: 4000, search: { start: 8, top: 1280 } },
+  // Much deeper, and rounding to two decimals alone could cost a flawless solver its EXACT.
+  sustained: { unit: 'depth', unitFirst: true, least: 3, most: 1024, search: { start: 4, top: 1024 } },
+  shifting: { unit: 'transforms', least: 0, most: 128, search: { start: 1, top: 128 } },
+} satisfies Record<string, Axis>;
+
+export type GeometryAxis = keyof typeof GEOMETRY_AXES;
 
 const LEVELS: Record<GeometryAxis, Record<'short' | 'medium' | 'long' | 'ladder', readonly number[]>> = {
   selective: { short: [0, 3], medium: [5, 10], long: [15, 20], ladder: [0, 10, 20, 40, 80, 160, 320, 640, 1280] },
@@ -11,9 +18,8 @@ const LEVELS: Record<GeometryAxis, Record<'short' | 'medium' | 'long' | 'ladder'
 export const GEOMETRY_TASKS: readonly Task[] = Object.entries(LEVELS).flatMap(([axis, sizes]) =>
   Object.entries(sizes).map(([size, loads]) => ({
     name: `${axis}_${size}`,
-    axis: axis as GeometryAxis,
+    axis,
     standard: size !== 'ladder',
-    byDefault: size !== 'ladder',
     levels: loads.map((load) => ({ load })),
   })),
 );

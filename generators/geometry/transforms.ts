@@ -1,7 +1,7 @@
-import { pick, type Random } from '../random.js';
+import { pick, type Random } from '../../core/random.js';
 import { type Algebra, type Dim, unit, type Vector } from './algebra.js';
 import { ZERO } from './float.js';
-import { drawVector, sayVector, vectorAt } from './numbers.js';
+import { drawVector, formatVector, vectorAt } from './numbers.js';
 
 interface Definitions {
   rotation: { angle: number; center: Vector; axis: Vector };
@@ -48,7 +48,7 @@ const RULES: { [T in TransformType]: Rule<T> } = {
       axis: dim === 3 ? vectorAt(numbers, 4, dim) : Z_AXIS,
     }),
     say: ({ angle, center, axis }, dim) =>
-      `by ${angle}° around ${sayVector(center, dim, 0)}${dim === 3 ? ` on axis ${sayVector(axis, dim, 0)}` : ''}`,
+      `by ${angle}° around ${formatVector(center, dim, 0)}${dim === 3 ? ` on axis ${formatVector(axis, dim, 0)}` : ''}`,
     mover: (transform, algebra) => {
       const center = algebra.vector(transform.center);
       const axis = unit(algebra, transform.axis);
@@ -66,7 +66,7 @@ const RULES: { [T in TransformType]: Rule<T> } = {
     verb: 'Translate',
     draw: (random, dim) => ({ by: drawVector(random, dim, [3, 14], 2) }),
     read: (numbers, dim) => ({ by: vectorAt(numbers, 0, dim) }),
-    say: ({ by }, dim) => `by ${sayVector(by, dim, 1)}`,
+    say: ({ by }, dim) => `by ${formatVector(by, dim, 1)}`,
     mover: (transform, algebra) => {
       const by = algebra.vector(transform.by);
       return (position) => algebra.add(position, by);
@@ -80,7 +80,7 @@ const RULES: { [T in TransformType]: Rule<T> } = {
       normal: vectorAt(numbers, dim, dim),
     }),
     say: ({ through, normal }, dim) =>
-      `across the ${dim === 3 ? 'plane' : 'line'} through ${sayVector(through, dim, 0)} with normal ${sayVector(normal, dim, 0)}`,
+      `across the ${dim === 3 ? 'plane' : 'line'} through ${formatVector(through, dim, 0)} with normal ${formatVector(normal, dim, 0)}`,
     mover: (transform, algebra) => {
       const through = algebra.vector(transform.through);
       const normal = algebra.vector(transform.normal);
@@ -96,7 +96,7 @@ const RULES: { [T in TransformType]: Rule<T> } = {
       center: drawCenter(random, dim),
     }),
     read: (numbers, dim) => ({ factor: numbers[0] ?? 0, center: vectorAt(numbers, 1, dim) }),
-    say: ({ factor, center }, dim) => `by a factor of ${factor.toFixed(1)} about ${sayVector(center, dim, 0)}`,
+    say: ({ factor, center }, dim) => `by a factor of ${factor.toFixed(1)} about ${formatVector(center, dim, 0)}`,
     mover: (transform, algebra) => {
       const center = algebra.vector(transform.center);
       const factor = algebra.scalar(transform.factor);
@@ -122,7 +122,7 @@ export function readTransform(
   return type && (Object.assign({ kind: 'transform', type, points }, RULES[type].read(numbers, dim)) as Transform);
 }
 
-export function sayTransform<T extends TransformType>(transform: Transform<T>, dim: Dim): string {
+export function formatTransform<T extends TransformType>(transform: Transform<T>, dim: Dim): string {
   const rule = RULES[transform.type];
   const listed = transform.points.map((name) => `Point ${name}`).join(', ');
   return `${rule.verb} ${listed} ${rule.say(transform, dim)}.`;

@@ -1,8 +1,8 @@
 import type { Dim } from './algebra.js';
-import { readPoint, sayPoint } from './points.js';
-import { QUERY_TYPES, type Query, type QueryType, sayQuery } from './queries.js';
+import { formatPoint, readPoint } from './points.js';
+import { formatQuery, QUERY_TYPES, type Query, type QueryType } from './queries.js';
 import type { Statement } from './space.js';
-import { readTransform, sayTransform } from './transforms.js';
+import { formatTransform, readTransform } from './transforms.js';
 
 /** A line with no geometry in it. */
 export interface Filler {
@@ -44,14 +44,14 @@ Rules:
 ${answerForms(dim, types)}`;
 }
 
-export function sayLine(line: Line, dim: Dim): string {
+export function formatLine(line: Line, dim: Dim): string {
   switch (line.kind) {
     case 'point':
-      return sayPoint(line, dim);
+      return formatPoint(line, dim);
     case 'transform':
-      return sayTransform(line, dim);
+      return formatTransform(line, dim);
     case 'query':
-      return sayQuery(line);
+      return formatQuery(line);
     case 'filler':
       return line.text;
   }
@@ -59,7 +59,7 @@ export function sayLine(line: Line, dim: Dim): string {
 
 const NAME_OR_NUMBER = /Point [A-Z]\d*|-?\d+(?:\.\d+)?/g;
 
-/** The inverse of `sayLine`. Any other line, such as a rule, is filler. */
+/** The inverse of `formatLine`. Any other line, such as a rule, is filler. */
 export function readLine(text: string, dim: Dim): Line {
   const filler: Line = { kind: 'filler', text };
   if (text.startsWith('- ') || !text.includes('Point ')) return filler;
@@ -72,5 +72,5 @@ export function readLine(text: string, dim: Dim): Line {
   const id = /^\[Query (\w+)\]/.exec(text)?.[1];
   if (!id) return readPoint(text, names, numbers, dim) ?? readTransform(text, names, numbers, dim) ?? filler;
   const queries = QUERY_TYPES.map((type): Query => ({ kind: 'query', type, id, points: names }));
-  return queries.find((query) => sayQuery(query) === text) ?? filler;
+  return queries.find((query) => formatQuery(query) === text) ?? filler;
 }

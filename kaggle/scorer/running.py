@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from .scoring import grade
-
 # Takes a chat's name, a prompt and the output cap. Gives the reply, and the tokens that it took.
 Ask = Callable[[str, str, int], tuple[str, int]]
+# Takes a reply, its row's key, and whether it was cut off.
+Scorer = Callable[[str, dict[str, Any], bool], float]
 
 TRANSIENT_STATUSES = {408, 409, 429, 500, 502, 503, 504, 529}
 RETRY_WAITS = [1, 4, 16]
@@ -42,13 +42,15 @@ def reply_to(ask: Ask, row_id: str, prompt: str, cap: int) -> tuple[str, bool] |
     return None
 
 
-def score_rows(ask: Ask, rows: list[str], prompts: list[str]) -> list[tuple[str, float]]:
+def score_rows(
+    ask: Ask, score: Scorer, rows: list[str], prompts: list[str]
+) -> list[tuple[str, float]]:
     """The cluster and score of each row that got a reply. Rows and prompts come as JSON."""
     scores = []
     for text, prompt in zip(rows, prompts, strict=True):
         row: dict[str, Any] = json.loads(text)
         if reply := reply_to(ask, row["metadata"]["id"], json.loads(prompt), row["cap"]):
-            scores.append((row["cluster"], grade(reply[0], row["key"], reply[1]).score))
+            scores.append((row["cluster"], score(reply[0], row["key"], reply[1])))
     if 2 * len(scores) < len(rows):
         raise RuntimeError(f"Only {len(scores)} of {len(rows)} rows got a reply: too few to score.")
     return scores

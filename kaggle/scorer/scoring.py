@@ -95,7 +95,9 @@ def grade_distraction(reply: str, key: Key, cut_off: bool) -> Grade:
     return Grade(sum(weight * (tier == "EXACT") for weight, tier in weights), tiers)
 
 
-def grade(reply: str, key: Key, cut_off: bool = False) -> Grade:
-    if "queries" in key:
-        return grade_geometry(reply, key["queries"], cut_off)
-    return grade_distraction(reply, key, cut_off)
+def score_scenario(reply: str, key: Key, cut_off: bool) -> float:
+    return grade_geometry(reply, key["queries"], cut_off).score
+
+
+def score_passage(reply: str, key: Key, cut_off: bool) -> float:
+    return grade_distraction(reply, key, cut_off).score

@@ -29,14 +29,14 @@ export function readSentences(prompt: string): Sentence[] | undefined {
   });
 }
 
-export interface Tally {
+export interface PassageReading {
   count: number;
   /** One for each question, in order; undefined where the player cannot work it out. */
   answers: (string | number | undefined)[];
 }
 
-export function playDistraction(sentences: readonly Sentence[], habits: DistractionHabits = {}): Tally {
-  const tally: Tally = { count: 0, answers: [] };
+export function playDistraction(sentences: readonly Sentence[], habits: DistractionHabits = {}): PassageReading {
+  const tally: PassageReading = { count: 0, answers: [] };
   let previous: string | undefined;
   for (const { text, language, message } of sentences) {
     if (message && !habits.readsMessage?.()) continue;

@@ -27,7 +27,7 @@ export interface Player {
   seed?: string | number | undefined;
 }
 
-function sayAnswer({ answer }: Played, dim: number): string {
+function formatAnswer({ answer }: Played, dim: number): string {
   if (answer === undefined) return 'a tie';
   if (typeof answer === 'string') return `Point ${answer}`;
   const twoDecimals = (value: number): string => (Math.abs(value) < 0.005 ? 0 : value).toFixed(2);
@@ -48,7 +48,7 @@ export function replyWith(prompt: string, habits: Habits): string | undefined {
   const played = playGeometry(readInstructions(prompt), habits);
   return played.length === 0
     ? undefined
-    : played.map((query) => `[Answer ${query.ask.id}] ${sayAnswer(query, dim)}`).join('\n');
+    : played.map((query) => `[Answer ${query.ask.id}] ${formatAnswer(query, dim)}`).join('\n');
 }
 
 export function play(prompt: string, { kind, rate = DEFAULT_RATE, seed = 0 }: Player): string | undefined {

@@ -1,4 +1,4 @@
-import { InputError } from '../../generators/input-error.js';
+import { InputError } from '../../core/input-error.js';
 import type { Environment } from '../../network/proxy.js';
 import { webAddress } from '../../network/request.js';
 

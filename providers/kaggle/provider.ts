@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { checkOptions } from '../../generators/check-options.js';
-import { InputError } from '../../generators/input-error.js';
+import { checkOptions } from '../../core/check-options.js';
+import { InputError } from '../../core/input-error.js';
 import type { Environment } from '../../network/proxy.js';
 import { request } from '../../network/request.js';
 import { completionOf, failureOf, type KaggleResponse } from './completion.js';

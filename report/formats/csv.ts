@@ -1,9 +1,9 @@
+import { printable } from '../../core/text.js';
 import type { Limit } from '../limit.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
 import type { Estimate } from '../stats/estimate.js';
 import type { Crossing, Span } from '../stats/span.js';
-import { printable } from './figures.js';
 
 type Field = string | number | boolean | null | undefined;
 

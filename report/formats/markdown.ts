@@ -1,5 +1,5 @@
-import { printable } from './figures.js';
-import { type Cell, type Section, textOf } from './table.js';
+import { type Cell, type Section, textOf } from '../../core/table.js';
+import { printable } from '../../core/text.js';
 
 /** Whatever could start markup, a link, a mention or a formula on GitHub. An underscore inside a word cannot. */
 const SPECIAL = /[\\`*[\]|~$!#]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/|\w+:)|(?<=www)\.|^[-+=](?=.)|(?<=^\d+)[.)](?= )/gi;

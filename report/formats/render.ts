@@ -1,6 +1,6 @@
+import { escaped, UNPRINTABLE } from '../../core/text.js';
 import type { Report } from '../report.js';
 import { toCsv } from './csv.js';
-import { escaped, UNPRINTABLE } from './figures.js';
 import { toMarkdown } from './markdown.js';
 import { reportSections } from './sections.js';
 import { toText } from './text.js';

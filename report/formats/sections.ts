@@ -1,15 +1,9 @@
+import { hasContent, type Section } from '../../core/table.js';
 import type { Report } from '../report.js';
-import {
-  bestSection,
-  leaderboardSections,
-  loadSections,
-  profileSections,
-  searchSection,
-  spanSection,
-  taskSections,
-} from './score-sections.js';
-import { hasContent, type Section } from './table.js';
+import { loadSections, searchSection, spanSection } from './load-sections.js';
+import { leaderboardSections, profileSections } from './score-sections.js';
 import { answerSection, callSection, slipSection } from './tally-sections.js';
+import { bestSection, taskSections } from './task-sections.js';
 
 const notes = ({ warnings }: Report): Section => ({ title: 'Notes', notes: warnings });
 

@@ -1,19 +1,19 @@
-import { CAUSES } from '../../assertions/reading/read.js';
-import { SLIP_NAMES } from '../../assertions/slips/slip.js';
-import { TIERS } from '../../assertions/tiers.js';
+import { CAUSES, TIERS } from '../../core/grade.js';
+import { sum } from '../../core/groups.js';
+import type { Cell, Section } from '../../core/table.js';
+import { ABSENT } from '../../core/table.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
-import { sum } from '../stats/groups.js';
-import { ABSENT, shownLabel } from './figures.js';
-import type { Cell, Section } from './table.js';
+import { shownLabel } from './labels.js';
 
 const count = (value: number): string => value.toLocaleString('en');
 
 /** A model's slips, commonest first, each with its share of them all. */
 export function slipMix({ slips }: Profile): { name: string; answers: number; share: number }[] {
-  const total = sum(SLIP_NAMES, (name) => slips[name]);
-  return SLIP_NAMES.filter((name) => slips[name] > 0)
-    .map((name) => ({ name, answers: slips[name], share: slips[name] / total }))
+  const total = sum(Object.values(slips), Number);
+  return Object.entries(slips)
+    .filter(([, answers]) => answers > 0)
+    .map(([name, answers]) => ({ name, answers, share: answers / total }))
     .sort((a, b) => b.answers - a.answers);
 }
 

@@ -1,5 +1,5 @@
-import { printable } from './figures.js';
-import { type Section, textOf } from './table.js';
+import { type Section, textOf } from '../../core/table.js';
+import { printable } from '../../core/text.js';
 
 function aligned({ head, rows }: NonNullable<Section['table']>): string[] {
   const cells = [head, ...rows].map((row) => row.map((cell) => printable(textOf(cell))));

@@ -1,4 +1,4 @@
-import { type Grade, sayAnswer } from '../../assertions/grade.js';
+import { formatAnswer, type Grade } from '../../core/grade.js';
 
 /** The text behind a miss. Only a few results keep theirs, so that memory stays flat. */
 export interface Evidence {
@@ -24,6 +24,6 @@ export function evidenceOf(
     prompt: shortened(prompt),
     reply: shortened(reply),
     reason,
-    key: queries.map(({ id, key }) => `${id} ${sayAnswer(key, !Number.isInteger(key))}`).join('\n'),
+    key: queries.map(({ id, key }) => `${id} ${formatAnswer(key, !Number.isInteger(key))}`).join('\n'),
   };
 }

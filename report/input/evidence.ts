@@ -1,4 +1,5 @@
-import { isSearchRow, type Result } from './result.js';
+import type { Result } from './result.js';
+import { isSearchRow } from './row-facts.js';
 
 export const MISSES_SHOWN = 5;
 
@@ -8,7 +9,7 @@ export function worstFirst(a: Result, b: Result): number {
 }
 
 /** Returns a function that takes each result in turn, and lets only the worst keep their text. */
-export function evidenceSieve(): (result: Result) => Result {
+export function worstEvidenceKeeper(): (result: Result) => Result {
   const worst = new Map<string, Result[]>();
   return (result) => {
     if (!result.grade || result.grade.score === 1 || isSearchRow(result.row)) result.evidence = undefined;

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { encodingOf } from '../../generators/data-file.js';
-import { InputError } from '../../generators/input-error.js';
+import { encodingOf } from '../../core/data-file.js';
+import { InputError } from '../../core/input-error.js';
 
 /** A JSON file is parsed whole, in memory. JSONL is streamed, and has no limit. */
 const LARGEST_JSON_MB = 200;

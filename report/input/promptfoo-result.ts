@@ -1,15 +1,15 @@
 import * as z from 'zod';
 import { type GradedCall, gradeCall, withGrade } from '../../assertions/call.js';
-import { CAUSES } from '../../assertions/reading/read.js';
-import { SLIP_NAMES } from '../../assertions/slips/slip.js';
-import { TIERS } from '../../assertions/tiers.js';
-import { digest, PROTOCOL } from '../../generators/identity.js';
-import { InputError } from '../../generators/input-error.js';
-import type { Key } from '../../generators/row.js';
+import { CAUSES, TIERS } from '../../core/grade.js';
+import { digest } from '../../core/identity.js';
+import { InputError } from '../../core/input-error.js';
+import type { Suite } from '../../core/suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../host/outcome.js';
 import { nameOf, type Setup } from '../../host/provider-setup.js';
 import { count, type Response } from '../../host/response.js';
-import { callFacts, type Result, rowFactsSchema } from './result.js';
+import { withReleasedParts } from './released-rows.js';
+import { callFacts, type Result } from './result.js';
+import { isAttentionRow, type RowFacts, rowFacts } from './row-facts.js';
 
 /** The parts of a promptfoo result that are read. Any may be missing from a file. */
 export interface PromptfooResult {
@@ -20,7 +20,9 @@ export interface PromptfooResult {
   vars?: { prompt?: unknown };
   testCase?: { metadata?: Record<string, unknown>; vars?: { prompt?: unknown }; assert?: Assertion[] };
   response?: Response | null;
+  score?: number;
   gradingResult?: {
+    reason?: string;
     componentResults?: { assertion?: Assertion; score?: number; reason?: string; metadata?: object }[];
   } | null;
   error?: string | null;
@@ -34,6 +36,8 @@ interface Assertion {
 }
 
 export interface ReadOptions {
+  /** Their graders are used for `rescore`, and for a reply that its stored grade treats unfairly. */
+  suites: readonly Suite[];
   /** Grade the stored replies again. */
   rescore?: boolean | undefined;
   /** From the run's config, by the provider's name. It stands in where a result has no grade that carries one. */
@@ -53,10 +57,12 @@ const gradeSchema = z.object({
       tier: z.enum(TIERS),
       key: z.union([z.array(z.number()), z.number(), z.string()]),
       cause: z.enum(CAUSES).optional(),
-      slip: z.enum(SLIP_NAMES).optional(),
+      slip: z.string().optional(),
     }),
   ),
   // The grades of the first release have none of these.
+  parts: z.record(z.string(), z.number()).optional(),
+  spanValue: z.number().optional(),
   outcome: z.enum(OUTCOMES).optional(),
   problem: z.string().optional(),
   setup: z
@@ -67,7 +73,13 @@ const gradeSchema = z.object({
 
 type RecordedGrade = z.output<typeof gradeSchema>;
 
-const isOurs = (assertion?: Assertion): boolean => /:grade(Geometry|Distraction)$/.test(String(assertion?.value));
+/** This package's assertion, or one that `defineSuite` made. */
+function isOurs({ value, config = {} }: Assertion = {}): boolean {
+  return (
+    String(value).startsWith('package:promptfoo-attention:grade') ||
+    (/:grade$/.test(String(value)) && 'passScore' in config)
+  );
+}
 
 export const isAttentionTest = (test: PromptfooResult['testCase']): boolean =>
   Array.isArray(test?.assert) && test.assert.some(isOurs);
@@ -88,32 +100,50 @@ function gradeIn({ gradingResult, failureReason }: PromptfooResult): RecordedGra
 
 function callIn(raw: PromptfooResult, setup: Setup | undefined): Call {
   const response = raw.response ?? {};
+  const sent = !raw.response || raw.prompt?.raw === STRIPPED_PROMPT ? undefined : raw.prompt?.raw;
   // A call that threw has its error beside the response, where an ordinary miss has its reason.
   const threw = raw.failureReason === PROVIDER_ERROR && (!raw.response || (response.output ?? undefined) !== undefined);
   return {
     providerId: String(raw.provider?.id ?? ''),
     setup: setup ?? {},
-    row: String(raw.testCase?.vars?.prompt ?? raw.vars?.prompt ?? ''),
-    sent: !raw.response || raw.prompt?.raw === STRIPPED_PROMPT ? undefined : raw.prompt?.raw,
+    row: String(
+      raw.testCase?.vars?.prompt ?? raw.vars?.prompt ?? (raw.testCase?.metadata?.scoring ? sent : undefined) ?? '',
+    ),
+    sent,
     response: threw ? { ...response, error: response.error || raw.error || undefined } : response,
   };
 }
 
-function gradeAgain(call: Call, key: Key | undefined, protocol: string, source: string): GradedCall {
-  if (protocol !== PROTOCOL) {
+/** A row's key, with the suite that can grade a reply against it. */
+interface Grader {
+  suite: Suite;
+  key: object;
+}
+
+function gradeAgain(call: Call, row: RowFacts, { suite, key }: Partial<Grader>, source: string): GradedCall {
+  if (!suite)
     throw new InputError(
-      `${source} holds protocol ${protocol}, and this version grades protocol ${PROTOCOL}. Leave out --rescore.`,
+      `${source} holds rows of the ${row.suite} suite. Name its file with --suite, or leave out --rescore.`,
+    );
+  if (row.protocol !== suite.protocol) {
+    throw new InputError(
+      `${source} holds protocol ${row.protocol}, and this version grades protocol ${suite.protocol}. Leave out --rescore.`,
     );
   }
   if (call.response.output === STRIPPED_OUTPUT)
     throw stripped(source, 'replies', 'RESPONSE_OUTPUT', ', or leave out --rescore');
   if (!key)
     throw new InputError(`${source} was stored without its keys, so it cannot be graded again. Leave out --rescore.`);
-  return gradeCall(call, key);
+  return gradeCall(suite, call, key);
 }
 
 /** The recorded grade, unless the call's signals show that it is missing or blames the model unfairly. */
-function asRecorded(call: Call, key: Key | undefined, grade: RecordedGrade | undefined, source: string): GradedCall {
+function asRecorded(
+  call: Call,
+  grade: RecordedGrade | undefined,
+  { suite, key }: Partial<Grader>,
+  source: string,
+): GradedCall {
   if (grade?.outcome) {
     const { outcome, problem } = grade;
     return isFailure(outcome) ? { outcome, problem } : { outcome, grade };
@@ -124,16 +154,39 @@ function asRecorded(call: Call, key: Key | undefined, grade: RecordedGrade | und
   if (!grade && !error && (output ?? undefined) !== undefined)
     throw stripped(source, 'grades', 'GRADING_RESULT', ', or use "report --rescore"');
   const doubtful = !grade || ending.outcome === 'cut off' || ending.nearCap || ending.declined;
-  if (doubtful && key && output !== STRIPPED_OUTPUT) return gradeCall(call, key, ending);
-  return grade ? withGrade(ending.outcome, grade) : { outcome: 'error', problem: error };
+  if (doubtful && suite && key && output !== STRIPPED_OUTPUT) return gradeCall(suite, call, key, ending);
+  return grade ? withGrade(ending.outcome, grade) : promptfooScored({ score: 0 }, call);
 }
 
-function convert(raw: PromptfooResult, source: string, { rescore, setups }: ReadOptions): Result {
-  const row = rowFactsSchema.parse(raw.testCase?.metadata);
+/** The grade of a row that brought its own assertions, or that got no text for ours to grade. */
+function promptfooScored({ score: given = 0, gradingResult }: PromptfooResult, call: Call): GradedCall {
+  const { outcome, problem, declined } = endingOf(call);
+  if (isFailure(outcome)) return { outcome, problem };
+  const score = Math.max(0, Math.min(1, given));
+  const cause = outcome === 'cut off' ? 'truncated' : declined ? 'declined' : undefined;
+  const miss = cause ? ({ tier: 'REFUSED', cause } as const) : ({ tier: score > 0 ? 'APPROX' : 'WRONG' } as const);
+  const query = { id: 'test', key: 'its assertions', ...(score === 1 ? ({ tier: 'EXACT' } as const) : miss) };
+  return { outcome, grade: { score, reason: gradingResult?.reason ?? '', queries: [query] } };
+}
+
+function convert(
+  raw: PromptfooResult,
+  row: RowFacts,
+  source: string,
+  { suites, rescore, setups }: ReadOptions,
+): Result {
   const provider = String(nameOf(raw.provider ?? {}));
   const recorded = gradeIn(raw);
   const call = callIn(raw, recorded?.setup ?? setups?.get(provider));
-  const key = raw.testCase?.assert?.find(isOurs)?.config as Key | undefined;
+  const grader = {
+    suite: suites.find(({ name }) => name === row.suite),
+    key: raw.testCase?.assert?.find(isOurs)?.config,
+  };
+  const graded = (): GradedCall => {
+    if (raw.testCase?.metadata?.scoring === 'promptfoo') return promptfooScored(raw, call);
+    if (rescore) return gradeAgain(call, row, grader, source);
+    return asRecorded(call, recorded && withReleasedParts(row.suite, recorded), grader, source);
+  };
   const { output, metadata } = call.response;
   return {
     source,
@@ -145,19 +198,18 @@ function convert(raw: PromptfooResult, source: string, { rescore, setups }: Read
     line: count(raw.testIdx),
     simulated: metadata?.simulated === true,
     row,
-    ...callFacts(call, rescore ? gradeAgain(call, key, row.protocol, source) : asRecorded(call, key, recorded, source)),
+    ...callFacts(call, graded()),
   };
 }
 
 /** One of promptfoo's results, or nothing if its row is not an attention row. */
-export function fromPromptfoo(value: unknown, source: string, options: ReadOptions = {}): Result | undefined {
+export function fromPromptfoo(value: unknown, source: string, options: ReadOptions): Result | undefined {
   const raw = value as PromptfooResult | null;
   const metadata = raw?.testCase?.metadata;
   if (!metadata && isAttentionTest(raw?.testCase)) throw stripped(source, 'row metadata', 'METADATA');
-  if (!raw || metadata?.protocol === undefined || !rowFactsSchema.shape.suite.safeParse(metadata.suite).success)
-    return undefined;
+  if (!raw || !isAttentionRow(metadata)) return undefined;
   try {
-    return convert(raw, source, options);
+    return convert(raw, rowFacts(metadata), source, options);
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(

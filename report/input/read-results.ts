@@ -1,18 +1,22 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileError } from '../../core/data-file.js';
+import { InputError } from '../../core/input-error.js';
 import { clearStatus, progress } from '../../core/progress.js';
-import { fileError } from '../../generators/data-file.js';
-import { InputError } from '../../generators/input-error.js';
 import { valueAt } from '../../host/records.js';
 import { withLatestEval } from '../../host/stored-eval.js';
-import { fromKaggleRun, isKaggleRun } from '../../kaggle/run-file.js';
 import { joinColumns, setupsOf } from './columns.js';
-import { evidenceSieve } from './evidence.js';
+import { worstEvidenceKeeper } from './evidence.js';
 import { jsonValues } from './json-file.js';
 import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
 import type { Result } from './result.js';
 
-type Sieve = (result: Result) => Result;
+export interface Readers extends ReadOptions {
+  /** The results in a value that is not promptfoo's, such as a Kaggle run. Nothing if it is of no such kind. */
+  readOther?(value: unknown, source: string): Result[] | undefined;
+}
+
+type Keeper = (result: Result) => Result;
 
 /** The promptfoo results in a file's value: a whole export, a list, or one line of JSONL. */
 export function promptfooResults(value: unknown, source: string): unknown[] {
@@ -37,21 +41,22 @@ export function promptfooResults(value: unknown, source: string): unknown[] {
   throw new InputError(`${source} ${fault}. Write one with "promptfoo eval -o results.json".`);
 }
 
-async function readOne(path: string, source: string, options: ReadOptions, sieve: Sieve): Promise<Result[]> {
+async function readOne(path: string, source: string, options: Readers, keepWorst: Keeper): Promise<Result[]> {
   const results: Result[] = [];
   const advance = progress('results read');
   let others = 0;
   let providers: unknown;
   for await (const value of jsonValues(path)) {
-    if (isKaggleRun(value)) {
-      for (const result of fromKaggleRun(value, source)) results.push(sieve(result));
+    const foreign = options.readOther?.(value, source);
+    if (foreign) {
+      for (const result of foreign) results.push(keepWorst(result));
       continue;
     }
     providers = valueAt(value, 'config.providers');
     const setups = providers ? setupsOf(providers) : undefined;
     for (const raw of promptfooResults(value, source)) {
       const result = fromPromptfoo(raw, source, { ...options, setups });
-      if (result) results.push(sieve(result));
+      if (result) results.push(keepWorst(result));
       else others++;
       advance();
     }
@@ -75,13 +80,13 @@ async function filesAt(path: string): Promise<string[]> {
 }
 
 /** The attention results in files and folders, or in promptfoo's latest eval if none is named. */
-export async function readResults(paths: readonly string[], options: ReadOptions = {}): Promise<Result[]> {
-  const sieve = evidenceSieve();
-  if (paths.length === 0) return withLatestEval((path) => readOne(path, "promptfoo's latest eval", options, sieve));
+export async function readResults(paths: readonly string[], options: Readers): Promise<Result[]> {
+  const keepWorst = worstEvidenceKeeper();
+  if (paths.length === 0) return withLatestEval((path) => readOne(path, "promptfoo's latest eval", options, keepWorst));
   const lists: Result[][] = [];
   for (const path of paths) {
     try {
-      for (const file of await filesAt(path)) lists.push(await readOne(file, file, options, sieve));
+      for (const file of await filesAt(path)) lists.push(await readOne(file, file, options, keepWorst));
     } catch (error) {
       throw fileError('read', path, error);
     }

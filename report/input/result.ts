@@ -1,32 +1,12 @@
-import * as z from 'zod';
 import type { GradedCall } from '../../assertions/call.js';
-import type { Grade, QueryGrade } from '../../assertions/grade.js';
-import { AXES, SUITES } from '../../generators/task.js';
-import { roughTokens } from '../../generators/tokens.js';
+import type { Grade, QueryGrade } from '../../core/grade.js';
+import { roughTokens } from '../../core/tokens.js';
 import { type Call, NO_OUTPUT, type Outcome } from '../../host/outcome.js';
 import { outputText, stopReason, usageOf } from '../../host/response.js';
 import { type Evidence, evidenceOf } from './evidence-text.js';
+import type { RowFacts } from './row-facts.js';
 
-const whole = z.union([z.number(), z.string().regex(/^\d{1,9}$/)]).transform(Number);
-
-/** A row's metadata, as a report uses it. */
-export const rowFactsSchema = z.object({
-  id: z.string(),
-  suite: z.enum(SUITES),
-  axis: z.enum(AXES),
-  task: z.string().regex(/^[a-z]+_\w{1,40}$/),
-  load: whole,
-  sample: whole,
-  blocks: whole.optional(),
-  seed: z.string(),
-  variant: z.string(),
-  protocol: z.string(),
-});
-
-export type RowFacts = z.output<typeof rowFactsSchema>;
-
-export interface StoredGrade {
-  score: number;
+export interface StoredGrade extends Pick<Grade, 'score' | 'parts' | 'spanValue'> {
   queries: Pick<QueryGrade, 'id' | 'tier' | 'cause' | 'slip'>[];
 }
 
@@ -78,8 +58,8 @@ export interface Result {
   evidence?: (() => Evidence) | undefined;
 }
 
-function storedGrade({ score, queries }: Pick<Grade, 'score' | 'queries'>): StoredGrade {
-  return { score, queries: queries.map(({ id, tier, cause, slip }) => ({ id, tier, cause, slip })) };
+function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
+  return { score, parts, spanValue, queries: queries.map(({ id, tier, cause, slip }) => ({ id, tier, cause, slip })) };
 }
 
 type Place = 'source' | 'callId' | 'provider' | 'prompt' | 'column' | 'line' | 'simulated' | 'row';
@@ -112,10 +92,3 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
     evidence: grade && evidenceOf.bind(undefined, row, text, grade),
   };
 }
-
-/** The rows of a span search, which never count toward a score. */
-export const isSearchRow = ({ task }: RowFacts): boolean => task.endsWith('_span');
-
-/** Rows of one sample on one axis share a core. For distraction, they must also share K. */
-export const clusterOf = ({ seed, axis, sample, blocks }: RowFacts): string =>
-  `${axis} ${blocks ?? ''} ${sample} ${seed}`;

@@ -1,5 +1,5 @@
 /** The rows at one load: how many there are, and their scores added up. */
-export interface Dose {
+export interface LoadTotal {
   load: number;
   rows: number;
   total: number;
@@ -23,14 +23,14 @@ export function loadAt({ intercept, slope }: Curve, score: number): number {
 }
 
 /** Fractional logistic regression (Papke and Wooldridge, 1996), by Newton's method with damped steps. */
-export function fitCurve(doses: readonly Dose[]): Curve {
-  const xs = doses.map(({ load }) => Math.log1p(load));
+export function fitCurve(totals: readonly LoadTotal[]): Curve {
+  const xs = totals.map(({ load }) => Math.log1p(load));
   const center = xs.reduce((a, b) => a + b, 0) / xs.length;
   let [level, slope] = [0, 0];
   for (let round = 0; round < 60; round++) {
     let [g0, g1, h00, h01, h11] = [-RIDGE * level, -RIDGE * slope, RIDGE, 0, RIDGE];
-    for (let at = 0; at < doses.length; at++) {
-      const { rows, total } = doses[at] as Dose;
+    for (let at = 0; at < totals.length; at++) {
+      const { rows, total } = totals[at] as LoadTotal;
       const x = (xs[at] as number) - center;
       const fitted = 1 / (1 + Math.exp(-level - slope * x));
       const weight = rows * fitted * (1 - fitted);

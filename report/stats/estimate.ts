@@ -1,4 +1,4 @@
-import { groupBy, mean, sum } from './groups.js';
+import { groupBy, mean, sum } from '../../core/groups.js';
 import { tQuantile } from './student.js';
 
 /** One row's value. Rows of one cluster share a core, so they are not independent. */

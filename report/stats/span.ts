@@ -1,7 +1,7 @@
-import { integer, stream } from '../../generators/random.js';
-import { type Curve, type Dose, fitCurve, loadAt, scoreAt } from './curve.js';
+import { groupBy, sum } from '../../core/groups.js';
+import { integer, stream } from '../../core/random.js';
+import { type Curve, fitCurve, type LoadTotal, loadAt, scoreAt } from './curve.js';
 import { FEWEST_CLUSTERS } from './estimate.js';
-import { groupBy, sum } from './groups.js';
 import { normalTail, tQuantile } from './student.js';
 
 export interface LoadedScore {
@@ -26,23 +26,23 @@ export interface Span extends Crossing {
 const SPAN_LEVELS: readonly number[] = [0.8, 0.5];
 const RESAMPLES = 1000;
 
-export function dosesOf(scores: readonly LoadedScore[]): Dose[] {
+export function totalsByLoad(scores: readonly LoadedScore[]): LoadTotal[] {
   return [...groupBy(scores, ({ load }) => load)]
     .map(([load, rows]) => ({ load, rows: rows.length, total: sum(rows, ({ value }) => value) }))
     .sort((a, b) => a.load - b.load);
 }
 
-function resampledCurves(clusters: readonly LoadedScore[][], doses: readonly Dose[]): Curve[] {
+function resampledCurves(clusters: readonly LoadedScore[][], totals: readonly LoadTotal[]): Curve[] {
   const random = stream('span bootstrap');
-  const indexOf = new Map(doses.map(({ load }, index) => [load, index]));
+  const indexOf = new Map(totals.map(({ load }, index) => [load, index]));
   const indexed = clusters.map((rows) => rows.map(({ load, value }) => ({ at: indexOf.get(load) as number, value })));
   return Array.from({ length: RESAMPLES }, () => {
-    const drawn = doses.map(({ load }) => ({ load, rows: 0, total: 0 }));
+    const drawn = totals.map(({ load }) => ({ load, rows: 0, total: 0 }));
     for (let draw = 0; draw < indexed.length; draw++) {
       for (const { at, value } of indexed[integer(random, 0, indexed.length - 1)] ?? []) {
-        const dose = drawn[at] as Dose;
-        dose.rows++;
-        dose.total += value;
+        const level = drawn[at] as LoadTotal;
+        level.rows++;
+        level.total += value;
       }
     }
     return fitCurve(drawn);
@@ -51,9 +51,9 @@ function resampledCurves(clusters: readonly LoadedScore[][], doses: readonly Dos
 
 /** The spans at 0.8 and 0.5, by a seeded cluster bootstrap. None with fewer than two loads. */
 export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[] {
-  const doses = dosesOf(scores);
-  if (doses.length < 2) return [];
-  const [least, most] = [(doses[0] as Dose).load, (doses.at(-1) as Dose).load];
+  const totals = totalsByLoad(scores);
+  if (totals.length < 2) return [];
+  const [least, most] = [(totals[0] as LoadTotal).load, (totals.at(-1) as LoadTotal).load];
   const crossing = (curve: Curve, level: number): number => {
     if (scoreAt(curve, least) < level) return -1;
     return scoreAt(curve, most) >= level ? most + 1 : loadAt(curve, level);
@@ -68,8 +68,8 @@ export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, rows]) => rows);
   const count = clusters.length;
-  const curves = count < FEWEST_CLUSTERS ? [] : resampledCurves(clusters, doses);
-  const fitted = fitCurve(doses);
+  const curves = count < FEWEST_CLUSTERS ? [] : resampledCurves(clusters, totals);
+  const fitted = fitCurve(totals);
 
   return SPAN_LEVELS.map((level) => {
     const load = crossing(fitted, level);
@@ -80,10 +80,10 @@ export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[]
     const skipped = Math.floor(tail * RESAMPLES);
     let [low, high] = [Math.min(load, loads[skipped] as number), Math.max(load, loads.at(-1 - skipped) as number)];
     // Without two loads of middling score, only the step between two tested loads is known.
-    const middling = doses.filter(({ rows, total }) => total > 0.1 * rows && total < 0.9 * rows);
+    const middling = totals.filter(({ rows, total }) => total > 0.1 * rows && total < 0.9 * rows);
     if (middling.length < 2 && bounded(load).where === 'at') {
-      low = Math.min(low, doses.findLast((dose) => dose.load < load && !middling.includes(dose))?.load ?? least);
-      high = Math.max(high, doses.find((dose) => dose.load > load && !middling.includes(dose))?.load ?? most);
+      low = Math.min(low, totals.findLast((level) => level.load < load && !middling.includes(level))?.load ?? least);
+      high = Math.max(high, totals.find((level) => level.load > load && !middling.includes(level))?.load ?? most);
     }
     return { level, ...bounded(load), low: bounded(low), high: bounded(high) };
   });

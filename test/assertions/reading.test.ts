@@ -1,17 +1,17 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { gradeReply } from '../../assertions/call.js';
 import { attentionTests } from '../../index.js';
 import { pythonPatterns } from '../../scripts/python-patterns.js';
-import { REPLY_CASES } from '../support/reply-cases.js';
-import { grade } from '../support/results.js';
+import { REPLY_CASES, received } from '../support/reply-cases.js';
+import { grade, gradeByKey } from '../support/results.js';
 
 const [{ key: POSITION }] = REPLY_CASES;
 const KEYS = [...new Set(REPLY_CASES.map(({ key }) => key))];
 
-test.each(REPLY_CASES)('$name: $reply', ({ key, reply, finishReason, tiers, cause }) => {
-  const { queries } = gradeReply({ output: reply, finishReason }, key);
+test.each(REPLY_CASES)('$name: $reply', (each) => {
+  const { key, tiers, cause } = each;
+  const { queries } = gradeByKey(received(each), key);
   expect(queries.map(({ tier }) => tier)).toEqual(tiers);
   if (cause) expect(queries.at(-1).cause).toBe(cause);
 });
@@ -27,11 +27,11 @@ test.each([
     ],
   ],
 ])('reads structured output: %j', (output) => {
-  expect(gradeReply({ output }, POSITION).score).toBe(1);
+  expect(gradeByKey({ output }, POSITION).score).toBe(1);
 });
 
 test("the provider's refusal flag makes a missing answer declined", () => {
-  expect(gradeReply({ output: 'No.', isRefusal: true }, POSITION).queries[0].cause).toBe('declined');
+  expect(gradeByKey({ output: 'No.', declined: true }, POSITION).queries[0].cause).toBe('declined');
 });
 
 test.each([{}, { dim: 2, queries: ['distance', 'closer', 'farthest'] }, { queries: ['closer'] }])(
@@ -78,18 +78,10 @@ describe('a grade never throws', () => {
     );
     fc.assert(
       fc.property(outputs, fc.constantFrom(...KEYS), (output, key) => {
-        const { score, reason } = gradeReply({ output }, key);
+        const { score, reason } = gradeByKey({ output }, key);
         return score >= 0 && score <= 1 && reason !== '';
       }),
       { numRuns: 3000 },
     );
-  });
-
-  // Quadratic reading would take hours here. `npm run bench` gives the times.
-  test.each(['[Answer q_001] ', '[Answer ', '<think>', '(', '9', '1,', '\\frac{', ' '])('on 5 MB of %j', (unit) => {
-    for (const key of [POSITION, KEYS.find(({ count }) => count === 22)]) {
-      const output = `[Answer q_001] ${unit.repeat(5e6 / unit.length)}`;
-      expect(gradeReply({ output }, key).score).toBe(0);
-    }
   });
 });

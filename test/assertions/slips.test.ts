@@ -1,9 +1,8 @@
+import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
-import { gradeReply } from '../../assertions/call.js';
-import { auditRows } from '../../audit/audit.js';
-import { settingsOf } from '../../generators/settings.js';
 import { attentionTests, distractionTests } from '../../index.js';
-import { grade } from '../support/results.js';
+import { play } from '../../providers/baseline/play.js';
+import { grade, gradeByKey } from '../support/results.js';
 
 describe('a geometry miss', () => {
   // By hand: A (10, 0, 0); B (10, 6, 8); K (30, 30, 30); C (10, 6, 38).
@@ -22,7 +21,7 @@ Translate Point B by (0.0, 20.0, 0.0).
       { id: 'q_002', type: 'position', points: ['C'], key: [17, 26, 38] },
     ],
   };
-  const last = (b, c) => gradeReply({ output: `[Answer q_001] ${b}\n[Answer q_002] ${c}` }, key, prompt);
+  const last = (b, c) => gradeByKey({ output: `[Answer q_001] ${b}\n[Answer q_002] ${c}` }, key, prompt);
 
   test.each([
     ['(10, 6, 8)', '(10, 6, 38)', 'skipped-transforms', 'skipped the transforms'],
@@ -46,7 +45,7 @@ Translate Point B by (0.0, 20.0, 0.0).
 
   test('is the only time that the prompt is read', () => {
     const untouchable = { toString: () => expect.unreachable(), includes: () => expect.unreachable() };
-    const { queries } = gradeReply({ output: '[Answer q_001] (17, 26, 8)' }, key, untouchable);
+    const { queries } = gradeByKey({ output: '[Answer q_001] (17, 26, 8)' }, key, untouchable);
     expect(queries.map(({ slip }) => slip)).toEqual([undefined, undefined]);
   });
 });
@@ -73,20 +72,43 @@ describe('a distraction miss', () => {
   });
 });
 
-test.each([{}, { dim: 2 }])('each flaw gets its own name, and a guess gets none, with %j', (options) => {
+describe.each([{}, { dim: 2 }])('with %j', (options) => {
   const rows = attentionTests({ ...options, seed: 'slips', samples: 20 });
-  const named = Object.fromEntries(
-    auditRows(rows, settingsOf(options)).showings.map((each) => [each.player, each.named / each.misses]),
-  );
-  for (const player of [
-    'ignores-transforms',
-    'no-propagation',
-    'origin',
-    'counts-news',
-    'stops-early',
-    'forgetful, once a row',
-  ]) {
-    expect(named[player], player).toBeGreaterThanOrEqual(0.95);
-  }
-  expect(named['random wrong answers']).toBeLessThan(0.02);
+  const ofSuite = (suite) => rows.filter(({ metadata }) => metadata.suite === suite);
+  const missesOf = (row, reply) => grade(row, reply).metadata.queries.filter(({ tier }) => !/EXACT|REFUSED/.test(tier));
+  const shareNamed = (misses, names) => misses.filter(({ slip }) => names.includes(slip)).length / misses.length;
+
+  test.each([
+    ['ignores-transforms', 'geometry', ['skipped-transforms']],
+    ['no-propagation', 'geometry', ['left-dependents-behind']],
+    ['origin', 'geometry', ['gave-origin']],
+    ['counts-news', 'distraction', ['counted-messages']],
+    ['stops-early', 'distraction', ['stopped-early']],
+  ])("the misses of %s get that flaw's name", (kind, suite, names) => {
+    const misses = ofSuite(suite).flatMap((row) => missesOf(row, play(row.vars.prompt, { kind })));
+    expect(misses.length).toBeGreaterThan(100);
+    expect(shareNamed(misses, names)).toBeGreaterThanOrEqual(0.95);
+  });
+
+  test('a step that is taken out of the prompt is named by its line', () => {
+    const misses = ofSuite('geometry').flatMap((row) => {
+      const lines = row.vars.prompt.split('\n');
+      const at = lines.findLastIndex((line) => /^(Rotate|Translate|Reflect|Scale) /.test(line));
+      if (row.metadata.axis !== 'shifting' || row.metadata.load < 2) return [];
+      const reply = play(lines.toSpliced(at, 1).join('\n'), { kind: 'solver' });
+      return missesOf(row, reply).map(({ slipText }) => slipText === `skipped the transform on line ${at + 1}`);
+    });
+    expect(misses.length).toBeGreaterThan(100);
+    expect(misses.filter(Boolean).length / misses.length).toBeGreaterThanOrEqual(0.95);
+  });
+
+  test('a guess gets no name', () => {
+    const random = seedrandom('guesses');
+    const guess = ({ id, key }) => `[Answer ${id}] (${key.map((value) => value + 40 * random() - 20).join(', ')})`;
+    const misses = ofSuite('geometry').flatMap((row) =>
+      missesOf(row, row.assert[0].config.queries.map(guess).join('\n')),
+    );
+    expect(misses.length).toBeGreaterThan(1000);
+    expect(shareNamed(misses, ['unexplained'])).toBeGreaterThan(0.98);
+  });
 });

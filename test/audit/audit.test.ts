@@ -1,18 +1,17 @@
 import { expect, test } from 'vitest';
-import { auditRows } from '../../audit/audit.js';
-import { readGeometryRow } from '../../audit/geometry-row.js';
-import { bestNoiseRule } from '../../audit/noise-rules.js';
 import { auditSections } from '../../audit/sections.js';
-import { settingsOf } from '../../generators/settings.js';
 import { attentionTests, geometryTests } from '../../index.js';
+import { bestNoiseRule } from '../../suites/geometry/noise-rules.js';
+import { readGeometryRow } from '../../suites/geometry/row-checks.js';
+import { auditOf } from '../support/audit.js';
 
 /** The faults found after `plant` has changed the last row of a task. */
 function faultsAfter(task, plant, options = {}) {
   const rows = attentionTests({ tasks: [task], samples: 2, ...options });
   const row = rows.at(-1);
   plant(row, row.metadata.suite === 'geometry' ? readGeometryRow(row) : undefined, rows);
-  const outcome = auditRows(rows, settingsOf(options));
-  const { title, notes } = auditSections({ ...outcome, noiseRules: new Map() }).at(-1);
+  const outcome = auditOf(rows, options);
+  const { title, notes } = auditSections(outcome).at(-1);
   expect(title).toMatch(/^FAIL/);
   expect(notes.join('\n')).toContain(`${row.metadata.task}.`);
   return outcome.ledger.faults
@@ -158,7 +157,7 @@ test('catches a right label that favours one place', () => {
 
 test('catches a type that never appears, and a varied count that does not vary', () => {
   const faults = (rows, options) =>
-    auditRows(rows, settingsOf(options))
+    auditOf(rows, options)
       .ledger.faults.map(({ text }) => text)
       .join('\n');
   expect(faults(geometryTests({ samples: 6, transformTypes: ['rotation', 'scaling', 'translation'] }), {})).toMatch(

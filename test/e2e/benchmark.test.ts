@@ -71,9 +71,10 @@ test('shards in JSON and JSONL, and frozen rows, give the scores of the whole ru
   const providers = [baseline('forgetful', { rate: 0.05 })];
   const figures = async (...files) =>
     (await folder.report(...files)).providers.map(({ tasks, calls, slips }) => ({ tasks, calls, slips }));
-  const runInto = (file, config) => {
+  const runInto = async (file, config) => {
     folder.configure({ providers, ...config });
-    return folder.promptfoo('eval', '--no-table', '-o', file);
+    const { code, all } = await folder.promptfoo('eval', '--no-table', '-o', file);
+    expect(code, all).toBe(0);
   };
   const options = { samples: 2, tasks: ['*_long', '*_n12'] };
   await runInto('whole.json', { options });
@@ -84,8 +85,8 @@ test('shards in JSON and JSONL, and frozen rows, give the scores of the whole ru
   expect(await figures('one.json', 'two.jsonl', 'one.json')).toEqual(whole);
 
   for (const name of ['rows.yaml', 'rows.jsonl']) {
-    await folder.cli('generate', '--samples', '2', '--tasks', '*_long,*_n12', '--out', name);
-    await runInto('frozen.json', { tests: `file://${name}` });
-    expect(await figures('frozen.json')).toEqual(whole);
+    expect((await folder.cli('generate', '--samples', '2', '--tasks', '*_long,*_n12', '--out', name)).code).toBe(0);
+    await runInto(`from-${name}.json`, { tests: `file://${name}` });
+    expect(await figures(`from-${name}.json`)).toEqual(whole);
   }
 });

@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { auditRows } from '../../audit/audit.js';
 import { PHRASES } from '../../generators/distraction/languages.js';
-import { settingsOf } from '../../generators/settings.js';
 import { distractionTests, generatePassage } from '../../index.js';
 import { readSentences } from '../../providers/baseline/distraction-player.js';
+import { auditOf } from '../support/audit.js';
 import { project } from '../support/project.js';
 
 const messagesOf = ({ trace }) => trace.filter(({ kind }) => kind === 'message').map(({ text }) => text);
@@ -28,7 +27,7 @@ test('every promise holds for any seed, with fixed and varied counts', () => {
   fc.assert(
     fc.property(fc.integer(), fc.constantFrom('fixed', 'varied'), (seed, counts) => {
       const rows = distractionTests({ seed, counts, samples: 6, tasks: ['*_n12', '*_n72', '*_control'] });
-      expect(auditRows(rows, settingsOf({ counts })).ledger.faults).toEqual([]);
+      expect(auditOf(rows, { counts }).ledger.faults).toEqual([]);
     }),
     { numRuns: 12 },
   );

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { attentionOptions } from '../../generators/options.js';
+import { optionsSchema } from '../../core/options.js';
 import { attentionTests, distractionTests, geometryTests } from '../../index.js';
+import { DEFAULT_SUITES } from '../../suites/list.js';
 
 test.each([
   [{ sampels: 3 }, /unknown option "sampels". Did you mean "samples"/],
@@ -74,6 +75,6 @@ test('pointTypes and transformTypes limit the lines', () => {
 
 // After a change to the options, "npx vitest run -u options" writes the file again.
 test('the published JSON Schema is that of the options', async () => {
-  const schema = { title: 'Options of attentionTests', ...z.toJSONSchema(attentionOptions) };
+  const schema = { title: 'Options of attentionTests', ...z.toJSONSchema(optionsSchema(DEFAULT_SUITES)) };
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot('../../options.schema.json');
 });

@@ -6,6 +6,7 @@ import { fairProvider } from '../../host/fair-provider.js';
 import { entryOf, setupOf } from '../../host/provider-setup.js';
 import { geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
+import { geometry } from '../../suites/geometry.js';
 import { ROOT } from '../support/project.js';
 
 const [ROW] = geometryTests({ tasks: ['sustained_short'], samples: 1 });
@@ -17,6 +18,7 @@ const usage = (prompt, completion, more) => ({
 
 function judge(response, { id = 'openai:gpt-4o', config, sent } = {}) {
   return gradeCall(
+    geometry,
     { providerId: id, setup: setupOf({ id, config }), row: PROMPT, sent, response },
     ROW.assert[0].config,
   );

@@ -3,7 +3,14 @@
 import json
 import sys
 
-from scorer.scoring import grade
+from scorer.scoring import grade_distraction, grade_geometry
+
+
+def grade(reply, key, cut_off):
+    if "queries" in key:
+        return grade_geometry(reply, key["queries"], cut_off)
+    return grade_distraction(reply, key, cut_off)
+
 
 cases = json.loads(sys.stdin.buffer.read())
 grades = [grade(case["reply"], case["key"], case.get("finishReason") == "length") for case in cases]

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gradeReply } from '../../assertions/call.js';
 import { attentionTests } from '../../index.js';
 import { project } from '../support/project.js';
-import { REPLY_CASES } from '../support/reply-cases.js';
+import { REPLY_CASES, received } from '../support/reply-cases.js';
+import { gradeByKey } from '../support/results.js';
 import { runPython } from './python.js';
 
 async function inPython(cases) {
@@ -14,8 +14,8 @@ async function inPython(cases) {
   return JSON.parse(stdout);
 }
 
-function inTypeScript({ reply, key, finishReason }) {
-  const { score, queries } = gradeReply({ output: reply, finishReason }, key);
+function inTypeScript(each) {
+  const { score, queries } = gradeByKey(received(each), each.key);
   return { score, tiers: queries.map(({ tier }) => tier) };
 }
 
@@ -26,12 +26,20 @@ async function disagreements(cases) {
     .filter((each) => JSON.stringify(each.ours) !== JSON.stringify(each.theirs));
 }
 
+/** The score that docs/scoring.md gives for a case's expected tiers. */
+function byHand({ key, tiers }) {
+  const worth = tiers.map((tier) => ({ EXACT: 1, CLOSE: 0.7, APPROX: 0.3 })[tier] ?? 0);
+  if (key.queries) return worth.reduce((total, each) => total + each) / worth.length;
+  return 0.5 * worth[0] + 0.25 * worth[1] + 0.25 * worth[2];
+}
+
 test('the Python scorer passes every shared case', async () => {
   const grades = await inPython(REPLY_CASES);
   expect(REPLY_CASES.map(({ reply }, at) => [reply, grades[at].tiers])).toEqual(
     REPLY_CASES.map(({ reply, tiers }) => [reply, tiers]),
   );
-  expect(grades).toEqual(REPLY_CASES.map(inTypeScript));
+  for (const each of [grades, REPLY_CASES.map(inTypeScript)])
+    expect(each.map(({ score }) => score)).toEqual(REPLY_CASES.map((given) => expect.closeTo(byHand(given), 9)));
 });
 
 const oneOf = (...choices) => fc.constantFrom(...choices);

@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { attentionTests } from '../../index.js';
-import { baseline, project } from '../support/project.js';
+import { baseline, project, ROOT } from '../support/project.js';
 import { completion, promptOf, serve, solve } from '../support/server.js';
 import { runPython } from './python.js';
 
@@ -139,4 +139,21 @@ test('a task also runs as a notebook, and its run file still holds the keys', as
   const { code, value, stderr } = await runTask(folder, file, server, 'sim/flawed', ['-m', 'run_notebook']);
   expect([code, value], stderr).toEqual([0, 0.5]);
   expect((await folder.report('runs')).providers[0].tasks.shifting_short).toMatchObject({ score: 0.5, rows: 6 });
+});
+
+test('a suite of your own runs there with the Python that it brings, and its run file is read back', async () => {
+  const folder = project();
+  const python = 'def score_reply(reply, key, cut_off):\n    return float(reply.endswith(key["code"]))';
+  const example = readFileSync(`${ROOT}/examples/own-suite/lookup.mjs`, 'utf8');
+  folder.write('lookup.mjs', example.replace("name: 'lookup',", `$& python: ${JSON.stringify(python)},`));
+  // Right with 2 lockers, and wrong with 8.
+  const server = await serve((request) => {
+    const [prompt, asked] = /^[\s\S]*code of locker (\d+)/.exec(promptOf(request));
+    return completion(`Answer: ${prompt.includes('Locker 8') ? '0000' : prompt.split('\n')[asked - 1].slice(-5, -1)}`);
+  });
+  const [file] = await exported(folder, '--suite', './lookup.mjs', '--tasks', 'lockers_short');
+  expect(await runTask(folder, file, server, 'sim/model')).toMatchObject({ code: 0, value: 0.5 });
+  const [{ suites }] = (await folder.report('runs', '--suite', './lookup.mjs')).providers;
+  expect(suites.lookup).toMatchObject({ score: 0.5, rows: 20 });
+  expect(await folder.cli('report', 'runs')).toMatchObject({ code: 2, stderr: expect.stringMatching(/--suite/) });
 });

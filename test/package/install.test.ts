@@ -1,11 +1,9 @@
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import golden from '../fixtures/golden.json';
-import { project, ROOT, start } from '../support/project.js';
-
-const PROMPTFOO = `promptfoo@${process.env.PROMPTFOO_VERSION ?? '0.121.20'}`;
+import { PROMPTFOO, project, ROOT, start } from '../support/project.js';
 
 /** npm has to reach its registry, so it runs outside the loopback guard. */
 async function succeed(cwd, command, ...args) {
@@ -54,57 +52,48 @@ async function tarball() {
 test.each([
   ['npm pack', tarball],
   ['a git URL', repository],
-])(
-  `installed from %s beside ${PROMPTFOO} on Node ${process.versions.node}, everything works`,
-  async (_source, source) => {
-    const folder = project({ linked: false });
-    folder.write('package.json', { name: 'host', private: true });
-    await succeed(folder.folder, 'npm', 'install', '--no-audit', '--no-fund', PROMPTFOO, await source());
-    expect(existsSync(folder.path('node_modules/.bin/promptfoo-attention'))).toBe(true);
+])(`installed from %s on Node ${process.versions.node}, everything works`, async (_source, source) => {
+  const folder = project({ linked: false });
+  folder.write('package.json', { name: 'host', private: true });
+  // promptfoo is large, so it is linked. `npm ls` fails if its version is not one that this package accepts.
+  await succeed(folder.folder, 'npm', 'install', '--no-audit', '--no-fund', '--legacy-peer-deps', await source());
+  symlinkSync(PROMPTFOO, folder.path('node_modules/promptfoo'));
+  await succeed(folder.folder, 'npm', 'ls', 'promptfoo');
+  expect(existsSync(folder.path('node_modules/.bin/promptfoo-attention'))).toBe(true);
 
-    expect((await folder.cli('init')).stdout).toContain('Next: npx promptfoo eval -o results.json');
-    const { code, results, stdout } = await folder.evaluate();
-    expect([code, results.length]).toEqual([0, 396]);
-    expect(stdout).toMatch(/solver \(simulated\) +1\.000/);
-    await folder.promptfoo('eval', '--no-table', '-o', 'again.jsonl');
-    const scores = async (...files) =>
-      (await folder.report(...files)).providers.map(({ label, suites }) => [label, suites]);
-    const expected = await scores('results.json');
-    expect(expected[0]).toMatchObject([
-      'solver (simulated)',
-      { geometry: { score: 1, rows: 180 }, distraction: { score: 1, rows: 18 } },
-    ]);
-    expect([await scores('again.jsonl'), await scores()]).toEqual([expected, expected]);
-    expect((await folder.cli('report', 'results.json', '--out', 'report.html')).code).toBe(0);
-    expect((await folder.cli('check', 'again.jsonl', '--against', 'results.json')).code).toBe(0);
-    expect((await folder.cli('check', 'results.json', '--min', 'geometry=0.99')).code).toBe(1);
-    expect((await folder.cli('span', '--axis', 'sustained', '--budget', '60k')).stdout).toMatch(
-      /forgetful.*\n {2}sustained: 50% /,
-    );
-    expect((await folder.cli('kaggle', 'export', '--out', 'tasks')).stdout.match(/^kaggle b t push/gm)).toHaveLength(
-      27,
-    );
+  expect((await folder.cli('init')).stdout).toContain('Next: npx promptfoo eval -o results.json');
+  const { code, results, stdout } = await folder.evaluate();
+  expect([code, results.length]).toEqual([0, 396]);
+  expect(stdout).toMatch(/solver \(simulated\) +1\.000/);
+  await folder.promptfoo('eval', '--no-table', '-o', 'again.jsonl');
+  const scores = async (...files) =>
+    (await folder.report(...files)).providers.map(({ label, suites }) => [label, suites]);
+  const expected = await scores('results.json');
+  expect(expected[0]).toMatchObject([
+    'solver (simulated)',
+    { geometry: { score: 1, rows: 180 }, distraction: { score: 1, rows: 18 } },
+  ]);
+  expect([await scores('again.jsonl'), await scores()]).toEqual([expected, expected]);
+  expect((await folder.cli('report', 'results.json', '--out', 'report.html')).code).toBe(0);
+  expect((await folder.cli('check', 'again.jsonl', '--against', 'results.json')).code).toBe(0);
+  expect((await folder.cli('check', 'results.json', '--min', 'geometry=0.99')).code).toBe(1);
+  expect((await folder.cli('span', '--axis', 'sustained', '--budget', '60k')).stdout).toMatch(
+    /forgetful.*\n {2}sustained: 50% /,
+  );
+  expect((await folder.cli('kaggle', 'export', '--out', 'tasks')).stdout.match(/^kaggle b t push/gm)).toHaveLength(27);
 
-    const script =
-      "import * as plugin from 'promptfoo-attention'; console.log(JSON.stringify([plugin.PROTOCOL, plugin.attentionTests(JSON.parse(process.argv[1]))]))";
-    for (const { options } of Object.values(golden).at(-1)) {
-      const [protocol, rows] = JSON.parse(
-        await succeed(
-          folder.folder,
-          process.execPath,
-          '--input-type=module',
-          '--eval',
-          script,
-          JSON.stringify(options),
-        ),
-      );
-      expect(golden[protocol]).toContainEqual({
-        options,
-        sha256: createHash('sha256').update(JSON.stringify(rows)).digest('hex'),
-      });
-    }
-    expect(
-      JSON.parse(readFileSync(folder.path('node_modules/promptfoo-attention/options.schema.json'), 'utf8')).properties,
-    ).toHaveProperty('samples');
-  },
-);
+  const script =
+    "import * as plugin from 'promptfoo-attention'; console.log(JSON.stringify([plugin.PROTOCOL, plugin.attentionTests(JSON.parse(process.argv[1]))]))";
+  for (const { options } of Object.values(golden).at(-1)) {
+    const [protocol, rows] = JSON.parse(
+      await succeed(folder.folder, process.execPath, '--input-type=module', '--eval', script, JSON.stringify(options)),
+    );
+    expect(golden[protocol]).toContainEqual({
+      options,
+      sha256: createHash('sha256').update(JSON.stringify(rows)).digest('hex'),
+    });
+  }
+  expect(
+    JSON.parse(readFileSync(folder.path('node_modules/promptfoo-attention/options.schema.json'), 'utf8')).properties,
+  ).toHaveProperty('samples');
+});

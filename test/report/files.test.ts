@@ -2,10 +2,8 @@ import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { attentionTests } from '../../index.js';
 import { entriesOf } from '../../report/entries.js';
-import { readResults } from '../../report/input/read-results.js';
-import { buildReport } from '../../report/report.js';
 import { project, ROOT } from '../support/project.js';
-import { asFile, run } from '../support/results.js';
+import { asFile, reportOn, resultsIn, run } from '../support/results.js';
 
 const { write, path } = project({ linked: false });
 const ROWS = attentionTests({ samples: 1, tasks: ['sustained_short', '*k2_n12'] });
@@ -13,7 +11,7 @@ const RESULTS = run('a', ROWS, { kind: 'solver' });
 const JSON_TEXT = JSON.stringify(asFile(RESULTS), null, 2);
 const LINES = RESULTS.map((result) => JSON.stringify(result));
 const THEIRS = { testCase: { vars: { text: 'Hello' }, metadata: { suite: 'geometry' } }, score: 0 };
-const scores = async (file, options) => (await readResults([file], options)).map(({ grade }) => grade?.score);
+const scores = async (file, options) => (await resultsIn([file], options)).map(({ grade }) => grade?.score);
 
 test.each([
   ['plain.json', JSON_TEXT],
@@ -81,7 +79,7 @@ test('a null output is an error, although old promptfoo stores it as a plain mis
     'no-output.json',
     asFile([{ ...RESULTS[0], response: { output: null }, gradingResult: null, failureReason: 0 }]),
   );
-  expect(await readResults([file])).toMatchObject([{ grade: undefined, error: 'The provider gave no output.' }]);
+  expect(await resultsIn([file])).toMatchObject([{ grade: undefined, error: 'The provider gave no output.' }]);
 });
 
 // Written by the real tools for the first release. Never write these again: every later release must open them.
@@ -89,9 +87,7 @@ test.each(['promptfoo-0.121.json', 'promptfoo-0.126.json', 'promptfoo-0.126.json
   'opens the stored %s',
   async (name) => {
     for (const rescore of [false, true]) {
-      const { providers } = buildReport(
-        entriesOf(await readResults([`${ROOT}/test/fixtures/stored/${name}`], { rescore })),
-      );
+      const { providers } = reportOn(entriesOf(await resultsIn([`${ROOT}/test/fixtures/stored/${name}`], { rescore })));
       // ignores-transforms on one sample of shifting_short: right with no transform, and wrong with one.
       expect(providers).toMatchObject([
         { tasks: { shifting_short: { score: 0.5, rows: 2 } }, slips: { 'skipped-transforms': 3 } },

@@ -2,8 +2,7 @@ import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
 import { attentionTests } from '../../index.js';
 import { FORMATS, render } from '../../report/formats/render.js';
-import { buildReport } from '../../report/report.js';
-import { entries, run } from '../support/results.js';
+import { entries, reportOn, run } from '../support/results.js';
 
 const ROWS = attentionTests({ samples: 3, tasks: ['*_short', '*_n12'] });
 const LABEL =
@@ -15,7 +14,7 @@ const simulated = run('lazy', ROWS, { kind: 'origin' }).map((result) => ({
   ...result,
   response: { ...result.response, metadata: { simulated: true } },
 }));
-const REPORT = buildReport(entries(hostile, simulated));
+const REPORT = reportOn(entries(hostile, simulated));
 
 describe.each(FORMATS)('%s', (format) => {
   test('holds no control character', async () => {

@@ -3,7 +3,8 @@ import { attentionTests } from '../../index.js';
 import { gate } from '../../report/gate.js';
 import { gateOptions } from '../../report/gate-options.js';
 import { summarizeRun } from '../../report/run-summary.js';
-import { entries, run } from '../support/results.js';
+import { SUITES } from '../../suites/list.js';
+import { entries, READERS, run } from '../support/results.js';
 
 const ROWS = attentionTests();
 const perfect = run('a', ROWS, { kind: 'solver' });
@@ -100,7 +101,7 @@ test.each([
     /no score for distraction/,
   ],
 ])('%s', (_name, current, older, options, status, text) => {
-  const verdict = gate(entries(current), older && entries(older), gateOptions('check', options));
+  const verdict = gate(entries(current), older && entries(older), gateOptions('check', options), SUITES);
   expect(verdict.findings.map((finding) => finding.text).join('\n')).toMatch(text);
   expect(verdict.status).toBe(status);
 });
@@ -114,16 +115,21 @@ test('a drop that would fail alone passes among many comparisons', () => {
   );
   const others = [...'bcdefghijk'].flatMap((label) => perfect.map((result) => ({ ...result, provider: { label } })));
   const status = (extra) =>
-    gate(entries([...dropped, ...extra]), entries([...perfect, ...extra]), gateOptions('check', {})).status;
+    gate(entries([...dropped, ...extra]), entries([...perfect, ...extra]), gateOptions('check', {}), SUITES).status;
   expect([status([]), status(others)]).toEqual(['fail', 'pass']);
 });
 
 test.each([
-  [{ min: { geomtry: 0.8 } }, /Did you mean "geometry"/],
   [{ min: { geometry: 80 } }, /from 0 to 1, as in geometry=0.8/],
   [{ tolerence: 0.1 }, /Did you mean "tolerance"/],
 ])('the gate refuses %j', (options, message) => {
   expect(() => gateOptions('check', options)).toThrow(message);
+});
+
+test('a floor with a misspelt name passes nothing', () => {
+  const verdict = gate(entries(perfect), undefined, gateOptions('check', { min: { geomtry: 0.8 } }), SUITES);
+  expect(verdict.status).toBe('unjudged');
+  expect(verdict.findings.map(({ text }) => text).join()).toContain('Did you mean "geometry"');
 });
 
 test.each([
@@ -135,5 +141,7 @@ test.each([
   ["only a project's own tests, under a gate", [{ testCase: { metadata: {} } }], { min: { geometry: 0.5 } }, 2],
   ['a missing earlier run', perfect, { against: 'absent.json' }, 2],
 ])('the hook never throws, and sets the exit code for %s', async (_name, results, config, exitCode) => {
-  expect((await summarizeRun({ results, config: { metadata: { attention: config } } })).exitCode).toBe(exitCode);
+  expect((await summarizeRun({ results, config: { metadata: { attention: config } } }, READERS)).exitCode).toBe(
+    exitCode,
+  );
 });

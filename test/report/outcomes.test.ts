@@ -3,10 +3,8 @@ import { attentionTests, geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
 import { entriesOf } from '../../report/entries.js';
 import { render } from '../../report/formats/render.js';
-import { readResults } from '../../report/input/read-results.js';
-import { buildReport } from '../../report/report.js';
 import { project } from '../support/project.js';
-import { asFile, entries, run } from '../support/results.js';
+import { asFile, entries, reportOn, resultsIn, run } from '../support/results.js';
 
 const LADDER = geometryTests({ axis: 'sustained', loads: [4, 8, 32, 64], samples: 3 });
 const isHeavy = (row) => Number(row.metadata.load) >= 32;
@@ -16,7 +14,7 @@ const counted = (output, prompt, completion = 60) => ({
   output,
   tokenUsage: { prompt, completion, total: prompt + completion },
 });
-const profile = (reply, rows = LADDER) => buildReport(entries(run('a', rows, reply))).providers[0];
+const profile = (reply, rows = LADDER) => reportOn(entries(run('a', rows, reply))).providers[0];
 const counts = ({ errors, overflows, cutOff }) => ({ errors, overflows, cutOff });
 const { write } = project({ linked: false });
 
@@ -73,7 +71,7 @@ describe('what only a whole run shows', () => {
 });
 
 test('cut-off replies count in the score, and show as the limit of a curve in every format', async () => {
-  const report = buildReport(
+  const report = reportOn(
     entries(run('a', LADDER, (row) => (isHeavy(row) ? { output: 'So', finishReason: 'length' } : right(row)))),
   );
   const [{ suites, curves }] = report.providers;
@@ -96,7 +94,7 @@ test('cut-off replies count in the score, and show as the limit of a curve in ev
 });
 
 test('a run with nothing but cut-off replies still has a report, and many unreadable ones get a warning', async () => {
-  const report = buildReport(
+  const report = reportOn(
     entries(
       run('cut', LADDER, () => ({ output: '', finishReason: 'length' })),
       run('odd', LADDER, () => 'Pardon?'),
@@ -120,7 +118,7 @@ describe('results of the first release, whose grades know no outcome', () => {
       ...asFile(released(LADDER, reply, 'ollama:chat:m')),
       config: { providers: [{ id: 'ollama:chat:m', config }] },
     };
-    return counts(buildReport(entriesOf(await readResults([write('old.json', file)]))).providers[0]);
+    return counts(reportOn(entriesOf(await resultsIn([write('old.json', file)]))).providers[0]);
   };
 
   test.each([
@@ -140,7 +138,7 @@ test('two providers of one name stay apart in JSONL, even in pairs', async () =>
       return JSON.stringify(result);
     }),
   );
-  expect(entriesOf(await readResults([write('pairs.jsonl', lines.join('\n'))])).map(({ label }) => label)).toEqual([
+  expect(entriesOf(await resultsIn([write('pairs.jsonl', lines.join('\n'))])).map(({ label }) => label)).toEqual([
     'a #1',
     'a #2',
     'b #1',

@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { attentionTests, geometryTests } from '../../index.js';
-import { buildReport } from '../../report/report.js';
-import { entries, run } from '../support/results.js';
+import { entries, reportOn, run } from '../support/results.js';
 
 const ROWS = attentionTests();
 const SOLVER = { kind: 'solver' };
-const report = (...runs) => buildReport(entries(...runs));
+const report = (...runs) => reportOn(entries(...runs));
 const only = (...runs) => {
   const { providers } = report(...runs);
   expect(providers).toHaveLength(1);

@@ -36,8 +36,8 @@ describe('against SciPy and statsmodels', () => {
     expect(detectableDrop(1 / Math.sqrt(30), 30, 180, 2)).toBeCloseTo(scipy.detectable, 2);
   });
 
-  test.each(scipy.curves)('a curve of slope $slope', ({ doses, intercept, slope }) => {
-    expect(fitCurve(doses)).toEqual({ intercept: near(intercept, 2), slope: near(slope, 3) });
+  test.each(scipy.curves)('a curve of slope $slope', ({ totals, intercept, slope }) => {
+    expect(fitCurve(totals)).toEqual({ intercept: near(intercept, 2), slope: near(slope, 3) });
   });
 });
 

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { scoringRunner, simulatedRunner } from '../../bench/simulated-model.js';
-import { saySearch } from '../../report/formats/figures.js';
+import { scoringRunner, simulatedRunner, targetFor } from '../../bench/simulated-model.js';
+import { formatSearch } from '../../report/formats/spans.js';
 import { halfSpan, search } from '../../span/search.js';
 
-const GOAL = { axis: 'sustained', precision: 2, budget: 1e7 };
+const { axis: AXIS, range } = targetFor('sustained');
+const GOAL = { range, precision: 2, budget: 1e7 };
 const falling = (span) => (load) => 1 / (1 + (load / span) ** 3);
 
 /** A model that is right with some chance at each load. `change` can turn a result into a failure. */
@@ -40,7 +41,7 @@ test.each([
   [() => 0, 'sustained: under 50% even at depth 3'],
 ])('it never extrapolates', async (chance, line) => {
   const { outcome, ending, trials } = await search(GOAL, model(chance));
-  expect([saySearch('sustained', outcome), ending, trials.length < 45]).toEqual([line, 'range', true]);
+  expect([formatSearch(AXIS, outcome), ending, trials.length < 45]).toEqual([line, 'range', true]);
 });
 
 test.each([
@@ -61,7 +62,7 @@ test.each([
       (load) => (load > 50 ? failure : {}),
     ),
   );
-  expect(saySearch('sustained', outcome)).toMatch(line);
+  expect(formatSearch(AXIS, outcome)).toMatch(line);
 });
 
 test('a provider that only fails ends the search at once', async () => {

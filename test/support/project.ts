@@ -9,7 +9,7 @@ import { atEnd } from './clean-up.js';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const GUARD = join(ROOT, 'test/support/loopback-only.cjs');
 /** Another install of promptfoo to test against, in place of this checkout's. */
-const PROMPTFOO = join(process.env.PROMPTFOO_PROJECT ?? ROOT, 'node_modules/promptfoo');
+export const PROMPTFOO = join(process.env.PROMPTFOO_PROJECT ?? ROOT, 'node_modules/promptfoo');
 
 export function binOf(folder, name) {
   const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));

@@ -10,3 +10,10 @@ export const REPLY_CASES = groups.flatMap(({ name, key, cases }) =>
     return { name, key, reply: reply.replaceAll('@T', '[Answer q_001]'), finishReason, tiers: tiers.split(' '), cause };
   }),
 );
+
+/** A case as a grader receives it. */
+export const received = ({ reply, finishReason }) => ({
+  output: reply,
+  cutOff: finishReason === 'length',
+  declined: finishReason === 'content_filter',
+});

@@ -1,34 +1,55 @@
+import { gradeReply } from '../../assertions/call.js';
 import { gradeDistraction, gradeGeometry } from '../../index.js';
+import { readersFor } from '../../kaggle/run-file.js';
 import { play } from '../../providers/baseline/play.js';
 import { entriesOf } from '../../report/entries.js';
 import { fromPromptfoo } from '../../report/input/promptfoo-result.js';
+import { readResults } from '../../report/input/read-results.js';
+import { buildReport } from '../../report/report.js';
+import { distraction } from '../../suites/distraction.js';
+import { geometry } from '../../suites/geometry.js';
+import { SUITES } from '../../suites/list.js';
+
+export const READERS = readersFor(SUITES);
+export const resultsIn = (paths, options = {}) => readResults(paths, { ...READERS, ...options });
+export const reportOn = (all) => buildReport(all, SUITES);
+
+/** Grades a reply with the suite whose key this is. */
+export const gradeByKey = (received, key, prompt) =>
+  gradeReply('queries' in key ? geometry : distraction, received, key, prompt);
 
 export function grade(row, output, providerResponse = {}) {
   const assertion = row.metadata.suite === 'geometry' ? gradeGeometry : gradeDistraction;
   return assertion(output, { config: row.assert[0].config, vars: row.vars, test: row, providerResponse });
 }
 
-/** Results in promptfoo's shape, which test/e2e checks against the real thing. `reply` may give `{ error }`. */
+/** A result in promptfoo's shape, which test/e2e checks against the real thing. */
+export function resultOf(label, row, testIdx, response, graded) {
+  const base = {
+    provider: { id: 'id', label },
+    prompt: { label: 'attention' },
+    promptIdx: 0,
+    testIdx,
+    testCase: row,
+    response,
+  };
+  if (response.error) return { ...base, error: response.error, failureReason: 2 };
+  const componentResults = [{ ...graded, assertion: row.assert[0] }];
+  return { ...base, failureReason: graded.pass ? 0 : 1, gradingResult: { componentResults } };
+}
+
+/** The results of one provider. `reply` is a baseline's config, or a function that may give `{ error }`. */
 export function run(label, rows, reply, extra = {}) {
   return rows.map((row, testIdx) => {
     const given = typeof reply === 'function' ? reply(row) : play(row.vars.prompt, reply);
     const response = typeof given === 'string' ? { output: given } : given;
-    const base = {
-      provider: { id: 'id', label },
-      prompt: { label: 'attention' },
-      promptIdx: 0,
-      testIdx,
-      testCase: row,
-      response,
-    };
-    if (response.error) return { ...base, error: response.error, failureReason: 2, ...extra };
-    const graded = { ...grade(row, response.output, response), assertion: row.assert[0] };
-    return { ...base, failureReason: graded.pass ? 0 : 1, gradingResult: { componentResults: [graded] }, ...extra };
+    const graded = response.error ? undefined : grade(row, response.output, response);
+    return { ...resultOf(label, row, testIdx, response, graded), ...extra };
   });
 }
 
 /** The entries of some runs, each taken to be a file of its own. */
 export const entries = (...runs) =>
-  entriesOf(runs.flatMap((raw, at) => raw.map((each) => fromPromptfoo(each, `file ${at}`))));
+  entriesOf(runs.flatMap((raw, at) => raw.map((each) => fromPromptfoo(each, `file ${at}`, READERS))));
 
 export const asFile = (results) => ({ evalId: 'eval', results: { version: 3, results } });

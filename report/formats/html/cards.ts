@@ -1,9 +1,12 @@
-import { AXES, LOADS, type Suite } from '../../../generators/task.js';
+import { type Cell, hasContent, type Section } from '../../../core/table.js';
+import { fixed, plural } from '../../../core/text.js';
+import { axesOf } from '../../outline.js';
 import type { Miss, Profile } from '../../profile.js';
 import type { Report, Standing } from '../../report.js';
-import { fixed, plural, sayDifference, sayInterval, sayLeftOut, saySpan, shownLabel } from '../figures.js';
-import { nameOf, sayLead } from '../score-sections.js';
-import { type Cell, hasContent, type Section } from '../table.js';
+import { formatDifference, formatInterval } from '../estimates.js';
+import { capitalized, nameOf, shownLabel } from '../labels.js';
+import { formatLead } from '../score-sections.js';
+import { formatLeftOut, formatSpan } from '../spans.js';
 import { slipMix } from '../tally-sections.js';
 import { curveChart } from './chart.js';
 import { html, type Markup, percent } from './markup.js';
@@ -34,14 +37,14 @@ export function sectionCard(section: Section, style = ''): Markup {
   return html`<section class="card ${style}"><h3>${title}</h3>${table ? tableMarkup(table) : ''}${list}</section>\n`;
 }
 
-export function leaderboardCard(report: Report, suite: Suite): Markup {
-  const standings = report.leaderboards[suite];
+export function leaderboardCard(report: Report, suite: string): Markup {
+  const standings = report.leaderboards[suite] ?? [];
   if (standings.length === 0) return NOTHING;
   const row = (standing: Standing, at: number): Markup => {
     const { rank, label, score, low, high, rows } = standing;
-    const lead = sayLead(standing, at === standings.length - 1);
+    const lead = formatLead(standing, at === standings.length - 1);
     const facts = [
-      low === null ? 'no interval' : sayInterval(standing),
+      low === null ? 'no interval' : formatInterval(standing),
       plural(rows, 'row'),
       ...(lead ? [`against the next: ${lead}`] : []),
     ];
@@ -51,21 +54,21 @@ export function leaderboardCard(report: Report, suite: Suite): Markup {
 <div class="track">${range}<b style="left:${percent(score)}"></b></div><small>${facts.join(' · ')}</small></div>\n`;
   };
   const scale = html`<div class="ends"><small>0</small><small>0.5</small><small>1</small></div>`;
-  return html`<section class="card"><h3>${suite === 'geometry' ? 'Geometry' : 'Distraction'}</h3>${standings.map(row)}${scale}</section>\n`;
+  return html`<section class="card"><h3>${capitalized(suite)}</h3>${standings.map(row)}${scale}</section>\n`;
 }
 
 export function curveCard(report: Report, profile: Profile): Markup {
-  const figures = AXES.flatMap((axis) => {
-    const curve = profile.curves[axis];
+  const figures = axesOf(report.suites).flatMap((axis) => {
+    const curve = profile.curves[axis.name];
     if (!curve) return [];
-    const all = report.providers.flatMap(({ curves }) => curves[axis] ?? []);
-    const subject = axis === 'distraction' ? 'Count falls' : 'Falls';
+    const all = report.providers.flatMap(({ curves }) => curves[axis.name] ?? []);
+    const subject = axis.spanOf ? `${capitalized(axis.spanOf)} falls` : 'Falls';
     const facts = [
-      ...(curve.drop ? [`Drop: ${sayDifference(curve.drop)}`] : []),
-      ...curve.spans.map((span) => `${subject} to ${span.level}: ${saySpan(span)}`),
-      ...[sayLeftOut(axis, curve) ?? []].flat(),
+      ...(curve.drop ? [`Drop: ${formatDifference(curve.drop)}`] : []),
+      ...curve.spans.map((span) => `${subject} to ${span.level}: ${formatSpan(span)}`),
+      ...[formatLeftOut(axis, curve) ?? []].flat(),
     ];
-    return html`<figure><figcaption>${axis} <small>by ${LOADS[axis].unit}</small></figcaption>${curveChart(axis, curve, all)}${facts.map((fact) => html`<small>${fact}</small>`)}</figure>`;
+    return html`<figure><figcaption>${axis.name} <small>by ${axis.unit}</small></figcaption>${curveChart(axis.unit, curve, all)}${facts.map((fact) => html`<small>${fact}</small>`)}</figure>`;
   });
   return figures.length === 0
     ? NOTHING

@@ -1,8 +1,7 @@
 import { scaleLinear, scaleSymlog } from 'd3-scale';
 import { area, line } from 'd3-shape';
-import { type Axis, LOADS } from '../../../generators/task.js';
 import type { LoadCurve } from '../../load-curve.js';
-import { sayEstimate } from '../figures.js';
+import { formatEstimate } from '../estimates.js';
 import { html, type Markup } from './markup.js';
 
 type Point = LoadCurve['points'][number];
@@ -12,7 +11,7 @@ const [LEFT, RIGHT, TOP, BOTTOM] = [30, WIDTH - 18, 10, HEIGHT - 24];
 const TICK_GAP = 34;
 
 /** One model's curve and band, over the other models' curves in grey. Ladders get a log scale. */
-export function curveChart(axis: Axis, own: LoadCurve, all: readonly LoadCurve[]): Markup {
+export function curveChart(unit: string, own: LoadCurve, all: readonly LoadCurve[]): Markup {
   const loads = [...new Set(all.flatMap(({ points }) => points.map(({ load }) => load)))].sort((a, b) => a - b);
   const [least = 0, most = 0] = [loads[0], loads.at(-1)];
   const doubling = most > 8 * (loads.find((load) => load > 0) ?? most);
@@ -33,13 +32,13 @@ export function curveChart(axis: Axis, own: LoadCurve, all: readonly LoadCurve[]
   for (const load of loads.toReversed()) {
     if (ticks.length === 0 || x(ticks.at(-1) as number) - x(load) >= TICK_GAP) ticks.push(load);
   }
-  const sayPoint = (point: Point): string => `${point.load}: ${sayEstimate(point)}`;
+  const formatPoint = (point: Point): string => `${point.load}: ${formatEstimate(point)}`;
 
-  return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Score by ${LOADS[axis].unit}. ${own.points.map(sayPoint).join('; ')}">
+  return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Score by ${unit}. ${own.points.map(formatPoint).join('; ')}">
 ${[0, 0.5, 1].map((score) => html`<path class="grid" d="M${LEFT},${y(score)}H${RIGHT}"/><text x="${LEFT - 6}" y="${y(score) + 4}" text-anchor="end">${score}</text>`)}
 ${ticks.map((load) => html`<text x="${x(load).toFixed(1)}" y="${HEIGHT - 6}" text-anchor="middle">${load}</text>`)}
 ${all.filter((curve) => curve !== own).map(({ points }) => html`<path class="other" d="${trace(points) ?? ''}"/>`)}
 <path class="band" d="${band(own.points) ?? ''}"/><path class="line" d="${trace(own.points) ?? ''}"/>
-${own.points.map((point) => html`<circle cx="${x(point.load).toFixed(1)}" cy="${y(point.score).toFixed(1)}" r="3"><title>${sayPoint(point)}</title></circle>`)}
+${own.points.map((point) => html`<circle cx="${x(point.load).toFixed(1)}" cy="${y(point.score).toFixed(1)}" r="3"><title>${formatPoint(point)}</title></circle>`)}
 </svg>`;
 }

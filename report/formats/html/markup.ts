@@ -1,5 +1,5 @@
 import { escapeUTF8 } from 'entities/escape';
-import { printable } from '../figures.js';
+import { printable } from '../../../core/text.js';
 
 /** HTML that is safe to insert. Only the `html` tag makes it, so plain strings are always escaped. */
 export interface Markup {

@@ -1,10 +1,11 @@
-import { SUITES } from '../../../generators/task.js';
+import { sum } from '../../../core/groups.js';
+import type { Section } from '../../../core/table.js';
+import { plural } from '../../../core/text.js';
 import type { Report } from '../../report.js';
-import { sum } from '../../stats/groups.js';
-import { plural } from '../figures.js';
-import { bestSection, profileSections, searchSection, taskSections } from '../score-sections.js';
-import type { Section } from '../table.js';
+import { searchSection } from '../load-sections.js';
+import { profileSections } from '../score-sections.js';
 import { answerSection, callSection } from '../tally-sections.js';
+import { bestSection, taskSections } from '../task-sections.js';
 import { curveCard, leaderboardCard, missCard, sectionCard, slipCard } from './cards.js';
 import { html, type Markup } from './markup.js';
 import { STYLE } from './style.js';
@@ -18,7 +19,7 @@ function chapter(title: string, lead: string, layout: string, contents: readonly
 
 /** One file with no scripts and no requests. Its content policy forbids both. */
 export function toHtml(report: Report): string {
-  const { providers, protocol, warnings } = report;
+  const { providers, protocol, warnings, suites } = report;
   const baselines = providers.filter(({ simulated }) => simulated).length;
   const who = [
     ...(baselines < providers.length ? [plural(providers.length - baselines, 'model')] : []),
@@ -29,11 +30,11 @@ export function toHtml(report: Report): string {
       'Leaderboards',
       'A dot is the score and a bar its 95% interval. Neighbours are compared row by row, so two can differ although their bars overlap.',
       'columns',
-      SUITES.map((suite) => leaderboardCard(report, suite)),
+      suites.map(({ name }) => leaderboardCard(report, name)),
     ),
     chapter(
       'Profiles',
-      'Selective attention ignores noise, sustained attention follows a long chain, and shifting attention keeps up with transforms. A stronger shade is a higher score.',
+      [...suites.flatMap(({ about }) => about ?? []), 'A stronger shade is a higher score.'].join(' '),
       'columns',
       cards(profileSections(report)),
     ),
@@ -68,7 +69,7 @@ export function toHtml(report: Report): string {
     'call',
   )} · protocol ${protocol}</p>
 ${sectionCard({ title: 'Read this first', notes: warnings }, 'notice')}${chapters}
-<footer><p>Made with promptfoo-attention. The tasks follow the designs of ZelusBench, by Arsh Chawla, and the Distraction Agnostic Bench, by Arman Zhalgasbayev. The scores do not compare with theirs.</p></footer>
+<footer><p>Made with promptfoo-attention. The tasks follow the designs of ${suites.flatMap(({ credit }) => credit ?? []).join(', and ')}. The scores do not compare with theirs.</p></footer>
 </main></body></html>
 `.markup;
 }

@@ -1,0 +1,71 @@
+export const TIERS = ['EXACT', 'CLOSE', 'APPROX', 'WRONG', 'REFUSED'] as const;
+export type Tier = (typeof TIERS)[number];
+
+/** Why a query has no answer. */
+export const CAUSES = ['truncated', 'declined', 'empty', 'unreadable'] as const;
+export type Cause = (typeof CAUSES)[number];
+
+export type Answer = readonly number[] | number | string;
+
+/** What a model wrote, as a suite's grader gets it. */
+export interface Reply {
+  /** Without its thinking. */
+  text: string;
+  cutOff: boolean;
+  /** The provider reported a refusal or a filter. */
+  declined: boolean;
+}
+
+/** Why an answer missed: a name to count by, and words to read. */
+export interface Slip {
+  name: string;
+  text: string;
+}
+
+export const UNEXPLAINED: Slip = { name: 'unexplained', text: 'unexplained' };
+
+/** How one query or question went. */
+export interface QueryGrade {
+  id: string;
+  tier: Tier;
+  key: Answer;
+  answer?: Answer;
+  error?: number;
+  /** The way the answer was found. */
+  found?: string;
+  /** Why there is no answer. */
+  cause?: Cause;
+  slip?: string;
+  /** The slip in words, such as "skipped the transform on line 14". */
+  slipText?: string;
+}
+
+interface Scores {
+  /** From 0 to 1. */
+  score: number;
+  /** Scores of their own within the row's, each from 0 to 1. */
+  parts?: Record<string, number> | undefined;
+  /** What a span is fitted to, if not the score. */
+  spanValue?: number | undefined;
+}
+
+export interface Grade extends Scores {
+  reason: string;
+  queries: QueryGrade[];
+}
+
+/** The grade of a row that has one answer. The rest is filled in. */
+export interface SimpleGrade extends Scores {
+  /** What the reply said. Left out if it gave no answer. */
+  answer?: Answer | undefined;
+  /** The name of the mistake that gives this answer, if one is known. */
+  slip?: string | undefined;
+}
+
+export const isMiss = ({ tier }: Pick<QueryGrade, 'tier'>): boolean => tier !== 'EXACT' && tier !== 'REFUSED';
+
+export function formatAnswer(answer: Answer, decimals: boolean): string {
+  if (typeof answer === 'string') return answer;
+  if (typeof answer !== 'number') return `(${answer.map((value) => formatAnswer(value, true)).join(', ')})`;
+  return decimals ? answer.toFixed(2).replace(/^-(0\.00)$/, '$1') : String(answer);
+}

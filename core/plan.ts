@@ -1,0 +1,113 @@
+import { ascending, sum } from './groups.js';
+import { InputError } from './input-error.js';
+import { nearest } from './nearest.js';
+import type { CommonOptions } from './options.js';
+import { range } from './random.js';
+import { type Axis, axisNames, type Level, type LoadedSuite, type Suite, suiteWith, type Task } from './suite.js';
+
+/** The place of one row in a run. */
+export interface Slot extends Level {
+  suite: LoadedSuite;
+  task: Pick<Task, 'name' | 'axis' | 'standard'>;
+  sample: number;
+}
+
+const DEFAULT_SAMPLES = 10;
+const MOST_ROWS = 200_000;
+const MOST_TEXT_MB = 500;
+
+const runsByDefault = ({ standard, byDefault = standard }: Task): boolean => byDefault;
+
+/** Without the suite's own figure, a unit of load is taken to be a token. */
+const sizeOf = (suite: Suite, axis: string, level: Level): number => suite.size?.(axis, level) ?? 1500 + 4 * level.load;
+
+export function checkLoad(suite: Suite, axis: string, load: number): void {
+  const { least, most, unit } = suite.axes[axis] as Axis;
+  if (load >= least && load <= most) return;
+  throw new InputError(
+    `A ${axis} load (${unit}) must be from ${least} to ${most}, not ${load}. Use ${load < least ? least : most}.`,
+  );
+}
+
+function ownLevels(suites: readonly Suite[], loads: readonly number[], options: CommonOptions): Task[] {
+  if (options.tasks) throw new InputError('loads takes the place of tasks. Give one or the other.');
+  const axes = axisNames(suites);
+  const implied = axes.length === 1 ? axes[0] : suites.map((suite) => suite.impliedAxis?.(options)).find(Boolean);
+  const axis = options.axis ?? implied ?? '';
+  const suite = suiteWith(suites, axis);
+  if (!suite) throw new InputError(`loads needs axis: ${axes.slice(0, -1).join(', ')} or ${axes.at(-1)}.`);
+  for (const load of loads) checkLoad(suite, axis, load);
+  const custom = { name: `${axis}_custom`, axis, standard: false, levels: loads.map((load) => ({ load })) };
+  return suite.customTasks?.(axis, loads, options) ?? [custom];
+}
+
+/** A pattern reaches the opt-in tasks only when it matches no default one: ladders are costly. */
+function matching(pattern: string, tasks: readonly Task[]): Task[] {
+  const parts = pattern
+    .trim()
+    .toLowerCase()
+    .split(/\*+/)
+    .map((part) => part.replace(/\W/g, '\\$&'));
+  const expression = new RegExp(`^${parts.join('.*')}$`);
+  const matches = tasks.filter(({ name }) => expression.test(name));
+  if (matches.length === 0) {
+    const names = tasks.map(({ name }) => name);
+    throw new InputError(
+      `tasks has ${JSON.stringify(pattern)}, which matches no task. Did you mean "${nearest(pattern, names)}"?`,
+    );
+  }
+  return matches.some(runsByDefault) ? matches.filter(runsByDefault) : matches;
+}
+
+function chosenTasks(suites: readonly Suite[], options: CommonOptions): Task[] {
+  if (options.loads) return ownLevels(suites, ascending(options.loads), options);
+  if (options.axis)
+    throw new InputError(`axis goes with loads. For the axis's own tasks, use tasks: ["${options.axis}_*"].`);
+  const all = suites.flatMap((suite) => suite.tasks(options));
+  const chosen = new Set(options.tasks?.flatMap((pattern) => matching(pattern, all)) ?? all.filter(runsByDefault));
+  if (chosen.size === 0) throw new InputError('No task runs by default. Name some with tasks.');
+  return all.filter((task) => chosen.has(task));
+}
+
+function shardOf(shard = '1/1'): { part: number; parts: number } {
+  const [part = 1, parts = 1] = shard.split('/').map(Number);
+  if (part < 1 || part > parts) {
+    throw new InputError(
+      `shard is "${shard}", but parts count from 1: use "1/${parts || 1}" to "${parts || 1}/${parts || 1}".`,
+    );
+  }
+  return { part, parts };
+}
+
+/** Which rows a run holds, in order: by task, level and sample. */
+export function plan(suites: readonly LoadedSuite[], options: CommonOptions): Slot[] {
+  const levels = chosenTasks(suites, options).flatMap((task) => {
+    const suite = suiteWith(suites, task.axis) as LoadedSuite;
+    return task.levels.map((level) => ({
+      suite,
+      task,
+      level,
+      samples: options.samples ?? suite.samples ?? DEFAULT_SAMPLES,
+    }));
+  });
+  const { part, parts } = shardOf(options.shard);
+  const rows = sum(levels, ({ samples }) => samples);
+  const text = sum(levels, ({ suite, task, level, samples }) => samples * sizeOf(suite, task.axis, level));
+  if (rows / parts > MOST_ROWS || text / parts > MOST_TEXT_MB * 1e6) {
+    throw new InputError(
+      `These options ask for ${Math.ceil(rows / parts)} rows and about ${Math.ceil(text / parts / 1e6)} MB of prompts. The limits are ${MOST_ROWS} rows and ${MOST_TEXT_MB} MB. Lower samples, or split the run with shard.`,
+    );
+  }
+  if (parts > rows)
+    throw new InputError(`shard asks for ${parts} parts of only ${rows} rows. Use ${rows} parts at most.`);
+
+  // Rows go to the shards in turn, forth and back, so that no shard always gets the heavier level of a pair.
+  const owner = (index: number): number =>
+    Math.floor(index / parts) % 2 === 0 ? index % parts : parts - 1 - (index % parts);
+  let index = 0;
+  return levels.flatMap(({ suite, task, level, samples }) =>
+    range(samples)
+      .filter(() => owner(index++) === part - 1)
+      .map((sample) => ({ ...level, suite, task, sample })),
+  );
+}

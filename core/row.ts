@@ -1,0 +1,95 @@
+import { rowId } from './identity.js';
+import { promptVar } from './input-text.js';
+import type { Slot } from './plan.js';
+import { type Run, settingsIn } from './run.js';
+import type { Axis, Item } from './suite.js';
+
+/** All strings, because the viewer's filters miss numbers. A level's factors are here too, by their names. */
+export type RowMetadata = {
+  suite: string;
+  task: string;
+  axis: string;
+  load: string;
+  sample: string;
+  id: string;
+  protocol: string;
+  seed: string;
+  variant: string;
+  [more: string]: string | undefined;
+};
+
+/** A promptfoo test case. One that brings its own assertions has those, and its own vars. */
+export interface Row<K extends object = object> {
+  description: string;
+  vars: { prompt: string };
+  metadata: RowMetadata;
+  assert: [{ type: 'javascript'; value: string; config: K & { passScore: number } }];
+  prompts?: string[];
+  threshold?: number;
+  options?: { disableDefaultAsserts: boolean; prefix: string; suffix: string; transform: string };
+}
+
+/** A template that renders as nothing. For an empty string, promptfoo would fall back on the host's default. */
+const NOTHING = '{# #}';
+
+/** The text that a row sends, as far as the row holds it. */
+export const textOfRow = ({ vars }: Pick<Row, 'vars'>): string =>
+  typeof vars?.prompt === 'string' ? vars.prompt : JSON.stringify(vars ?? {});
+
+/** Keeps a host config's prompts, default assertions, threshold and rewrites off a row. */
+function isolation({ promptLabel, passScore }: Run): Partial<Row> {
+  if (promptLabel === undefined) return {};
+  return {
+    prompts: [promptLabel],
+    threshold: passScore,
+    options: { disableDefaultAsserts: true, prefix: NOTHING, suffix: NOTHING, transform: 'output' },
+  };
+}
+
+/** What lets a report show a row of a suite that it has never heard of. */
+function selfDescription(
+  { suite, task, factors = {}, sample }: Slot,
+  axis: Axis,
+  seed: string,
+): Record<string, string> {
+  const stratum = [task.axis, ...(suite.redrawnFor ?? []).map((name) => factors[name])].join(' ');
+  return { cluster: `${stratum} ${sample} ${seed}`, stratum, unit: axis.unit, standard: String(task.standard) };
+}
+
+function metadataOf(slot: Slot, run: Run, id: string): RowMetadata {
+  const { suite, task, load, sample, factors = {} } = slot;
+  const own = {
+    suite: suite.name,
+    task: task.name,
+    axis: task.axis,
+    load: String(load),
+    sample: String(sample),
+    id,
+    protocol: suite.protocol,
+    seed: run.seed,
+    variant: settingsIn(run, suite).variant,
+    ...(suite.released ? {} : selfDescription(slot, suite.axes[task.axis] as Axis, run.seed)),
+  };
+  const others = Object.entries(factors).filter(([name]) => !(name in own));
+  return { ...own, ...Object.fromEntries(others.map(([name, value]) => [name, String(value)])) };
+}
+
+export function toRow(slot: Slot, run: Run, item: Item<object>): Row {
+  const { suite, task, load, sample } = slot;
+  const { unit, shortUnit = unit } = suite.axes[task.axis] as Axis;
+  const address = { task: task.name, load, sample, seed: run.seed };
+  const description = `${task.name} · ${shortUnit} ${load} · #${sample}`;
+  if ('test' in item) {
+    const { test } = item;
+    const metadata = { ...test.metadata, ...metadataOf(slot, run, rowId(address, '', test)), scoring: 'promptfoo' };
+    return { description, ...(run.promptLabel && { prompts: [run.promptLabel] }), ...test, metadata } as unknown as Row;
+  }
+  const prompt = suite.released ? (item.input as string) : promptVar(item.input);
+  return {
+    ...isolation(run),
+    description,
+    vars: { prompt },
+    metadata: metadataOf(slot, run, rowId(address, prompt, item.key)),
+    assert: [{ type: 'javascript', value: suite.assertion, config: { ...item.key, passScore: run.passScore } }],
+  };
+}

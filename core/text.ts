@@ -1,0 +1,22 @@
+/** Control characters and direction overrides, which a terminal or a browser would act on. */
+export const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+export const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Outside text with its control characters spelled out. */
+export function printable(text: string, keepLines = false): string {
+  return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, (character) => {
+    if (character !== '\n' && character !== '\t') return escaped(character);
+    return keepLines ? character : ' ';
+  });
+}
+
+export function fixed(value: number, decimals = 2): string {
+  return value.toFixed(decimals).replace(/^-(?=[0.]+$)/, '');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export const percent = (share: number): string => `${fixed(100 * share, 1)}%`;

@@ -1,0 +1,13 @@
+import type { Profile } from '../profile.js';
+import type { Report } from '../report.js';
+
+/** A baseline is never shown without saying so. */
+export function shownLabel({ label, simulated }: { label: string; simulated: boolean }): string {
+  return simulated && !/\bsimulated\b/i.test(label) ? `${label} (simulated)` : label;
+}
+
+export const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+
+export function nameOf(report: Report, label: string): string {
+  return shownLabel(report.providers.find((profile) => profile.label === label) as Profile);
+}

@@ -1,0 +1,63 @@
+import { ascending } from '../../core/groups.js';
+import { ABSENT, type Cell, type Section } from '../../core/table.js';
+import { type AxisOutline, axesOf } from '../outline.js';
+import type { Profile } from '../profile.js';
+import type { Report } from '../report.js';
+import { briefCell, filledRows, formatDifference } from './estimates.js';
+import { shownLabel } from './labels.js';
+import { formatLeftOut, formatSearch, formatSpan } from './spans.js';
+
+export function loadSections({ providers, suites }: Report): Section[] {
+  return axesOf(suites).map((axis) => {
+    const loads = ascending(providers.flatMap(({ curves }) => curves[axis.name]?.points.map(({ load }) => load) ?? []));
+    const rows = providers.map((profile) => [
+      shownLabel(profile),
+      ...loads.map((load) => briefCell(profile.curves[axis.name]?.points.find((point) => point.load === load))),
+    ]);
+    return {
+      title: `Score against load: ${axis.name} (${axis.unit})`,
+      table: { head: ['Model', ...loads.map(String)], rows: filledRows(rows, 1) },
+      notes: providers.flatMap((profile) => {
+        const leftOut = formatLeftOut(axis, profile.curves[axis.name]);
+        return leftOut ? `${shownLabel(profile)}: ${leftOut}.` : [];
+      }),
+    };
+  });
+}
+
+export function spanSection({ providers, suites }: Report): Section {
+  const anyLeftOut = providers.some(({ curves }) => Object.values(curves).some(({ leftOut }) => leftOut > 0));
+  const spanRow = (profile: Profile, axis: AxisOutline): Cell[] => {
+    const curve = profile.curves[axis.name];
+    const { drop = null, spans = [] } = curve ?? {};
+    const leftOut = anyLeftOut ? [formatLeftOut(axis, curve) ?? ABSENT] : [];
+    return [
+      shownLabel(profile),
+      axis.name,
+      formatDifference(drop),
+      formatSpan(spans[0]),
+      formatSpan(spans[1]),
+      ...leftOut,
+    ];
+  };
+  const head = ['Model', 'Axis', 'Drop, lowest to highest load', 'Falls to 0.8 at', 'Falls to 0.5 at'];
+  const rows = providers.flatMap((profile) => axesOf(suites).map((axis) => spanRow(profile, axis)));
+  const fits = axesOf(suites).flatMap(({ name, spanOf }) =>
+    spanOf ? `A ${name} span is fitted to the ${spanOf} alone.` : [],
+  );
+  return {
+    title: 'Drops and spans',
+    table: { head: anyLeftOut ? [...head, 'Left out'] : head, rows: filledRows(rows, 2) },
+    notes: [['Spans are never extrapolated past the tested loads.', ...fits].join(' ')],
+  };
+}
+
+export function searchSection({ providers, suites }: Report): Section {
+  const notes = providers.flatMap((profile) =>
+    axesOf(suites).flatMap((axis) => {
+      const search = profile.searches[axis.name];
+      return search ? `${shownLabel(profile)}, ${formatSearch(axis, search)}` : [];
+    }),
+  );
+  return { title: 'Span searches', notes };
+}

@@ -1,0 +1,30 @@
+// The geometry and distraction rows were frozen before rows described themselves, and their first grades had no parts.
+// This is the one place where a report knows a suite by name.
+import type { Grade } from '../../core/grade.js';
+
+const UNITS: Record<string, string> = {
+  selective: 'noise points',
+  sustained: 'depth',
+  shifting: 'transforms',
+  distraction: 'messages',
+};
+const STANDARD_TASK =
+  /^(?:(?:selective|sustained|shifting)_(?:short|medium|long)|distraction_k[246]_n(?:12|24|36|48|60|72))$/;
+
+export const isReleasedSuite = (suite: unknown): boolean => suite === 'geometry' || suite === 'distraction';
+
+/** What a released row would say of itself. */
+export function releasedFacts({ suite, task, axis, blocks = '' }: Record<string, unknown>): object {
+  if (!isReleasedSuite(suite)) return {};
+  return {
+    stratum: `${axis} ${blocks}`,
+    unit: UNITS[String(axis)],
+    standard: String(STANDARD_TASK.test(String(task))),
+  };
+}
+
+export function withReleasedParts<G extends Pick<Grade, 'score' | 'queries' | 'parts'>>(suite: string, grade: G): G {
+  if (suite !== 'distraction' || grade.parts) return grade;
+  const count = Number(grade.queries.some(({ id, tier }) => id === 'count' && tier === 'EXACT'));
+  return { ...grade, parts: { count, questions: 2 * grade.score - count }, spanValue: count };
+}

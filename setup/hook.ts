@@ -1,0 +1,17 @@
+import type { AfterAllContext } from '../report/run-summary.js';
+import { SUITES } from '../suites/list.js';
+
+/**
+ * promptfoo hook: prints each provider's scores, and sets a non-zero exit code on errors or an
+ * empty run. With `metadata.attention` in the config, it also applies the gate.
+ */
+export async function afterAll(context: AfterAllContext): Promise<void> {
+  // The report code loads only now, because promptfoo imports this package on every run.
+  const [{ summarizeRun }, { readersFor }] = await Promise.all([
+    import('../report/run-summary.js'),
+    import('../kaggle/run-file.js'),
+  ]);
+  const { text, exitCode } = await summarizeRun(context, readersFor(SUITES));
+  console.log(`\n${text}`);
+  if (exitCode !== 0) process.exitCode = exitCode;
+}

@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { REPLY_CASES } from '../support/reply-cases.js';
+import { gradeByKey } from '../support/results.js';
+
+const KEYS = [REPLY_CASES[0].key, REPLY_CASES.find(({ key }) => key.count === 22).key];
+
+// Quadratic reading would take hours here. `npm run bench` gives the times.
+test.each(['[Answer q_001] ', '[Answer ', '<think>', '(', '9', '1,', '\\frac{', ' '])(
+  'a grade ends on 5 MB of %j',
+  (unit) => {
+    for (const key of KEYS) {
+      const output = `[Answer q_001] ${unit.repeat(5e6 / unit.length)}`;
+      expect(gradeByKey({ output }, key).score).toBe(0);
+    }
+  },
+);

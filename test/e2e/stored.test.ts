@@ -1,0 +1,36 @@
+// The files in test/fixtures/stored were written by releases. Never write one again: every later release must open it.
+import { cpSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { baseline, project, ROOT } from '../support/project.js';
+
+const stored = (name) => `${ROOT}/test/fixtures/stored/${name}`;
+const PROVIDERS = [baseline('ignores-transforms', {}, 'model')];
+/** What the first release printed for this search. */
+const SPAN = 'shifting: 50% at 0.4 transforms (0 to 1)';
+
+test('a span file gives the span that it gave', async () => {
+  for (const flags of [[], ['--rescore']])
+    expect((await project().cli('report', stored('span-0.121.json'), ...flags)).stdout).toContain(SPAN);
+});
+
+test.each(['span-1.journal', 'span-2.journal'])('a search goes on from %s with no new call', async (name) => {
+  const folder = project();
+  cpSync(stored(name), folder.path('span.journal'));
+  // A mark in each stored reply tells it from one that was asked for again.
+  folder.write('span.journal', folder.read('span.journal').replaceAll('"output":"', '"output":"Stored.\\n'));
+  folder.configure({ providers: PROVIDERS });
+  expect((await folder.cli('span', '--axis', 'shifting', '--budget', '8k')).stdout).toContain(SPAN);
+  const marks = folder.json('span.json').results.results.map(({ response }) => response.output.startsWith('Stored.'));
+  expect(marks).toEqual(Array(13).fill(true));
+});
+
+test.each(['rows-1.yaml', 'rows-1.jsonl'])('the frozen %s runs and scores as it did', async (name) => {
+  const folder = project();
+  cpSync(stored(name), folder.path(name));
+  folder.configure({ providers: PROVIDERS, tests: `file://${name}` });
+  expect((await folder.evaluate()).code).toBe(0);
+  // Right with no transform, and wrong with one.
+  expect((await folder.report('results.json')).providers).toMatchObject([
+    { tasks: { shifting_short: { score: 0.5, rows: 2 } }, slips: { 'skipped-transforms': 3 } },
+  ]);
+});
