@@ -24,6 +24,7 @@ tests:
   - path: file://dist/index.js:attentionTests
     config:
       seed: 0
+      draws: independent
 
 extensions:
   - file://dist/index.js:afterAll

@@ -1,18 +1,10 @@
-import type { Result, StoredGrade } from '../report/input/result.js';
+import { NO_CLUES, type Result, type StoredGrade } from '../report/input/result.js';
 import type { RowFacts } from '../report/input/row-facts.js';
 
 /** A graded call that no provider made. */
 export function simulatedResult(row: RowFacts, grade: StoredGrade): Result {
   const place = { source: '', callId: row.id, provider: 'simulation', providerId: '', prompt: '', column: 0, line: 0 };
-  const clues = {
-    bytes: row.load,
-    tokens: 0,
-    slack: 0,
-    replyLength: 0,
-    blank: false,
-    capUnknown: false,
-    setup: undefined,
-  };
+  const clues = { ...NO_CLUES, bytes: row.load };
   const usage = { cached: false, promptTokens: 0, replyTokens: 0, cost: undefined };
   return { ...place, ...usage, simulated: true, row, outcome: 'answered', clues, grade };
 }

@@ -14,8 +14,10 @@ import { type Scores, scoresOf } from '../report/profile.js';
 import type { Estimate } from '../report/stats/estimate.js';
 import { attentionTests } from '../suites/exports.js';
 import { SUITES } from '../suites/list.js';
+import { printChanceTables } from './chances.js';
 import { percent, printTable } from './figures.js';
 import { simulatedResult } from './simulated-result.js';
+import { printSpanGateTable } from './span-gate.js';
 
 const OUTLINES = outlinesOf(SUITES, []);
 const RUNS = Number(process.argv[2] ?? 1000);
@@ -34,6 +36,9 @@ function simulate(rows: readonly Row[], rate: number, seed: string): Entry[] {
   return entriesOf(results);
 }
 
+printChanceTables(RUNS);
+await printSpanGateTable(Math.ceil(RUNS / 5));
+
 const PAIRS: readonly [old: Level, now: Level][] = [
   ['0.95', '0.95'],
   ['0.50', '0.50'],
@@ -48,7 +53,7 @@ const failures = PAIRS.map(() => ({ any: 0, geometry: 0 }));
 // Each run has rows and slips of its own. The two runs of a pair share their rows and nothing else.
 for (const seed of range(RUNS)) {
   if (seed % 50 === 0) console.error(`${seed} of ${RUNS} runs`);
-  const rows = attentionTests({ seed });
+  const rows = attentionTests({ seed, draws: 'independent' });
   const runs = new Map(levels.map((level) => [level, simulate(rows, RATES[level], `${level} ${seed}`)]));
   for (const [level, [entry]] of runs) scores.get(level)?.push(scoresOf(entry as Entry, OUTLINES));
   for (const [at, [old, now]] of PAIRS.entries()) {
@@ -58,7 +63,7 @@ for (const seed of range(RUNS)) {
     );
     const count = failures[at] as (typeof failures)[number];
     count.any += Number(failed.length > 0);
-    count.geometry += Number(failed.some(({ text }) => text.includes('geometry')));
+    count.geometry += Number(failed.some(({ text }) => !text.includes('distraction')));
   }
 }
 

@@ -13,6 +13,7 @@ import { newsCommand } from './news.js';
 import { examples, warn } from './output.js';
 import { reportCommand } from './report.js';
 import { showCommand } from './show.js';
+import { snapshotCommand } from './snapshot.js';
 import { spanCommand } from './span.js';
 import { suitesIn } from './suite-flag.js';
 
@@ -30,6 +31,7 @@ const COMMANDS = [
   generateCommand,
   reportCommand,
   checkCommand,
+  snapshotCommand,
   spanCommand,
   auditCommand,
   showCommand,

@@ -22,7 +22,7 @@ export function reportCommand(program: Command, suites: Suites): void {
     .description("turn results into leaderboards and each model's attention profile")
     .argument(
       '[files...]',
-      "promptfoo's JSON or JSONL, or Kaggle run files or folders (default: the latest stored eval)",
+      "promptfoo's JSON or JSONL, snapshots, or Kaggle run files or folders (default: the latest stored eval)",
     )
     .addOption(new Option('-f, --format <format>', "(default: from --out's name, or text)").choices(FORMATS))
     .option('-o, --out <file>', 'write to a file instead of the terminal')

@@ -7,12 +7,13 @@ const SIGNS = {
   placeholder: /^[A-Za-z .]{0,40}\s*$/,
   report:
     /^(?:\{\s*"version": ?\d+,\s*"protocol"|label,simulated,kind,|(?:Leaderboard: \S+|Notes|Span searches)\r?\n {2})|(?:^|\n)## Attention report\r?\n|^<!doctype html>[\s\S]{0,600}<title>Attention report</,
+  snapshot: /^\s*\{\s*"attentionSnapshot"/,
   journal: /^\s*\{"(?:version":\d+,"key|key)":"[0-9a-f]{24}"/,
   'Kaggle task': /^# %%\r?\n# .*Written by "promptfoo-attention kaggle export"/,
   news: /^\{\s*"status": ?"ok",\s*"totalResults"/,
   results: /^\s*[[{][\s\S]*"(?:evalId|promptIdx|testCase|taskVersion|modelVersion)"\s*:|^evalId:/,
   config: /^["']?(?:providers|targets|prompts)["']?\s*:|[{,]\s*["']?(?:providers|targets)["']?\s*:/m,
-  rows: /^(?:- |\{")[\s\S]*package:promptfoo-attention:grade/,
+  rows: /^(?:- |\{")[\s\S]*(?:package:promptfoo-attention|file:\/\/.{0,500}):grade/,
 } as const;
 
 export type FileKind = keyof typeof SIGNS | 'other';

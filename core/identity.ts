@@ -23,3 +23,6 @@ export function readRowId(id: string): RowAddress | undefined {
   const [, task, load, sample, seed] = /^(\w+)\.(\d{1,9})\.(\d{1,6})\.[0-9a-f]{12}(?:\.([\w-]+))?$/.exec(id) ?? [];
   return task ? { task, load: Number(load), sample: Number(sample), seed } : undefined;
 }
+
+/** An id less its seed. The hash alone tells one seed's row from another's. */
+export const withoutSeed = (id: string): string => id.replace(/^(\w+\.\d+\.\d+\.[0-9a-f]{12})\..*/, '$1');

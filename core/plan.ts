@@ -1,7 +1,9 @@
-import { ascending, sum } from './groups.js';
+import { ascending, groupBy, sum } from './groups.js';
+import { digest } from './identity.js';
 import { InputError } from './input-error.js';
 import { nearest } from './nearest.js';
 import type { CommonOptions } from './options.js';
+import { type PlanMark, shardAt } from './plan-mark.js';
 import { range } from './random.js';
 import { type Axis, axisNames, type Level, type LoadedSuite, type Suite, suiteWith, type Task } from './suite.js';
 
@@ -10,6 +12,7 @@ export interface Slot extends Level {
   suite: LoadedSuite;
   task: Pick<Task, 'name' | 'axis' | 'standard'>;
   sample: number;
+  mark?: PlanMark;
 }
 
 const DEFAULT_SAMPLES = 10;
@@ -79,8 +82,12 @@ function shardOf(shard = '1/1'): { part: number; parts: number } {
   return { part, parts };
 }
 
-/** Which rows a run holds, in order: by task, level and sample. */
-export function plan(suites: readonly LoadedSuite[], options: CommonOptions): Slot[] {
+/** Which rows a run holds, in order: by task, level and sample. `kindOf` is what else shapes a suite's rows. */
+export function plan(
+  suites: readonly LoadedSuite[],
+  options: CommonOptions,
+  kindOf: (suite: LoadedSuite) => unknown = () => undefined,
+): Slot[] {
   const levels = chosenTasks(suites, options).flatMap((task) => {
     const suite = suiteWith(suites, task.axis) as LoadedSuite;
     return task.levels.map((level) => ({
@@ -101,13 +108,17 @@ export function plan(suites: readonly LoadedSuite[], options: CommonOptions): Sl
   if (parts > rows)
     throw new InputError(`shard asks for ${parts} parts of only ${rows} rows. Use ${rows} parts at most.`);
 
-  // Rows go to the shards in turn, forth and back, so that no shard always gets the heavier level of a pair.
-  const owner = (index: number): number =>
-    Math.floor(index / parts) % 2 === 0 ? index % parts : parts - 1 - (index % parts);
-  let index = 0;
+  const sizes = [...groupBy(levels, ({ task }) => task.axis)].map(
+    ([axis, own]) => `${axis}=${sum(own, ({ samples }) => samples)}`,
+  );
+  // The seed is left out, so that this is safe to show. A report goes by the two together.
+  const contents = levels.map(({ suite, task, level, samples }) => [task.name, level, samples, kindOf(suite)]);
+  const run = `${sizes.join()} ${digest(contents).slice(0, 6)}`;
+  let next = 0;
   return levels.flatMap(({ suite, task, level, samples }) =>
-    range(samples)
-      .filter(() => owner(index++) === part - 1)
-      .map((sample) => ({ ...level, suite, task, sample })),
+    range(samples).flatMap((sample) => {
+      const place = next++;
+      return shardAt(place, parts) === part ? { ...level, suite, task, sample, mark: { place, run, parts } } : [];
+    }),
   );
 }

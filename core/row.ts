@@ -1,6 +1,7 @@
 import { rowId } from './identity.js';
 import { promptVar } from './input-text.js';
 import type { Slot } from './plan.js';
+import { formatPlanMark } from './plan-mark.js';
 import { type Run, settingsIn } from './run.js';
 import type { Axis, Item } from './suite.js';
 
@@ -69,8 +70,11 @@ function metadataOf(slot: Slot, run: Run, id: string): RowMetadata {
     seed: run.seed,
     variant: settingsIn(run, suite).variant,
     ...(suite.released ? {} : selfDescription(slot, suite.axes[task.axis] as Axis, run.seed)),
+    ...(slot.mark && { plan: formatPlanMark(slot.mark) }),
   };
-  const others = Object.entries(factors).filter(([name]) => !(name in own));
+  const others = Object.entries({ ...factors, ...suite.metadata?.(settingsIn(run, suite).settings) }).filter(
+    ([name]) => !(name in own),
+  );
   return { ...own, ...Object.fromEntries(others.map(([name, value]) => [name, String(value)])) };
 }
 

@@ -36,8 +36,14 @@ export function buildRows(slots: readonly Slot[], run: Run): Row[] {
 }
 
 /** The rows for options that have been checked. */
-export const rowsFor = (suites: readonly LoadedSuite[], options: CommonOptions): Row[] =>
-  buildRows(plan(suites, options), runOf(suites, options));
+export function rowsFor(suites: readonly LoadedSuite[], options: CommonOptions): Row[] {
+  const run = runOf(suites, options);
+  const kindOf = (suite: LoadedSuite): unknown => {
+    const { variant, settings } = settingsIn(run, suite);
+    return [variant, suite.metadata?.(settings)];
+  };
+  return buildRows(plan(suites, options, kindOf), run);
+}
 
 /** What a promptfoo test generator does. `owner` is its name, for messages. */
 export function generate(owner: string, suites: readonly LoadedSuite[], options: unknown): Row[] {

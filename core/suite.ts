@@ -93,6 +93,10 @@ export interface Suite<Options extends object = object, Key extends object = obj
   settings?(options: Options): Settings;
   /** How the rows depart from the standard ones, if that is more than the options that were changed. */
   variant?(settings: Settings): string;
+  /** More metadata for every row. */
+  metadata?(settings: Settings): Record<string, string>;
+  /** Options that `init` writes, where a default stays only for the sake of earlier rows. */
+  suggested?: Options;
 
   tasks(options: Options): Task[];
   /** The tasks for the `loads` option, if not one named `<axis>_custom`. */

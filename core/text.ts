@@ -20,3 +20,12 @@ export function plural(count: number, noun: string): string {
 }
 
 export const percent = (share: number): string => `${fixed(100 * share, 1)}%`;
+
+const MOST_LISTED = 6;
+
+/** "a, b and c". A long list ends with how many more there are. */
+export function listed(items: readonly string[]): string {
+  const more = items.length - MOST_LISTED;
+  const shown = more > 1 ? [...items.slice(0, MOST_LISTED), `${more} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}

@@ -1,5 +1,5 @@
 # Copy this to .github/workflows/, and sharded.yaml and attention.mjs to the project's root.
-# To compare with an earlier run, commit its shards in attention-baseline/.
+# Each run uploads a snapshot of its scores. Commit one as attention-baseline.json, and later runs are gated against it.
 name: Attention
 
 on:
@@ -52,7 +52,6 @@ jobs:
           path: shard-${{ matrix.shard }}.jsonl
           if-no-files-found: error
 
-  # It runs only if every shard did, so a missing shard cannot pass for a whole run.
   report:
     needs: shard
     runs-on: ubuntu-latest
@@ -67,10 +66,15 @@ jobs:
         run: |
           npx promptfoo-attention report shard-*.jsonl --format markdown >> "$GITHUB_STEP_SUMMARY"
           npx promptfoo-attention report shard-*.jsonl --out attention.html
+          npx promptfoo-attention snapshot shard-*.jsonl --out new/attention-baseline.json
       - uses: actions/upload-artifact@v7
-        with: { name: attention-report, path: attention.html }
+        with:
+          name: attention-report
+          path: |
+            attention.html
+            new/attention-baseline.json
       - name: Gate
         run: |
           earlier=()
-          if [ -d attention-baseline ]; then earlier=(--against attention-baseline/*.jsonl); fi
+          if [ -f attention-baseline.json ]; then earlier=(--against attention-baseline.json); fi
           npx promptfoo-attention check shard-*.jsonl --min geometry=0.6 "${earlier[@]}"

@@ -21,6 +21,7 @@ tests:
   - path: file://attention.mjs:attentionTests
     config:
       seed: 0
+      draws: independent
 
 extensions:
   - file://attention.mjs:afterAll

@@ -21,6 +21,7 @@ tests:
   - vars: { name: Ada }
   - path: file://attention.mjs:attentionTests
     config:
+      draws: independent
       # Keeps these rows off the project's prompts, default assertions and rewrites.
       promptLabel: attention
       # Leaves promptfoo's exit code to the project's tests. The scores are unchanged.

@@ -26,6 +26,7 @@ tests:
   - path: file://attention.mjs:distractionTests
     config:
       tasks: ["*_n12"]
+      draws: independent
 
 extensions:
   - file://attention.mjs:afterAll

@@ -18,4 +18,5 @@ providers:
 tests:
   - path: file://attention.mjs:attentionTests
     config:
+      draws: independent
       shard: "{{env.SHARD}}"

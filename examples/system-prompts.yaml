@@ -19,6 +19,7 @@ tests:
   - path: file://attention.mjs:attentionTests
     config:
       seed: 0
+      draws: independent
 
 extensions:
   - file://attention.mjs:afterAll

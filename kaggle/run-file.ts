@@ -60,6 +60,9 @@ function isKaggleRun(value: unknown): boolean {
   );
 }
 
+/** A run file lists every row of its task, so a row with no reply is an error and none is missing. */
+const WHOLE = { missing: [] };
+
 const withSubruns = (run: Run): Run[] => [run, ...(run.subruns ?? []).flatMap(withSubruns)];
 
 function textOf(request: Request | undefined, role: string): string {
@@ -103,6 +106,7 @@ function resultsOf(run: Run, model: string, source: string, suites: readonly Sui
     const call = { providerId: 'kaggle-task:', setup: { cap }, row: prompt, response };
     return {
       source,
+      origin: WHOLE,
       callId: digest([model, run.startTime, chat?.id, row.id]),
       provider: model,
       prompt: 'kaggle',

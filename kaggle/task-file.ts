@@ -5,7 +5,7 @@ import type { Row } from '../core/row.js';
 import type { Suite } from '../core/suite.js';
 import { escaped } from '../core/text.js';
 import { rowFacts } from '../report/input/row-facts.js';
-import { FEWEST_CLUSTERS } from '../report/stats/estimate.js';
+import { FEWEST_CLUSTERS } from '../report/stats/stratified.js';
 import { tQuantile } from '../report/stats/student.js';
 import { scorerSource } from './scorer-source.js';
 
@@ -54,7 +54,8 @@ function scorerOf({ name, python, credit }: Suite, rows: readonly Row[], shared:
 
 function taskText(slug: string, rows: readonly Row[], scorer: string, cap: number): string {
   const { task, protocol } = (rows[0] as Row).metadata;
-  const entries = rows.map(({ metadata, assert }) => ({
+  // A task is run by itself and lists all its rows, so it needs no word of the rest.
+  const entries = rows.map(({ metadata: { plan: _plan, ...metadata }, assert }) => ({
     attention: ROW_FORMAT,
     metadata,
     cluster: rowFacts(metadata).cluster,

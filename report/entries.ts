@@ -2,15 +2,25 @@ import { groupBy, mean } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { STANDARD_VARIANT } from '../core/run.js';
 import { distinctCalls } from './distinct-calls.js';
+import { withWholeGrid } from './input/released-rows.js';
 import type { Result } from './input/result.js';
 import { isSearchRow, type RowFacts } from './input/row-facts.js';
+import { pickedReruns, withoutSecondTries } from './picked-reruns.js';
 import { settleOutcomes } from './run-outcomes.js';
-import type { Observation } from './stats/estimate.js';
+import type { Observation } from './stats/stratified.js';
 
 /** A row's score, which is the mean of its repeats. */
 export interface ScoredRow extends Observation {
   row: RowFacts;
   repeats: readonly Result[];
+}
+
+/** All that one provider gave under one prompt, before copies are dropped and variants are split. */
+export interface ProviderRun {
+  label: string;
+  results: readonly Result[];
+  /** Files whose second tries were left out, each with the file that its rows were picked from. */
+  picked: ReadonlyMap<string, string>;
 }
 
 /** One line of a leaderboard: a provider under one prompt. */
@@ -19,6 +29,7 @@ export interface Entry {
   provider: string;
   prompt: string;
   simulated: boolean;
+  run: ProviderRun;
   /** Every distinct call, failed ones too. */
   results: Result[];
   /** Without the rows of a span search. */
@@ -73,13 +84,15 @@ export function scoredRow(repeats: readonly Result[]): ScoredRow {
     row,
     repeats,
     task: row.task,
+    load: row.load,
+    stratum: row.stratum,
     cluster: row.cluster,
     value: mean(repeats, ({ grade }) => grade?.score ?? 0),
   };
 }
 
-function entryOf(label: string, given: readonly Result[]): Entry {
-  const byRow = [...groupBy(given, ({ row }) => row.id)]
+function entryOf(label: string, run: ProviderRun, given: readonly Result[]): Entry {
+  const byRow = [...groupBy(withWholeGrid(given), ({ row }) => row.key)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, calls]) => distinctCalls(calls));
   const rows = byRow
@@ -87,30 +100,41 @@ function entryOf(label: string, given: readonly Result[]): Entry {
     .filter(({ length }) => length > 0)
     .map(scoredRow);
   const { provider, prompt } = given[0] as Result;
-  return { label, provider, prompt, simulated: given.some(({ simulated }) => simulated), results: byRow.flat(), rows };
+  return {
+    label,
+    run,
+    provider,
+    prompt,
+    simulated: given.some(({ simulated }) => simulated),
+    results: byRow.flat(),
+    rows,
+  };
 }
 
 /** Rows made with other options, such as filler noise, are another test: they get an entry of their own. */
-function byVariant(label: string, results: readonly Result[]): Entry[] {
+function byVariant(run: ProviderRun): Entry[] {
+  const { label, results } = run;
   const mixed = [...groupBy(results, ({ row }) => row.suite)]
     .filter(([, rows]) => rows.some(({ row }) => row.variant !== rows[0]?.row.variant))
     .map(([suite]) => suite);
   const suffix = ({ row }: Result): string =>
     mixed.includes(row.suite) && row.variant !== STANDARD_VARIANT ? ` [${row.variant}]` : '';
-  return [...groupBy(results, suffix)].map(([tail, group]) => entryOf(label + tail, group));
+  return [...groupBy(results, suffix)].map(([tail, group]) => entryOf(label + tail, run, group));
 }
 
 /** Merges shards, repeats and separate runs, so that no row counts twice. */
 export function entriesOf(results: readonly Result[]): Entry[] {
   for (const own of groupBy(results, ({ row }) => row.suite).values()) requireOneProtocol(own);
-  const entries = [
-    ...groupBy(numberNamesakes(settleOutcomes(withOwnNames(results))), ({ provider }) => provider),
-  ].flatMap(([provider, own]) => {
-    const prompts = groupBy(own, ({ prompt }) => prompt);
-    return [...prompts].flatMap(([prompt, group]) =>
-      byVariant(prompts.size > 1 ? `${provider} / ${prompt}` : provider, group),
-    );
-  });
+  const settled = numberNamesakes(settleOutcomes(withOwnNames(results)));
+  const picked = pickedReruns(settled);
+  const entries = [...groupBy(withoutSecondTries(settled, picked), ({ provider }) => provider)].flatMap(
+    ([provider, own]) => {
+      const prompts = groupBy(own, ({ prompt }) => prompt);
+      return [...prompts].flatMap(([prompt, group]) =>
+        byVariant({ label: prompts.size > 1 ? `${provider} / ${prompt}` : provider, results: group, picked }),
+      );
+    },
+  );
   return entries.sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
 }
 
@@ -121,13 +145,20 @@ export function suiteRows<T extends { row: RowFacts }>(rows: readonly T[], suite
   return standard.length > 0 ? standard : own;
 }
 
-/** `first` minus `second`, on each row of a suite that both have a score for. */
-export function differences(first: Entry, second: Entry, suite: string): Observation[] {
-  const theirs = new Map(second.rows.map(({ row, value }) => [row.id, value]));
-  const shared = first.rows.filter(({ row }) => theirs.has(row.id));
-  return suiteRows(shared, suite).map(({ row, task, cluster, value }) => ({
-    task,
-    cluster,
-    value: value - (theirs.get(row.id) as number),
-  }));
+/** A row that two entries both have a score for. Its value is the first score less the second. */
+export interface RowPair extends Observation {
+  row: RowFacts;
+  first: ScoredRow;
+  second: ScoredRow;
+}
+
+export function rowPairs(one: Entry, other: Entry): RowPair[] {
+  const theirs = new Map(other.rows.map((scored) => [scored.row.key, scored]));
+  return one.rows.flatMap((first) => {
+    const second = theirs.get(first.row.key);
+    if (!second) return [];
+    // Against a fuller run, a row counts if either run counts it.
+    const row = second.row.standard ? second.row : first.row;
+    return { ...first, row, first, second, value: first.value - second.value };
+  });
 }

@@ -8,6 +8,8 @@ const gateSchema = z
   .strictObject({
     against: z.array(z.string().min(1)).min(1).describe('one or more result files from an earlier run'),
     min: z.record(z.string(), z.unknown()).describe('a map from a suite, axis or task to its floor, such as 0.8'),
+    minSpan: z.record(z.string(), z.unknown()).describe('a map from an axis to the lowest span allowed, such as 40'),
+    allowPartial: z.boolean().describe('true or false'),
     tolerance: share.describe('the drop to accept, from 0 to 1'),
     maxErrors: share.describe('the share of calls that may fail, from 0 to 1'),
   })
@@ -17,34 +19,59 @@ export interface GateOptions {
   against?: string[] | undefined;
   /** The lowest score allowed, by suite, axis or task. */
   min: Record<string, number>;
+  /** The lowest span allowed, as a load, by axis. */
+  minSpan: Record<string, number>;
+  /** Judge a run that lacks rows which it set out to make. */
+  allowPartial: boolean;
   tolerance: number;
   maxErrors: number | undefined;
 }
 
-function floorOf(owner: string, [typed, value]: [string, unknown]): [string, number] {
-  const name = typed.trim().toLowerCase();
-  const floor = share.safeParse(typeof value === 'string' && value.trim() !== '' ? Number(value) : value);
-  if (!floor.success)
-    throw new InputError(`${owner}: the floor for ${name} must be from 0 to 1, as in ${name}=0.8, not "${value}".`);
-  return [name, floor.data];
-}
+const FLOORS = {
+  min: {
+    schema: share,
+    rule: (name: string) => `from 0 to 1, as in ${name}=0.8`,
+    hint: ' For a span, use --min-span.',
+  },
+  minSpan: { schema: z.number().min(0), rule: (name: string) => `a load, as in ${name}=40`, hint: '' },
+};
 
 /** Floors by name. Of two for one name, the later would win in silence. */
-export function floorsOf(owner: string, given: readonly [string, unknown][]): GateOptions['min'] {
-  const floors: GateOptions['min'] = {};
-  for (const [name, floor] of given.map((entry) => floorOf(owner, entry))) {
-    if ((floors[name] ?? floor) !== floor)
-      throw new InputError(`${owner}: min gives ${name} two floors, ${floors[name]} and ${floor}. Keep one.`);
-    floors[name] = floor;
+export function floorsOf(
+  owner: string,
+  option: keyof typeof FLOORS,
+  given: readonly [string, unknown][],
+): Record<string, number> {
+  const { schema, rule, hint } = FLOORS[option];
+  const floors = new Map<string, number>();
+  for (const [typed, value] of given) {
+    const name = typed.trim().toLowerCase();
+    const { data: floor } = schema.safeParse(typeof value === 'string' && value.trim() !== '' ? Number(value) : value);
+    if (floor === undefined)
+      throw new InputError(
+        `${owner}: the floor for ${name} must be ${rule(name)}, not "${value}".${Number(value) > 1 ? hint : ''}`,
+      );
+    if ((floors.get(name) ?? floor) !== floor)
+      throw new InputError(`${owner}: ${option} gives ${name} two floors, ${floors.get(name)} and ${floor}. Keep one.`);
+    floors.set(name, floor);
   }
-  return floors;
+  return Object.fromEntries(floors);
 }
 
 export function gateOptions(owner: string, given: unknown): GateOptions {
-  const { against, min = {}, tolerance = 0, maxErrors } = checkOptions(owner, gateSchema, given);
+  const {
+    against,
+    min = {},
+    minSpan = {},
+    allowPartial = false,
+    tolerance = 0,
+    maxErrors,
+  } = checkOptions(owner, gateSchema, given);
   return {
     against,
-    min: floorsOf(owner, Object.entries(min)),
+    min: floorsOf(owner, 'min', Object.entries(min)),
+    minSpan: floorsOf(owner, 'minSpan', Object.entries(minSpan)),
+    allowPartial,
     tolerance,
     maxErrors,
   };

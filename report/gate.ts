@@ -1,50 +1,62 @@
-import { nearest } from '../core/nearest.js';
+import { groupBy } from '../core/groups.js';
 import type { Suite } from '../core/suite.js';
-import { fixed, plural } from '../core/text.js';
+import { plural } from '../core/text.js';
 import { windowAdvice } from '../host/families.js';
-import { compareRuns, powerNotes } from './compare-runs.js';
+import { compareRuns } from './compare-runs.js';
+import { powerNotes } from './drop-tests.js';
 import type { Entry } from './entries.js';
+import { floorFindings, unknownFloors } from './floors.js';
 import { shownLabel } from './formats/labels.js';
 import type { GateOptions } from './gate-options.js';
-import { outlinesOf, type SuiteOutline } from './outline.js';
-import { scoresOf } from './profile.js';
-import type { Estimate } from './stats/estimate.js';
+import { isSearchRow } from './input/row-facts.js';
+import { isUnmarked, missingFrom } from './missing-rows.js';
+import { outlinesOf } from './outline.js';
+import { pickedReruns, pickedWarning } from './picked-reruns.js';
 import { type Finding, note, unjudged, type Verdict } from './verdict.js';
+import { replayWarnings } from './warnings.js';
 
 const DEFAULT_MAX_ERRORS = 0.05;
 
-function errorFindings(entry: Entry, limit: number, run: string): Finding[] {
-  const failed = entry.results.filter(({ grade }) => !grade).length;
-  if (failed <= limit * entry.results.length) return [];
-  const calls = `${failed} of ${plural(entry.results.length, 'call')} failed${run}`;
-  const overflow = entry.results.find(({ outcome }) => outcome === 'overflow');
-  const advice = overflow
-    ? `Some prompts did not fit the context window. ${windowAdvice(overflow.providerId)}.`
-    : "Run the eval again: promptfoo's cache keeps the replies that came.";
-  return [unjudged(`${shownLabel(entry)}: ${calls}, and the limit is ${+(100 * limit).toFixed(2)}%. ${advice}`)];
-}
-
-function unknownFloors({ min }: GateOptions, outlines: readonly SuiteOutline[]): Finding[] {
-  const names = outlines.flatMap(({ name, axes, tasks }) => [name, ...axes.map((axis) => axis.name), ...tasks]);
-  return Object.keys(min)
-    .filter((name) => !names.includes(name))
-    .map((name) =>
-      unjudged(`min names "${name}", which is no suite, axis or task. Did you mean "${nearest(name, names)}"?`),
+/** Suite by suite, or a large one would hide the errors of a small one. */
+function errorFindings(entry: Entry, limit: number, which: string): Finding[] {
+  // An overflow is how a search finds its limit.
+  const counted = entry.results.filter(({ row, outcome }) => !(isSearchRow(row) && outcome === 'overflow'));
+  return [...groupBy(counted, ({ row }) => row.suite)].flatMap(([suite, own]) => {
+    const failed = own.filter(({ grade }) => !grade).length;
+    if (failed <= limit * own.length) return [];
+    const calls = `${failed} of ${plural(own.length, 'call')} failed${which}`;
+    const overflow = own.find(({ outcome }) => outcome === 'overflow');
+    const advice = overflow
+      ? `Some prompts did not fit the context window. ${windowAdvice(overflow.providerId)}.`
+      : "Run the eval again: promptfoo's cache keeps the replies that came.";
+    return unjudged(
+      `${shownLabel(entry)}, ${suite}: ${calls}, and the limit is ${+(100 * limit).toFixed(2)}%. ${advice}`,
     );
-}
-
-function floorFindings(entry: Entry, min: GateOptions['min'], outlines: readonly SuiteOutline[]): Finding[] {
-  if (Object.keys(min).length === 0) return [];
-  const { suites, axes, tasks } = scoresOf(entry, outlines);
-  const scores: Record<string, Estimate | undefined> = { ...tasks, ...axes, ...suites };
-  return Object.entries(min).map(([name, floor]) => {
-    const score = scores[name]?.score;
-    if (score === undefined)
-      return unjudged(`${shownLabel(entry)} has no score for ${name}. Run those rows, or drop that floor.`);
-    const text = `${shownLabel(entry)}, ${name}: ${fixed(score, 3)} is ${score < floor ? 'under' : 'not under'} the floor of ${floor}.`;
-    return { status: score < floor ? 'fail' : 'pass', text };
   });
 }
+
+/** A gate passes only what it has seen. */
+function missingFindings(
+  { run, simulated }: Entry,
+  which: string,
+  { allowPartial }: GateOptions,
+  suites: readonly Suite[],
+): Finding[] {
+  const lead = `${shownLabel({ label: run.label, simulated })}: ${which}`;
+  const missing = missingFrom(run.results, suites).map((gap) =>
+    allowPartial
+      ? note(`${lead} lacks ${gap}. The rest is judged.`)
+      : unjudged(
+          `${lead} lacks ${gap}. Finish the run and name all its files, or judge what is there with --allow-partial.`,
+        ),
+  );
+  if (missing.length > 0 || !run.results.some(isUnmarked)) return missing;
+  return [
+    note(`${lead} is from a release whose rows do not say how many there should be, so it may lack whole tasks.`),
+  ];
+}
+
+const byProvider = (entries: readonly Entry[]): Entry[][] => [...groupBy(entries, ({ run }) => run).values()];
 
 /** Judges a run against floors and an earlier run. A run that cannot be judged never passes. */
 export function gate(
@@ -53,21 +65,27 @@ export function gate(
   options: GateOptions,
   suites: readonly Suite[],
 ): Verdict {
-  const outlines = outlinesOf(
-    suites,
-    [...entries, ...(older ?? [])].flatMap(({ results }) => results),
-  );
-  const names = outlines.map(({ name }) => name);
+  const results = [...entries, ...(older ?? [])].flatMap((entry) => entry.results);
+  const outlines = outlinesOf(suites, results);
   const unknown = unknownFloors(options, outlines);
   if (unknown.length > 0) return { status: 'unjudged', findings: unknown };
-  const { min, tolerance, maxErrors = DEFAULT_MAX_ERRORS } = options;
+  const { min, minSpan, tolerance, maxErrors = DEFAULT_MAX_ERRORS } = options;
   const findings = [
-    ...entries.flatMap((entry) => [...errorFindings(entry, maxErrors, ''), ...floorFindings(entry, min, outlines)]),
-    ...(older ?? []).flatMap((old) => errorFindings(old, maxErrors, ' in the earlier run')),
-    ...(older ? compareRuns(entries, older, names, tolerance) : powerNotes(entries, names, tolerance)),
+    ...byProvider(entries).flatMap((own) => [
+      ...missingFindings(own[0] as Entry, 'the run', options, suites),
+      ...own.flatMap((entry) => errorFindings(entry, maxErrors, '')),
+      ...(older ? replayWarnings(own[0] as Entry).map(note) : []),
+      ...floorFindings(own, options, outlines),
+    ]),
+    ...byProvider(older ?? []).flatMap((own) => [
+      ...missingFindings(own[0] as Entry, 'the earlier run', options, suites),
+      ...own.flatMap((old) => errorFindings(old, maxErrors, ' in the earlier run')),
+    ]),
+    ...(older ? [...pickedReruns(results)].map((files) => note(pickedWarning(...files))) : []),
+    ...(older ? compareRuns(entries, older, outlines, tolerance) : powerNotes(entries, outlines, tolerance)),
   ];
-  if (!older && Object.keys(min).length === 0) {
-    findings.push(note('With no floor and no earlier run, only the errors were checked.'));
+  if (!older && Object.keys({ ...min, ...minSpan }).length === 0) {
+    findings.push(note('With no floor and no earlier run, only errors and missing rows were checked.'));
   }
   const status = (['unjudged', 'fail'] as const).find((worst) => findings.some((finding) => finding.status === worst));
   return { status: status ?? 'pass', findings };

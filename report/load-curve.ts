@@ -1,10 +1,12 @@
 import { groupBy, mean } from '../core/groups.js';
 import { type ScoredRow, scoredRow } from './entries.js';
 import type { Result } from './input/result.js';
+import { sampleOf } from './input/row-facts.js';
 import { isBlocked, type Limit, limitOf, underLimit } from './limit.js';
-import { type Estimate, estimate, type Observation } from './stats/estimate.js';
+import { type Estimate, estimate } from './stats/estimate.js';
 import { type Difference, paired } from './stats/paired.js';
 import { type LoadedScore, type Span, spans } from './stats/span.js';
+import type { Observation } from './stats/stratified.js';
 
 /** How the score on one axis changes with its load. */
 export interface LoadCurve {
@@ -25,11 +27,19 @@ export function spanScore(repeats: readonly Result[]): LoadedScore {
 }
 
 function pairedDrop(lightest: readonly ScoredRow[], heaviest: readonly ScoredRow[]): Difference | null {
-  const heavy = groupBy(heaviest, ({ cluster }) => cluster);
-  const drops = [...groupBy(lightest, ({ cluster }) => cluster)].flatMap(([cluster, light]): Observation[] => {
+  const heavy = groupBy(heaviest, ({ row }) => sampleOf(row));
+  const drops = [...groupBy(lightest, ({ row }) => sampleOf(row))].flatMap(([cluster, light]): Observation[] => {
     const other = heavy.get(cluster);
     return other
-      ? [{ task: '', cluster, value: mean(light, ({ value }) => value) - mean(other, ({ value }) => value) }]
+      ? [
+          {
+            task: '',
+            load: 0,
+            stratum: light[0]?.stratum ?? '',
+            cluster,
+            value: mean(light, ({ value }) => value) - mean(other, ({ value }) => value),
+          },
+        ]
       : [];
   });
   return drops.length > 0 ? paired(drops) : null;
@@ -38,7 +48,7 @@ function pairedDrop(lightest: readonly ScoredRow[], heaviest: readonly ScoredRow
 /** From one entry's calls on one axis. */
 export function loadCurve(results: readonly Result[]): LoadCurve {
   const limit = limitOf(results);
-  const rows = [...groupBy(underLimit(results, limit), ({ row }) => row.id).values()].map(scoredRow);
+  const rows = [...groupBy(underLimit(results, limit), ({ row }) => row.key).values()].map(scoredRow);
   const levels = [...groupBy(rows, ({ row }) => row.load)].sort(([a], [b]) => a - b);
   return {
     points: levels.map(([load, level]) => ({ load, ...estimate(level) })),

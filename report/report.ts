@@ -1,5 +1,5 @@
 import type { Suite } from '../core/suite.js';
-import { differences, type Entry } from './entries.js';
+import { type Entry, rowPairs, suiteRows } from './entries.js';
 import { outlinesOf, type SuiteOutline } from './outline.js';
 import { type Profile, profileOf } from './profile.js';
 import type { Estimate } from './stats/estimate.js';
@@ -35,7 +35,7 @@ function leaderboard(entries: readonly Entry[], profiles: readonly Profile[], su
     .sort((a, b) => b.estimate.score - a.estimate.score);
   return ranked.map(({ entry, estimate }, at) => {
     const next = ranked[at + 1];
-    const shared = next ? differences(entry, next.entry, suite) : [];
+    const shared = next ? suiteRows(rowPairs(entry, next.entry), suite) : [];
     const lead = shared.length > 0 ? paired(shared) : null;
     const rank = 1 + ranked.findIndex((other) => other.estimate.score === estimate.score);
     return {
@@ -82,7 +82,7 @@ export function buildReport(entries: readonly Entry[], suites: readonly Suite[])
     providers,
     leaderboards: Object.fromEntries(outlines.map(({ name }) => [name, leaderboard(entries, profiles, name)])),
     best: bestScores(providers, outlines),
-    warnings: warningsOf(entries, providers, outlines),
+    warnings: warningsOf(entries, providers, outlines, suites),
     suites: outlines,
   };
 }

@@ -95,7 +95,9 @@ function markCapped(calls: readonly Result[]): Result[] {
   const varied = calls.some(({ replyTokens }) => replyTokens > 0 && replyTokens < cap);
   // Replies of one text have one length, cap or no cap.
   const texts = new Set(unfinished.map(({ clues }) => clues.replyLength)).size;
-  if (cap === 0 || unfinished.length < Math.max(3, 0.8 * atCap.size) || !(varied || texts > 2)) return [...calls];
+  // A model that loops may have written its answers before it reached the cap.
+  const share = varied ? 0.5 : 0.8;
+  if (cap === 0 || unfinished.length < Math.max(3, share * atCap.size) || !(varied || texts > 2)) return [...calls];
   return calls.map((call) => {
     if (!call.grade || !atCap.has(call)) return call;
     const queries = call.grade.queries.map((query) =>
@@ -173,6 +175,8 @@ export function settleOutcomes(results: readonly Result[]): Result[] {
     ({ source, provider, prompt, column }) => `${source}\n${provider}\n${prompt}\n${column}`,
   );
   return [...runs.values()]
-    .flatMap((calls) => markLengthErrors(unmarkFlukes(markCapped(markShortened(calls)))))
+    .flatMap((calls) =>
+      calls[0]?.origin?.isSettled ? calls : markLengthErrors(unmarkFlukes(markCapped(markShortened(calls)))),
+    )
     .map(withoutBlank);
 }

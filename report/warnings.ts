@@ -1,9 +1,14 @@
+import { groupBy } from '../core/groups.js';
 import { STANDARD_VARIANT } from '../core/run.js';
+import type { Suite } from '../core/suite.js';
 import { plural } from '../core/text.js';
 import { capAdvice, windowAdvice } from '../host/families.js';
 import { type Entry, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
+import { isSearchRow } from './input/row-facts.js';
+import { missingFrom } from './missing-rows.js';
 import type { SuiteOutline } from './outline.js';
+import { pickedWarning } from './picked-reruns.js';
 import type { Profile } from './profile.js';
 
 function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: standard }: SuiteOutline): string[] {
@@ -20,7 +25,7 @@ function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: 
   }
   const variants = new Set(rows.map(({ row }) => row.variant).filter((variant) => variant !== STANDARD_VARIANT));
   if (variants.size > 0) warnings.push(`Some ${suite} rows were made with other options: ${[...variants].join('; ')}.`);
-  const all = new Set(rows.map(({ row }) => row.id)).size;
+  const all = new Set(rows.map(({ row }) => row.key)).size;
   if (rowSets.some((own) => own.length < all)) {
     warnings.push(
       `Not every entry has a score on the same ${suite} rows. Neighbours are compared on the rows that they share.`,
@@ -49,18 +54,41 @@ function callWarnings(profile: Profile, providerId: string): string[] {
   ].flatMap((warning) => (warning ? `${shownLabel(profile)}: ${warning}` : []));
 }
 
+/** Says so if every reply came from promptfoo's cache. A search stores all its replies as replays, so it does not count. */
+export function replayWarnings({ run, simulated }: Entry): string[] {
+  const replies = run.results.filter(({ grade, row }) => grade && !isSearchRow(row));
+  if (replies.length === 0 || !replies.every(({ cached }) => cached)) return [];
+  return [
+    `${shownLabel({ label: run.label, simulated })}: no model was called. Every reply came from promptfoo's cache, so a change to the model cannot show. Use --no-cache.`,
+  ];
+}
+
+function runWarnings(entry: Entry, suites: readonly Suite[]): string[] {
+  const name = shownLabel({ label: entry.run.label, simulated: entry.simulated });
+  return [
+    ...missingFrom(entry.run.results, suites).map((gap) => `${name}: the run lacks ${gap}.`),
+    ...replayWarnings(entry),
+  ];
+}
+
 /** What a reader should know before acting on the scores. */
 export function warningsOf(
   entries: readonly Entry[],
   profiles: readonly Profile[],
   outlines: readonly SuiteOutline[],
+  suites: readonly Suite[],
 ): string[] {
   const simulated = profiles.some((profile) => profile.simulated)
     ? ['Entries marked "simulated" are scripted baselines, not models.']
     : [];
   const idOf = ({ label }: Profile): string =>
     entries.find((entry) => entry.label === label)?.results[0]?.providerId ?? '';
+  const picked = [...(entries[0]?.run.picked ?? [])].map(
+    (files) => `${pickedWarning(...files)} Its second tries are left out.`,
+  );
   return [
+    ...[...groupBy(entries, ({ run }) => run).values()].flatMap(([entry]) => runWarnings(entry as Entry, suites)),
+    ...picked,
     ...profiles.flatMap((profile) => callWarnings(profile, idOf(profile))),
     ...outlines.flatMap((suite) => suiteWarnings(entries, suite)),
     ...simulated,

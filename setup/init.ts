@@ -9,6 +9,7 @@ import { fairProvider } from '../host/fair-provider.js';
 import { familyOf } from '../host/families.js';
 import { entryOf, nameOf, type ProviderEntry } from '../host/provider-setup.js';
 import { isScript } from '../host/script.js';
+import { DEFAULT_SUITES } from '../suites/list.js';
 
 const RE_EXPORT = "export * from 'promptfoo-attention';\n";
 
@@ -48,7 +49,10 @@ function configText(
   module: string,
   suites: readonly LoadedSuite[] | undefined,
 ): string {
-  const tests = generators(suites, module).map((path) => ({ path, config: { seed: 0 } }));
+  const tests = generators(suites, module).map((path, at) => {
+    const own = suites ? suites.slice(at, at + 1) : DEFAULT_SUITES;
+    return { path, config: Object.assign({ seed: 0 }, ...own.map(({ suggested }) => suggested)) };
+  });
   return `description: Attention benchmark
 
 # Low scores are findings, not failures. The hook at the end fails the run on errors.

@@ -29,6 +29,7 @@ const suite: Suite<OwnOptions, PassageKey, DistractionSettings> = {
   options: distractionOptions,
   flags: {
     counts: ['kind', 'fixed or varied (default: fixed)'],
+    draws: ['kind', 'independent gives each distraction row its own passage (default: shared)'],
     blocks: ['list', 'block counts (K) for distraction'],
     news: ['file', 'real articles, as JSON or YAML'],
     questions: ['file', 'your own questions, as JSON or YAML'],
@@ -46,6 +47,8 @@ const suite: Suite<OwnOptions, PassageKey, DistractionSettings> = {
       const { prompt, key } = buildPassage({ ...settings, seed, sample, blocks: Number(factors?.blocks), load });
       return { input: prompt, key };
     },
+  metadata: ({ draws }): Record<string, string> => (draws === 'independent' ? { draws } : {}),
+  suggested: { draws: 'independent' },
   redrawnFor: ['blocks'],
   size: (_axis, { load, factors }) => 1500 + 320 * load + 800 * Number(factors?.blocks),
   refuse: (_axis, levels, { news }) =>
@@ -65,7 +68,12 @@ const suite: Suite<OwnOptions, PassageKey, DistractionSettings> = {
   guesses(task, { blocks = [4, 2, 6] }) {
     const [stated = 0] = gridPlace(task) ?? [];
     return (stated >= 2 ? [stated] : blocks).flatMap((count) =>
-      [{}, { counts: 'varied' as const }].map((options) => ({ options, factors: { blocks: count } })),
+      (['fixed', 'varied'] as const).flatMap((counts) =>
+        (['shared', 'independent'] as const).map((draws) => ({
+          options: { counts, draws },
+          factors: { blocks: count },
+        })),
+      ),
     );
   },
   audit: async () => (await import('./distraction/checks.js')).checks,

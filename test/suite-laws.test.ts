@@ -9,11 +9,13 @@ import { SUITES } from '../suites/list.js';
 import golden from './fixtures/golden.json';
 import goldenBySuite from './fixtures/golden-by-suite.json';
 import { entries, reportOn, resultOf } from './support/results.js';
+import { withoutPlans } from './support/rows.js';
 
 /** An assertion's value can hold the path of the suite's file, so the hash leaves it out. */
-const portable = (rows) => rows.map(({ assert, ...row }) => ({ ...row, keys: assert.map(({ config }) => config) }));
+const portable = (rows) =>
+  withoutPlans(rows).map(({ assert, ...row }) => ({ ...row, keys: assert.map(({ config }) => config) }));
 const hash = (value) => createHash('sha256').update(JSON.stringify(value)).digest('hex');
-const byId = (rows) => new Map(rows.map((row) => [row.metadata.id, row]));
+const byId = (rows) => new Map(withoutPlans(rows).map((row) => [row.metadata.id, row]));
 
 describe.each([...SUITES, lookup.suite])('the $name suite', (suite) => {
   const rowsOf = (options = {}) => generate(suite.name, [suite], { seed: 'laws', samples: 3, ...options });
@@ -75,5 +77,5 @@ describe.each([...SUITES, lookup.suite])('the $name suite', (suite) => {
 });
 
 test.each(golden[PROTOCOL])('attentionTests gives the released rows for $options', ({ options, sha256 }) => {
-  expect(hash(attentionTests(options))).toBe(sha256);
+  expect(hash(withoutPlans(attentionTests(options)))).toBe(sha256);
 });

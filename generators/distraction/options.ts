@@ -12,6 +12,7 @@ const fileOrList = z.union([z.string().min(1), z.array(z.unknown()), z.record(z.
 export const distractionOptions = z
   .object({
     counts: z.enum(['fixed', 'varied']).describe('how the blocks are drawn'),
+    draws: z.enum(['shared', 'independent']).describe("whether a sample's rows share one passage"),
     blocks: listOf(z.int().min(2).max(MOST_BLOCKS), 20).describe(
       `a list of block counts, each from 2 to ${MOST_BLOCKS}`,
     ),
@@ -21,20 +22,23 @@ export const distractionOptions = z
   .partial();
 
 export type OwnOptions = z.output<typeof distractionOptions>;
-export type DistractionSettings = Pick<PassageShape, 'counts' | 'news' | 'questions'>;
+export type DistractionSettings = Pick<PassageShape, 'counts' | 'draws' | 'news' | 'questions'>;
 
 export function distractionSettings({
   counts = 'fixed',
+  draws = 'shared',
   news,
   questions,
 }: Omit<OwnOptions, 'blocks'>): DistractionSettings {
   return {
     counts,
+    draws,
     news: news === undefined ? undefined : ownArticles(news),
     questions: questions === undefined ? undefined : ownQuestions(questions),
   };
 }
 
+/** `draws` is no part of it: rows drawn either way are of one kind, and their scores compare. */
 export function distractionVariant({ counts, news, questions }: DistractionSettings): string {
   const fingerprint = (list: unknown): string | undefined => (list ? digest(list).slice(0, 6) : undefined);
   return variantOf({ counts, news: fingerprint(news), questions: fingerprint(questions) }, { counts: 'fixed' });

@@ -14,6 +14,8 @@ export interface PassageShape {
   blocks: number;
   load: number;
   counts: 'fixed' | 'varied';
+  /** Whether a sample keeps its passage and questions at every load. */
+  draws: 'shared' | 'independent';
   news?: readonly Article[] | undefined;
   questions?: readonly Question[] | undefined;
 }
@@ -59,12 +61,13 @@ function mixIn(random: Random, blocks: readonly Language[][], articles: readonly
 
 export function buildPassage(shape: PassageShape): Passage {
   const { seed, sample, blocks, load, news } = shape;
-  const streamFor = (purpose: string): Random => stream(seed, 'distraction', blocks, sample, purpose);
+  const own = shape.draws === 'independent' ? ['at', load] : [];
+  const streamFor = (purpose: string): Random => stream(seed, 'distraction', blocks, sample, purpose, ...own);
   requireArticles(news, load);
   const languages =
     shape.counts === 'fixed'
       ? fixedBlocks(streamFor('blocks'), blocks)
-      : variedBlocks(streamFor('blocks'), blocks, drawEvenly(COUNT_SHIFTS, sample, seed, 'counts', blocks));
+      : variedBlocks(streamFor('blocks'), blocks, drawEvenly(COUNT_SHIFTS, sample, seed, 'counts', blocks, ...own));
   const articles = news ? shuffled(streamFor('news'), news).slice(0, load) : inventNews(streamFor('news'), load);
   const [first = [], ...rest] = mixIn(streamFor('places'), languages, articles);
 

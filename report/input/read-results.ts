@@ -8,8 +8,10 @@ import { withLatestEval } from '../../host/stored-eval.js';
 import { joinColumns, setupsOf } from './columns.js';
 import { worstEvidenceKeeper } from './evidence.js';
 import { jsonValues } from './json-file.js';
+import { plannedIn } from './planned.js';
 import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
 import type { Result } from './result.js';
+import { fromSnapshot, isSnapshot } from './snapshot.js';
 
 export interface Readers extends ReadOptions {
   /** The results in a value that is not promptfoo's, such as a Kaggle run. Nothing if it is of no such kind. */
@@ -47,16 +49,20 @@ async function readOne(path: string, source: string, options: Readers, keepWorst
   let others = 0;
   let providers: unknown;
   for await (const value of jsonValues(path)) {
-    const foreign = options.readOther?.(value, source);
+    const foreign = isSnapshot(value)
+      ? fromSnapshot(value, source, options.rescore)
+      : options.readOther?.(value, source);
     if (foreign) {
       for (const result of foreign) results.push(keepWorst(result));
       continue;
     }
     providers = valueAt(value, 'config.providers');
     const setups = providers ? setupsOf(providers) : undefined;
+    const tests = valueAt(value, 'config.tests');
+    const origin = tests ? { planned: plannedIn(tests, options.suites) } : undefined;
     for (const raw of promptfooResults(value, source)) {
       const result = fromPromptfoo(raw, source, { ...options, setups });
-      if (result) results.push(keepWorst(result));
+      if (result) results.push(keepWorst(Object.assign(result, { origin })));
       else others++;
       advance();
     }

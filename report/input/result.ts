@@ -27,10 +27,32 @@ export interface Clues {
   setup: string | undefined;
 }
 
+/** For a call whose outcome is settled. */
+export const NO_CLUES: Clues = {
+  bytes: 0,
+  tokens: 0,
+  slack: 0,
+  replyLength: 0,
+  blank: false,
+  capUnknown: false,
+  setup: undefined,
+};
+
+/** What a file says of its run as a whole. */
+export interface Origin {
+  /** The suites or rows that its config names. */
+  planned?: readonly { suite: string; id?: string }[];
+  /** What the run lacks, in words, where the file itself knows. */
+  missing?: readonly string[];
+  /** Its outcomes were weighed against the run before they were stored. */
+  isSettled?: boolean;
+}
+
 /** One call to one provider on one row, from promptfoo or from Kaggle. */
 export interface Result {
   /** The file that it came from. */
   source: string;
+  origin?: Origin | undefined;
   /** The same in every copy of this result. */
   callId: string;
   /** Its label, or else its id. */
@@ -62,7 +84,7 @@ function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
   return { score, parts, spanValue, queries: queries.map(({ id, tier, cause, slip }) => ({ id, tier, cause, slip })) };
 }
 
-type Place = 'source' | 'callId' | 'provider' | 'prompt' | 'column' | 'line' | 'simulated' | 'row';
+type Place = 'source' | 'origin' | 'callId' | 'provider' | 'prompt' | 'column' | 'line' | 'simulated' | 'row';
 
 /** The part of a result that comes from the call itself. */
 export function callFacts({ providerId, setup, row, response }: Call, graded: GradedCall): Omit<Result, Place> {

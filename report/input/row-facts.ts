@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { withoutSeed } from '../../core/identity.js';
+import { readPlanMark } from '../../core/plan-mark.js';
 import { isRecord } from '../../host/records.js';
 import { isReleasedSuite, releasedFacts } from './released-rows.js';
 
@@ -19,10 +21,13 @@ const schema = z.object({
   stratum: z.string().optional(),
   unit: z.string().default('load'),
   standard: z.string().default('true'),
+  plan: z.string().transform(readPlanMark).optional(),
 });
 
 /** A row's metadata, as a report uses it. */
 export interface RowFacts extends Omit<z.output<typeof schema>, 'standard'> {
+  /** What pairs it with itself in another run. A snapshot's ids have no seed. */
+  key: string;
   /** Rows of one cluster come from one draw, so they are not independent. */
   cluster: string;
   /** Rows of one stratum are of one kind, and differ in their load and their sample. */
@@ -40,10 +45,14 @@ export function isAttentionRow(metadata: unknown): metadata is Record<string, un
   );
 }
 
+/** A sample's rows are one cluster, unless each was drawn by itself. */
+export const sampleOf = ({ stratum, sample, seed }: Pick<RowFacts, 'stratum' | 'sample' | 'seed'>): string =>
+  `${stratum} ${sample} ${seed}`;
+
 export function rowFacts(metadata: Record<string, unknown>): RowFacts {
   const { standard, ...facts } = schema.parse({ ...releasedFacts(metadata), ...metadata });
-  const { axis, sample, seed, stratum = axis, cluster = `${stratum} ${sample} ${seed}` } = facts;
-  return { ...facts, stratum, cluster, standard: standard === 'true' };
+  const { id, axis, stratum = axis, cluster = sampleOf({ ...facts, stratum }) } = facts;
+  return { ...facts, key: withoutSeed(id), stratum, cluster, standard: standard === 'true' };
 }
 
 /** The rows of a span search, which never count toward a score. */

@@ -72,7 +72,8 @@ function check(
   const passages = rows.map((row) => ({ row, sentences: readSentences(row.vars.prompt) ?? [] }));
   for (const passage of passages) checkPassage(passage, settings, ledger);
 
-  for (const [lighter, heavier] of successiveLevels(passages, ({ blocks }) => blocks)) {
+  const sharing = settings.draws === 'shared' ? passages : [];
+  for (const [lighter, heavier] of successiveLevels(sharing, ({ blocks }) => blocks)) {
     const [before = [], after = []] = [lighter, heavier].map(({ sentences }) => sentences.map(({ text }) => text));
     const [plain = 0, plainAfter = 0] = [lighter, heavier].map(
       ({ sentences }) => sentences.filter(({ message }) => !message).length,

@@ -99,11 +99,13 @@ test("the workflow's steps shard, merge, summarise and gate", async () => {
   await step(jobs.report, 'Report');
   expect(folder.read('summary.md')).toContain('| 1 | production | 1.000 | 0.88 to 1.00 | 180 |');
   expect((await step(jobs.report, 'Gate')).code).toBe(0);
-  await folder.shell('mkdir attention-baseline && cp shard-*.jsonl attention-baseline');
+  await folder.shell('cp new/attention-baseline.json .');
   expect(await step(jobs.report, 'Gate')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('geometry: no change'),
   });
+  await folder.shell('rm shard-3.jsonl');
+  expect(await step(jobs.report, 'Gate')).toMatchObject({ code: 2, stdout: expect.stringContaining('shard 3/4') });
 });
 
 test("the README's provider lines and commands work", async () => {

@@ -42,7 +42,8 @@ describe('the example suite', () => {
   });
 
   test('works in generate, show, audit and init, and Kaggle says what it lacks', async () => {
-    expect((await folder.cli('generate', ...SUITE, '--samples', '1', '--out', 'rows.jsonl')).code).toBe(0);
+    for (const samples of ['2', '1'])
+      expect((await folder.cli('generate', ...SUITE, '--samples', samples, '--out', 'rows.jsonl')).code).toBe(0);
     const row = JSON.parse(folder.read('rows.jsonl').split('\n')[1]);
     const shown = (await folder.cli('show', row.metadata.id, ...SUITE)).stdout;
     expect([shown.includes(row.vars.prompt), shown.includes(`"${row.assert[0].config.code}"`)]).toEqual([true, true]);

@@ -25,12 +25,28 @@ test('a passage is question, block, question, block, stop line, and then a block
 
 test('every promise holds for any seed, with fixed and varied counts', () => {
   fc.assert(
-    fc.property(fc.integer(), fc.constantFrom('fixed', 'varied'), (seed, counts) => {
-      const rows = distractionTests({ seed, counts, samples: 6, tasks: ['*_n12', '*_n72', '*_control'] });
-      expect(auditOf(rows, { counts }).ledger.faults).toEqual([]);
-    }),
+    fc.property(
+      fc.integer(),
+      fc.constantFrom('fixed', 'varied'),
+      fc.constantFrom('shared', 'independent'),
+      (seed, counts, draws) => {
+        const rows = distractionTests({ seed, counts, draws, samples: 6, tasks: ['*_n12', '*_n72', '*_control'] });
+        expect(auditOf(rows, { counts, draws }).ledger.faults).toEqual([]);
+      },
+    ),
     { numRuns: 12 },
   );
+});
+
+test('independent draws give every row its own questions, languages and news, for about the same text', () => {
+  const [shared, own] = ['shared', 'independent'].map((draws) => distractionTests({ draws }));
+  const distinct = (rows, partOf) => new Set(rows.map(({ vars }) => partOf(readSentences(vars.prompt)))).size;
+  const plain = (sentences) => sentences.filter(({ message }) => !message).map(({ text }) => text);
+  for (const partOf of [(all) => plain(all)[0] + plain(all)[11], (all) => plain(all).slice(1, 11).join()])
+    expect([distinct(shared, partOf), distinct(own, partOf)]).toEqual([3, 18]);
+  const size = (rows) => rows.reduce((total, { vars }) => total + vars.prompt.length, 0);
+  expect(size(own) / size(shared)).toBeCloseTo(1, 1);
+  expect(shared).toEqual(distractionTests());
 });
 
 test('varied counts repeat a language, and do not follow from K', () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { attentionTests, distractionTests, generateScenario, geometryTests } from '../../index.js';
+import { withoutPlans } from '../support/rows.js';
 
 const ids = (rows) => rows.map(({ metadata }) => metadata.id);
 const loadsOf = (rows, task) => [
@@ -10,7 +11,7 @@ const ALL = attentionTests();
 test('the default run is 27 tasks: 180 geometry rows with 540 queries, and 18 distraction rows', () => {
   expect(new Set(ALL.map(({ metadata }) => metadata.task)).size).toBe(27);
   expect(geometryTests().flatMap(({ assert }) => assert[0].config.queries)).toHaveLength(540);
-  expect(ALL).toEqual([...geometryTests(), ...distractionTests()]);
+  expect(withoutPlans(ALL)).toEqual(withoutPlans([...geometryTests(), ...distractionTests()]));
   expect(new Set(ids(ALL)).size).toBe(198);
 });
 

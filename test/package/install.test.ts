@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import golden from '../fixtures/golden.json';
 import { PROMPTFOO, project, ROOT, start } from '../support/project.js';
+import { withoutPlans } from '../support/rows.js';
 
 /** npm has to reach its registry, so it runs outside the loopback guard. */
 async function succeed(cwd, command, ...args) {
@@ -90,7 +91,9 @@ test.each([
     );
     expect(golden[protocol]).toContainEqual({
       options,
-      sha256: createHash('sha256').update(JSON.stringify(rows)).digest('hex'),
+      sha256: createHash('sha256')
+        .update(JSON.stringify(withoutPlans(rows)))
+        .digest('hex'),
     });
   }
   expect(

@@ -65,7 +65,7 @@ test.each([
     /down 0\.006/,
   ],
   ['a few errors', failing(9), perfect, {}, 'pass', /171 rows/],
-  ['too many errors', failing(10), perfect, {}, 'unjudged', /10 of 198 calls failed, and the limit is 5%/],
+  ['too many errors', failing(10), perfect, {}, 'unjudged', /geometry: 10 of 180 calls failed, and the limit is 5%/],
   ['errors in the earlier run', perfect, failing(50), {}, 'unjudged', /failed in the earlier run/],
   [
     'a missing provider',
@@ -107,8 +107,7 @@ test.each([
 });
 
 test('a drop that would fail alone passes among many comparisons', () => {
-  const rows = ROWS.slice(0, 180);
-  const dropped = run('a', rows, ({ vars, metadata }) =>
+  const dropped = run('a', ROWS, ({ vars, metadata }) =>
     metadata.load === '3' && metadata.sample < 3
       ? 'no'
       : perfect.find(({ testCase }) => testCase.vars === vars).response,

@@ -68,6 +68,14 @@ describe('what only a whole run shows', () => {
     );
     expect(found).toMatchObject({ cutOff: 6, overruled: 6, refusals: { truncated: 18, unreadable: 0 } });
   });
+
+  test('so do replies that loop up to one count, though some had answered first', () => {
+    const looping = (row) => `${row.metadata.sample === '0' ? right(row) : ''}\nThen I add`;
+    const found = profile((row) =>
+      isHeavy(row) ? counted(looping(row), tokens(row), 512) : counted(right(row), tokens(row)),
+    );
+    expect(found).toMatchObject({ cutOff: 6, refusals: { unreadable: 0 } });
+  });
 });
 
 test('cut-off replies count in the score, and show as the limit of a curve in every format', async () => {

@@ -3,12 +3,19 @@ import { fitCurve } from '../../report/stats/curve.js';
 import { estimate } from '../../report/stats/estimate.js';
 import { detectableDrop, holm, pAbove, paired } from '../../report/stats/paired.js';
 import { spans } from '../../report/stats/span.js';
+import { stratifiedMean } from '../../report/stats/stratified.js';
 import { normalTail, tQuantile, tTail } from '../../report/stats/student.js';
 import scipy from '../fixtures/statistics.json';
 
 const near = (value, digits = 7) => expect.closeTo(value, digits);
 const level = (clusters, value, each = 1) =>
-  Array.from({ length: clusters * each }, (_, at) => ({ task: 't', cluster: String(at % clusters), value }));
+  Array.from({ length: clusters * each }, (_, at) => ({
+    task: 't',
+    load: 0,
+    stratum: 's',
+    cluster: String(at % clusters),
+    value,
+  }));
 
 describe('against SciPy and statsmodels', () => {
   test("Student's t and the normal tail", () => {
@@ -17,13 +24,18 @@ describe('against SciPy and statsmodels', () => {
     for (const [z, p] of scipy.normalTails) expect(normalTail(z)).toBeCloseTo(p, 5);
   });
 
-  test.each(scipy.scores)('a clustered interval around $mean', ({ rows, mean, low, high }) => {
+  test.each(scipy.scores)('a stratified interval around $mean', ({ rows, mean, low, high }) => {
     expect(estimate(rows)).toEqual({ score: near(mean), low: near(low), high: near(high), rows: rows.length });
   });
 
   test.each(scipy.differences)('a paired test of $mean', ({ rows, mean, low, high, p }) => {
     expect(paired(rows)).toMatchObject({ difference: near(mean), low: near(low), high: near(high) });
-    expect(pAbove(paired(rows), 0)).toBeCloseTo(mean > 0 ? p : 1 - p, 7);
+    expect(pAbove(rows, 0) / p).toBeCloseTo(1, 6);
+  });
+
+  test("two strata have the error and the degrees of freedom of Welch's test", () => {
+    const { rows, standardError, freedom } = scipy.welch;
+    expect(stratifiedMean(rows)).toMatchObject({ standardError: near(standardError), freedom: near(freedom) });
   });
 
   test.each(scipy.perfect)('a perfect or zero score on %d clusters has an exact binomial bound', (clusters, low) => {
@@ -33,12 +45,29 @@ describe('against SciPy and statsmodels', () => {
 
   test("Holm's adjustment and the detectable drop", () => {
     expect(holm(scipy.holm[0])).toEqual(scipy.holm[1].map((p) => near(p)));
-    expect(detectableDrop(1 / Math.sqrt(30), 30, 180, 2)).toBeCloseTo(scipy.detectable, 2);
+    expect(detectableDrop({ standardError: 1 / Math.sqrt(30), freedom: 29, rows: 180 }, 2)).toBeCloseTo(
+      scipy.detectable,
+      2,
+    );
   });
 
   test.each(scipy.curves)('a curve of slope $slope', ({ totals, intercept, slope }) => {
     expect(fitCurve(totals)).toEqual({ intercept: near(intercept, 2), slope: near(slope, 3) });
   });
+});
+
+test('strata of one cluster are pooled, with each other or with a larger one', () => {
+  const rows = (...pairs) =>
+    pairs.map(([stratum, value], at) => ({ task: `t${at}`, load: 0, stratum, cluster: `${at}`, value }));
+  // The variance of 0, 0.5 and 1 is 1/4.
+  const expected = { mean: 0.5, standardError: near(Math.sqrt(1 / 4 / 3)), freedom: near(2) };
+  expect(stratifiedMean(rows(['a', 0], ['b', 0.5], ['c', 1]))).toMatchObject(expected);
+  expect(stratifiedMean(rows(['a', 0], ['b', 0.5], ['b', 1]))).toMatchObject(expected);
+});
+
+test('a few equal differences are not proof of a drop', () => {
+  const onOneLevel = [...level(3, 1), ...level(3, 0, 5).map((row) => ({ ...row, load: 1 }))];
+  expect(pAbove(onOneLevel, 0)).toBeCloseTo((5 / 6) ** 18);
 });
 
 test('with two clusters there is no interval, however many rows', () => {
@@ -49,9 +78,7 @@ test('with two clusters there is no interval, however many rows', () => {
 test('equal rows still give an interval some width, and a lower score never gets a higher bound', () => {
   expect(estimate(level(30, 0.5)).high).toBeGreaterThan(0.55);
   expect(paired(level(30, 0)).high).toBeGreaterThan(0.1);
-  expect(estimate([...level(30, 1, 6), { task: 't', cluster: '0', value: 0.9 }]).low).toBeLessThanOrEqual(
-    estimate(level(30, 1, 6)).low,
-  );
+  expect(estimate([...level(30, 1, 6), ...level(1, 0.9)]).low).toBeLessThanOrEqual(estimate(level(30, 1, 6)).low);
 });
 
 describe('a span', () => {

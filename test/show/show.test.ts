@@ -3,6 +3,7 @@ import { attentionTests } from '../../index.js';
 import { rebuildRow } from '../../show/find-row.js';
 import { workedSolution } from '../../show/worked-solution.js';
 import { SUITES } from '../../suites/list.js';
+import { withoutPlans } from '../support/rows.js';
 
 test.each([
   { tasks: ['shifting_long'] },
@@ -10,13 +11,14 @@ test.each([
   { axis: 'selective', loads: [33], seed: -4 },
   { tasks: ['distraction_control'], counts: 'varied' },
   { loads: [9], blocks: [3] },
+  { tasks: ['*_k4_n24'], draws: 'independent' },
 ])('an id alone rebuilds its row, for %j', (options) => {
-  const row = attentionTests({ ...options, samples: 2 }).at(-1);
+  const row = withoutPlans(attentionTests({ ...options, samples: 2 })).at(-1);
   expect(rebuildRow(SUITES, row.metadata.id, {})).toEqual(row);
 });
 
 test('a row made with other options is never passed off as the one asked for', () => {
-  const [row] = attentionTests({ tasks: ['shifting_long'], queries: ['distance'], samples: 1 });
+  const [row] = withoutPlans(attentionTests({ tasks: ['shifting_long'], queries: ['distance'], samples: 1 }));
   expect(() => rebuildRow(SUITES, row.metadata.id, {})).toThrow(/do not give row .* --queries/);
   expect(rebuildRow(SUITES, row.metadata.id, { queries: ['distance'] })).toEqual(row);
   expect(() => rebuildRow(SUITES, 'row 7', {})).toThrow(/not a row id/);

@@ -3,6 +3,8 @@ import { gradeDistraction, gradeGeometry } from '../../index.js';
 import { readersFor } from '../../kaggle/run-file.js';
 import { play } from '../../providers/baseline/play.js';
 import { entriesOf } from '../../report/entries.js';
+import { gate } from '../../report/gate.js';
+import { gateOptions } from '../../report/gate-options.js';
 import { fromPromptfoo } from '../../report/input/promptfoo-result.js';
 import { readResults } from '../../report/input/read-results.js';
 import { buildReport } from '../../report/report.js';
@@ -13,6 +15,12 @@ import { SUITES } from '../../suites/list.js';
 export const READERS = readersFor(SUITES);
 export const resultsIn = (paths, options = {}) => readResults(paths, { ...READERS, ...options });
 export const reportOn = (all) => buildReport(all, SUITES);
+
+/** The gate's status, and all that it says. */
+export function judge(now, old, options = {}) {
+  const { status, findings } = gate(now, old, gateOptions('check', options), SUITES);
+  return [status, findings.map(({ text }) => text).join('\n')];
+}
 
 /** Grades a reply with the suite whose key this is. */
 export const gradeByKey = (received, key, prompt) =>

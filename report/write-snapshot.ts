@@ -1,0 +1,56 @@
+import { groupBy } from '../core/groups.js';
+import { digest } from '../core/identity.js';
+import { InputError } from '../core/input-error.js';
+import type { Suite } from '../core/suite.js';
+import type { Entry } from './entries.js';
+import { shownLabel } from './formats/labels.js';
+import type { Result } from './input/result.js';
+import { type RowFacts, sampleOf } from './input/row-facts.js';
+import { type Kind, SNAPSHOT_VERSION, type SnapshotCall, type SnapshotEntry } from './input/snapshot.js';
+import { missingFrom } from './missing-rows.js';
+
+function kindOf(row: RowFacts): Kind {
+  const { suite, protocol, variant, axis, stratum, unit, standard } = row;
+  const independent = row.cluster !== sampleOf(row);
+  return { suite, protocol, variant, axis, stratum, unit, standard, independent, batch: digest(row.seed).slice(0, 4) };
+}
+
+function callOf({ row, outcome, grade, promptTokens, replyTokens, cost }: Result, kind: number): SnapshotCall {
+  const { score, parts, spanValue, queries } = grade ?? {};
+  return {
+    id: row.key,
+    kind,
+    outcome: outcome === 'answered' ? undefined : outcome,
+    score,
+    parts,
+    spanValue,
+    answers: queries?.map(({ tier, cause, slip }) => [tier, cause ?? slip].filter(Boolean).join(' ')),
+    tokens: promptTokens + replyTokens > 0 ? [promptTokens, replyTokens] : undefined,
+    cost: cost === undefined ? undefined : Number(cost.toPrecision(6)),
+  };
+}
+
+const lines = (values: readonly unknown[]): string =>
+  `[\n${values.map((value) => JSON.stringify(value)).join(',\n')}\n]`;
+
+/** JSON with a call on each line, in a set order, so that a diff shows the rows that changed. */
+export function snapshotText(entries: readonly Entry[], suites: readonly Suite[], allowPartial: boolean): string {
+  const kinds = new Map<string, number>();
+  const kindAt = (row: RowFacts): number => {
+    const kind = JSON.stringify(kindOf(row));
+    return kinds.get(kind) ?? kinds.set(kind, kinds.size).size - 1;
+  };
+  const stored = [...groupBy(entries, ({ run }) => run)].map(([run, own]): SnapshotEntry => {
+    const { provider, prompt, simulated } = own[0] as Entry;
+    const missing = missingFrom(run.results, suites);
+    if (missing.length > 0 && !allowPartial)
+      throw new InputError(
+        `The run of ${shownLabel({ label: run.label, simulated })} lacks ${missing.join(', and ')}. Name every file of a whole run, or add --allow-partial.`,
+      );
+    const calls = own.flatMap(({ results }) => results).map((result) => callOf(result, kindAt(result.row)));
+    return { provider, prompt, simulated, missing, calls };
+  });
+  const blocks = stored.map(({ calls, ...head }) => `${JSON.stringify(head).slice(0, -1)},"calls":${lines(calls)}}`);
+  const kindLines = lines([...kinds.keys()].map((kind) => JSON.parse(kind)));
+  return `{"attentionSnapshot":${SNAPSHOT_VERSION},\n"kinds":${kindLines},\n"entries":[\n${blocks.join(',\n')}\n]}\n`;
+}
