@@ -158,7 +158,8 @@ test('in an eval, a flawless model is not blamed for a cap, a window, a throttle
     );
     for (const [kind, providers] of Object.entries(kinds)) {
       for (const { label } of providers) {
-        expect.soft(found[label], `${source}: ${label}`).toMatchObject(expected[kind]);
+        const errors = JSON.stringify(found[label].errorMessages);
+        expect.soft(found[label], `${source}: ${label}: ${errors}`).toMatchObject(expected[kind]);
         if (kind !== 'blocks') expectNoBlame(found[label], label);
       }
     }

@@ -1,9 +1,7 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PHRASES } from '../../generators/distraction/languages.js';
 import { distractionTests, generatePassage } from '../../index.js';
 import { readSentences } from '../../providers/baseline/distraction-player.js';
-import { auditOf } from '../support/audit.js';
 import { project } from '../support/project.js';
 
 const messagesOf = ({ trace }) => trace.filter(({ kind }) => kind === 'message').map(({ text }) => text);
@@ -21,21 +19,6 @@ test('a passage is question, block, question, block, stop line, and then a block
   expect(outline).not.toMatch(/[qs]m|m[qs]/);
   expect(prompt.split('Text:\n')[1]).toBe(trace.map(({ text }) => text).join(' '));
   expect(key.count).toBe(44);
-});
-
-test('every promise holds for any seed, with fixed and varied counts', () => {
-  fc.assert(
-    fc.property(
-      fc.integer(),
-      fc.constantFrom('fixed', 'varied'),
-      fc.constantFrom('shared', 'independent'),
-      (seed, counts, draws) => {
-        const rows = distractionTests({ seed, counts, draws, samples: 6, tasks: ['*_n12', '*_n72', '*_control'] });
-        expect(auditOf(rows, { counts, draws }).ledger.faults).toEqual([]);
-      },
-    ),
-    { numRuns: 12 },
-  );
 });
 
 test('independent draws give every row its own questions, languages and news, for about the same text', () => {

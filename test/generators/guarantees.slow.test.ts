@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { geometryTests } from '../../index.js';
+import { distractionTests, geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
 import { MEASURES } from '../../suites/geometry/measures.js';
 import { bestNoiseRule } from '../../suites/geometry/noise-rules.js';
@@ -97,4 +97,19 @@ test('filler keeps the keys, the chain and about the length', () => {
     for (const line of changed)
       expect(Math.abs(filled[at].lines[line - 1].length - lines[line - 1].length)).toBeLessThan(8);
   }
+});
+
+test('every promise of the distraction suite holds for any seed, with fixed and varied counts', () => {
+  fc.assert(
+    fc.property(
+      fc.integer(),
+      fc.constantFrom('fixed', 'varied'),
+      fc.constantFrom('shared', 'independent'),
+      (seed, counts, draws) => {
+        const rows = distractionTests({ seed, counts, draws, samples: 6, tasks: ['*_n12', '*_n72', '*_control'] });
+        expect(auditOf(rows, { counts, draws }).ledger.faults).toEqual([]);
+      },
+    ),
+    { numRuns: 12 },
+  );
 });

@@ -19,6 +19,8 @@ export async function serve(answer, tls) {
     outgoing.writeHead(status, { ...(isJson && { 'content-type': 'application/json' }), ...headers });
     outgoing.end(isJson ? JSON.stringify(body) : body);
   });
+  // On a busy machine, a client could reuse a connection just as the server closed it for being idle.
+  server.keepAliveTimeout = 0;
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   atEnd(() => server.close().closeAllConnections());
   return { url: `http${tls ? 's' : ''}://127.0.0.1:${server.address().port}`, requests };
