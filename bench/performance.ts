@@ -124,7 +124,8 @@ function largeReport(): void {
     const copy = Math.floor(index / lines.length);
     const { metadata } = result.testCase;
     result.provider.label = `model ${copy % 16}`;
-    Object.assign(metadata, { seed: String(copy >> 4), id: `${metadata.id}.${copy >> 4}` });
+    const seed = String(copy >> 4);
+    Object.assign(metadata, { seed, id: `${metadata.id.slice(0, -4)}${seed.padStart(4, '0')}` });
     appendFileSync(path, `${JSON.stringify(result)}\n`);
   }
   const { milliseconds, peakMb } = probe('report', path, 3);

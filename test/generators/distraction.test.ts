@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PHRASES } from '../../generators/distraction/languages.js';
 import { distractionTests, generatePassage } from '../../index.js';
