@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { openOutput } from '../core/output.js';
 import { readersFor } from '../kaggle/run-file.js';
 import { entriesOf } from '../report/entries.js';
 import { readResults } from '../report/input/read-results.js';
-import { snapshotText } from '../report/write-snapshot.js';
+import { snapshotFile, snapshotText } from '../report/write-snapshot.js';
 import { FORCE } from './flags.js';
 import { examples, warn } from './output.js';
 import { ADD_SUITE, type Suites } from './suite-flag.js';
@@ -28,7 +27,7 @@ export function snapshotCommand(program: Command, suites: Suites): void {
       examples('snapshot results.json --out baseline.json', 'check new.json --against baseline.json'),
     )
     .action(async (files: string[], { out, allowPartial = false, force }: Flags) => {
-      const output = await openOutput({ path: out, kind: 'snapshot', inputs: files, force });
+      const output = await snapshotFile({ path: out, inputs: files, force });
       const entries = entriesOf(await readResults(files, readersFor(suites.known)));
       await output.write(snapshotText(entries, suites.known, allowPartial));
       warn(`Wrote ${out}.`);

@@ -38,7 +38,7 @@ function againstMarks(rows: readonly MarkedRow[]): string[] {
 function againstConfigs(results: readonly Result[]): string[] {
   const seen = new Set(results.flatMap(({ row }) => [row.id, row.suite]));
   const absent = [...new Set(results.map(({ origin }) => origin))]
-    .flatMap((origin) => origin?.planned ?? [])
+    .flatMap((origin) => origin?.unrun ?? [])
     .filter(({ suite, id = suite }) => !seen.has(id));
   return [...groupBy(absent, ({ suite }) => suite)].map(([suite, own]) =>
     seen.has(suite) ? plural(new Set(own.map(({ id }) => id)).size, `${suite} row`) : `the ${suite} suite`,

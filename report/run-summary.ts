@@ -6,7 +6,7 @@ import { check } from './check.js';
 import { toText } from './formats/text.js';
 import { gateOptions } from './gate-options.js';
 import { joinColumns, setupsOf } from './input/columns.js';
-import { plannedIn } from './input/planned.js';
+import { noteUnrun } from './input/planned.js';
 import { fromPromptfoo, isAttentionTest, type PromptfooResult } from './input/promptfoo-result.js';
 import type { Readers } from './input/read-results.js';
 import type { Result } from './input/result.js';
@@ -61,8 +61,7 @@ export async function summarizeRun(
     const providers = suite?.providers ?? config?.providers;
     const setups = setupsOf(providers);
     const results = raw.flatMap((result) => fromPromptfoo(result, 'This run', { ...readers, setups }) ?? []);
-    const origin = { planned: plannedIn(suite?.tests, readers.suites) };
-    for (const result of results) result.origin = origin;
+    noteUnrun(results, suite?.tests, readers.suites);
     joinColumns(results, config?.providers);
     const notes = shutOutNotes(suite, results).join('');
     if (results.length === 0) {

@@ -1,6 +1,7 @@
 import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
+import { type Output, openOutput, type Target } from '../core/output.js';
 import type { Suite } from '../core/suite.js';
 import type { Entry } from './entries.js';
 import { shownLabel } from './formats/labels.js';
@@ -53,4 +54,10 @@ export function snapshotText(entries: readonly Entry[], suites: readonly Suite[]
   const blocks = stored.map(({ calls, ...head }) => `${JSON.stringify(head).slice(0, -1)},"calls":${lines(calls)}}`);
   const kindLines = lines([...kinds.keys()].map((kind) => JSON.parse(kind)));
   return `{"attentionSnapshot":${SNAPSHOT_VERSION},\n"kinds":${kindLines},\n"entries":[\n${blocks.join(',\n')}\n]}\n`;
+}
+
+export function snapshotFile(target: Omit<Target, 'kind'>): Promise<Output> {
+  if (/\.(jsonl|ndjson|gz)$/i.test(target.path))
+    throw new InputError(`A snapshot is plain JSON, which the name ${target.path} does not suggest. End it in .json.`);
+  return openOutput({ ...target, kind: 'snapshot' });
 }

@@ -8,7 +8,7 @@ import { withLatestEval } from '../../host/stored-eval.js';
 import { joinColumns, setupsOf } from './columns.js';
 import { worstEvidenceKeeper } from './evidence.js';
 import { jsonValues } from './json-file.js';
-import { plannedIn } from './planned.js';
+import { noteUnrun } from './planned.js';
 import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
 import type { Result } from './result.js';
 import { fromSnapshot, isSnapshot } from './snapshot.js';
@@ -48,6 +48,7 @@ async function readOne(path: string, source: string, options: Readers, keepWorst
   const advance = progress('results read');
   let others = 0;
   let providers: unknown;
+  let tests: unknown;
   for await (const value of jsonValues(path)) {
     const foreign = isSnapshot(value)
       ? fromSnapshot(value, source, options.rescore)
@@ -58,17 +59,17 @@ async function readOne(path: string, source: string, options: Readers, keepWorst
     }
     providers = valueAt(value, 'config.providers');
     const setups = providers ? setupsOf(providers) : undefined;
-    const tests = valueAt(value, 'config.tests');
-    const origin = tests ? { planned: plannedIn(tests, options.suites) } : undefined;
+    tests = valueAt(value, 'config.tests');
     for (const raw of promptfooResults(value, source)) {
       const result = fromPromptfoo(raw, source, { ...options, setups });
-      if (result) results.push(keepWorst(Object.assign(result, { origin })));
+      if (result) results.push(keepWorst(result));
       else others++;
       advance();
     }
   }
   clearStatus();
   joinColumns(results, providers);
+  if (tests) noteUnrun(results, tests, options.suites);
   if (results.length > 0) return results;
   const held = others > 0 ? `${others} results, but none for an attention row` : 'no results';
   throw new InputError(`${source} holds ${held}. Check the config's tests and any --filter option.`);

@@ -40,8 +40,8 @@ export const NO_CLUES: Clues = {
 
 /** What a file says of its run as a whole. */
 export interface Origin {
-  /** The suites or rows that its config names. */
-  planned?: readonly { suite: string; id?: string }[];
+  /** The suites or rows that its config names, and that it has no result for. */
+  unrun?: readonly { suite: string; id?: string }[];
   /** What the run lacks, in words, where the file itself knows. */
   missing?: readonly string[];
   /** Its outcomes were weighed against the run before they were stored. */

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { attentionTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
 import { entriesOf } from '../../report/entries.js';
-import { snapshotText } from '../../report/write-snapshot.js';
+import { snapshotFile, snapshotText } from '../../report/write-snapshot.js';
 import { SUITES } from '../../suites/list.js';
 import { project, ROOT } from '../support/project.js';
 import { asFile, entries, judge, reportOn, resultsIn, run } from '../support/results.js';
@@ -74,6 +74,10 @@ test.each([
   ['empty.jsonl.gz', gzipSync(''), /is empty/],
 ])('%s is refused plainly', async (name, content, message) => {
   await expect(opened(name, content)).rejects.toThrow(message);
+});
+
+test('it is not written under a name that would be read as another format', () => {
+  expect(() => snapshotFile({ path: 'baseline.jsonl' })).toThrow(/End it in .json/);
 });
 
 test('it cannot be graded again', async () => {

@@ -91,6 +91,13 @@ test.each([
   expect(judge(entries(...files), entries(PERFECT))).toEqual(['pass', expect.not.stringMatching(/lack|picked/)]);
 });
 
+test('a config that sends each suite under a prompt of its own is whole', async () => {
+  const [first, second] = [geometryTests({ samples: 1 }), distractionTests()];
+  const results = [...solve(first), ...run('a', second, { kind: 'solver' }, { prompt: { label: 'other' } })];
+  const context = { results, suite: { tests: [...first, ...second] }, config: { metadata: { attention: {} } } };
+  expect((await summarizeRun(context, READERS)).exitCode).toBe(0);
+});
+
 describe('rows of the first release, which know no plan', () => {
   const released = (options) => solve(withoutPlans(attentionTests(options)));
 
