@@ -90,9 +90,7 @@ export function dropTests(old: Entry, entry: Entry, outline: SuiteOutline, toler
     return dropTest(nameOf(axis), own, tolerance) ?? note(`${tooFew(nameOf(axis), own)} It was not tested by itself.`);
   });
   // One axis alone is the suite.
-  if (byAxis.size > 1) return [whole, ...axes];
-  const [axis] = byAxis.keys();
-  return [axis === outline.name ? whole : { ...whole, name: `${name} (${axis})` }];
+  return byAxis.size > 1 ? [whole, ...axes] : [whole];
 }
 
 /** With no earlier run, what a comparison with an independent one of the same spread could detect. */

@@ -55,7 +55,9 @@ test.each(readdirSync(`${ROOT}/examples`).filter((name) => name.endsWith('.yaml'
   '%s runs, with a high output cap',
   async (name) => {
     const folder = await exampleProject();
-    const { code, results, all } = await folder.evaluate('-c', name, '--filter-first-n', '3');
+    // A config that gates would not pass a part of its rows.
+    const few = load(folder.read(name)).metadata?.attention ? [] : ['--filter-first-n', '3'];
+    const { code, results, all } = await folder.evaluate('-c', name, ...few);
     expect(code, all).toBe(0);
     expect(new Set(results.map(({ score }) => score))).toEqual(new Set([1]));
     for (const { text } of folder.server.requests) expect(text).toMatch(/"(max_\w*tokens|num_predict)":16000/);
