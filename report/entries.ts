@@ -159,6 +159,7 @@ export function rowPairs(one: Entry, other: Entry): RowPair[] {
     if (!second) return [];
     // Against a fuller run, a row counts if either run counts it.
     const row = second.row.standard ? second.row : first.row;
-    return { ...first, row, first, second, value: first.value - second.value };
+    const { task, load, stratum, cluster } = first;
+    return { task, load, stratum, cluster, row, first, second, value: first.value - second.value };
   });
 }

@@ -50,9 +50,12 @@ export const sampleOf = ({ stratum, sample, seed }: Pick<RowFacts, 'stratum' | '
   `${stratum} ${sample} ${seed}`;
 
 export function rowFacts(metadata: Record<string, unknown>): RowFacts {
-  const { standard, ...facts } = schema.parse({ ...releasedFacts(metadata), ...metadata });
-  const { id, axis, stratum = axis, cluster = sampleOf({ ...facts, stratum }) } = facts;
-  return { ...facts, key: withoutSeed(id), stratum, cluster, standard: standard === 'true' };
+  const given = schema.parse(Object.assign(releasedFacts(metadata), metadata));
+  const { id, suite, axis, task, load, sample, seed, variant, protocol, unit, plan, stratum = axis } = given;
+  const [key, standard] = [withoutSeed(id), given.standard === 'true'];
+  const cluster = given.cluster ?? sampleOf({ stratum, sample, seed });
+  // Named one by one: spread objects each get a shape of their own in V8, which slows every later read.
+  return { id, key, suite, axis, task, load, sample, seed, variant, protocol, unit, plan, stratum, cluster, standard };
 }
 
 /** The rows of a span search, which never count toward a score. */
