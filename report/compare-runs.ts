@@ -1,8 +1,7 @@
 // Pairs an earlier run with this one, and tests every drop together.
-import { groupBy } from '../core/groups.js';
 import { fixed, listed } from '../core/text.js';
 import { type DropTest, dropTests } from './drop-tests.js';
-import type { Entry } from './entries.js';
+import { byProvider, type Entry } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import { isSearchRow } from './input/row-facts.js';
 import type { SuiteOutline } from './outline.js';
@@ -97,8 +96,7 @@ export function compareRuns(
   outlines: readonly SuiteOutline[],
   tolerance: number,
 ): Finding[] {
-  const providers = [...groupBy(older, ({ run }) => run).values()];
-  const outcomes = providers.flatMap((olds) => compareProvider(olds, entries, outlines, tolerance));
+  const outcomes = byProvider(older).flatMap((olds) => compareProvider(olds, entries, outlines, tolerance));
   const newcomers = entries.filter((entry) => !older.some((old) => successors(old, entries).includes(entry)));
   return [
     ...outcomes.filter((outcome) => 'status' in outcome),

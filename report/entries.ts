@@ -163,3 +163,6 @@ export function rowPairs(one: Entry, other: Entry): RowPair[] {
     return { task, load, stratum, cluster, row, first, second, value: first.value - second.value };
   });
 }
+
+/** Each provider's entries. It has several when its rows were made with different options. */
+export const byProvider = (entries: readonly Entry[]): Entry[][] => [...groupBy(entries, ({ run }) => run).values()];

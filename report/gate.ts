@@ -4,7 +4,7 @@ import { plural } from '../core/text.js';
 import { windowAdvice } from '../host/families.js';
 import { compareRuns } from './compare-runs.js';
 import { powerNotes } from './drop-tests.js';
-import type { Entry } from './entries.js';
+import { byProvider, type Entry } from './entries.js';
 import { floorFindings, unknownFloors } from './floors.js';
 import { shownLabel } from './formats/labels.js';
 import type { GateOptions } from './gate-options.js';
@@ -55,8 +55,6 @@ function missingFindings(
     note(`${lead} is from a release whose rows do not say how many there should be, so it may lack whole tasks.`),
   ];
 }
-
-const byProvider = (entries: readonly Entry[]): Entry[][] => [...groupBy(entries, ({ run }) => run).values()];
 
 /** Judges a run against floors and an earlier run. A run that cannot be judged never passes. */
 export function gate(

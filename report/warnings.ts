@@ -1,9 +1,8 @@
-import { groupBy } from '../core/groups.js';
 import { STANDARD_VARIANT } from '../core/run.js';
 import type { Suite } from '../core/suite.js';
 import { plural } from '../core/text.js';
 import { capAdvice, windowAdvice } from '../host/families.js';
-import { type Entry, suiteRows } from './entries.js';
+import { byProvider, type Entry, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import { isSearchRow } from './input/row-facts.js';
 import { missingFrom } from './missing-rows.js';
@@ -87,7 +86,7 @@ export function warningsOf(
     (files) => `${pickedWarning(...files)} Its second tries are left out.`,
   );
   return [
-    ...[...groupBy(entries, ({ run }) => run).values()].flatMap(([entry]) => runWarnings(entry as Entry, suites)),
+    ...byProvider(entries).flatMap(([entry]) => runWarnings(entry as Entry, suites)),
     ...picked,
     ...profiles.flatMap((profile) => callWarnings(profile, idOf(profile))),
     ...outlines.flatMap((suite) => suiteWarnings(entries, suite)),

@@ -1,9 +1,8 @@
-import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
 import { type Output, openOutput, type Target } from '../core/output.js';
 import type { Suite } from '../core/suite.js';
-import type { Entry } from './entries.js';
+import { byProvider, type Entry } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import type { Result } from './input/result.js';
 import { type RowFacts, sampleOf } from './input/row-facts.js';
@@ -41,8 +40,8 @@ export function snapshotText(entries: readonly Entry[], suites: readonly Suite[]
     const kind = JSON.stringify(kindOf(row));
     return kinds.get(kind) ?? kinds.set(kind, kinds.size).size - 1;
   };
-  const stored = [...groupBy(entries, ({ run }) => run)].map(([run, own]): SnapshotEntry => {
-    const { provider, prompt, simulated } = own[0] as Entry;
+  const stored = byProvider(entries).map((own): SnapshotEntry => {
+    const { run, provider, prompt, simulated } = own[0] as Entry;
     const missing = missingFrom(run.results, suites);
     if (missing.length > 0 && !allowPartial)
       throw new InputError(
