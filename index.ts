@@ -19,8 +19,11 @@ export {
   geometryTests,
   gradeDistraction,
   gradeGeometry,
+  gradeTracking,
   PROTOCOL,
   type Row,
+  type TrackingOptions,
+  trackingTests,
 } from './suites/exports.js';
 export { generatePassage, generateScenario, type PassageOptions, type ScenarioOptions } from './suites/library.js';
 

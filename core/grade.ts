@@ -1,3 +1,5 @@
+import type { Position } from './positions.js';
+
 export const TIERS = ['EXACT', 'CLOSE', 'APPROX', 'WRONG', 'REFUSED'] as const;
 export type Tier = (typeof TIERS)[number];
 
@@ -23,6 +25,7 @@ export interface Slip {
 }
 
 export const UNEXPLAINED: Slip = { name: 'unexplained', text: 'unexplained' };
+export const INVENTED: Slip = { name: 'invented', text: 'gave a value that is nowhere in the prompt' };
 
 /** How one query or question went. */
 export interface QueryGrade {
@@ -38,6 +41,8 @@ export interface QueryGrade {
   slip?: string;
   /** The slip in words, such as "skipped the transform on line 14". */
   slipText?: string;
+  /** Where in the prompt its answer stands. */
+  position?: Position | undefined;
 }
 
 interface Scores {
@@ -66,6 +71,6 @@ export const isMiss = ({ tier }: Pick<QueryGrade, 'tier'>): boolean => tier !== 
 
 export function formatAnswer(answer: Answer, decimals: boolean): string {
   if (typeof answer === 'string') return answer;
-  if (typeof answer !== 'number') return `(${answer.map((value) => formatAnswer(value, true)).join(', ')})`;
+  if (typeof answer !== 'number') return `(${answer.map((value) => formatAnswer(value, decimals)).join(', ')})`;
   return decimals ? answer.toFixed(2).replace(/^-(0\.00)$/, '$1') : String(answer);
 }

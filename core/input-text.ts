@@ -16,3 +16,21 @@ export function promptVar(input: string | readonly Message[]): string {
     );
   return withoutTemplates(input);
 }
+
+/** The messages of a prompt that is a chat in JSON. */
+export function chatIn(prompt: string): Message[] | undefined {
+  if (!/^\s*\[\s*\{/.test(prompt)) return undefined;
+  try {
+    const messages: Message[] = JSON.parse(prompt);
+    return messages.every((message) => typeof message?.role === 'string') ? messages : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A prompt as people read it, and as its lines are numbered. Each turn of a chat stands under its role. */
+export function shownText(prompt: string): string {
+  const turnText = ({ role, content }: Message): string =>
+    `[${role}]\n${typeof content === 'string' ? content : JSON.stringify(content)}`;
+  return chatIn(prompt)?.map(turnText).join('\n') ?? prompt;
+}

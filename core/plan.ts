@@ -22,7 +22,8 @@ const MOST_TEXT_MB = 500;
 const runsByDefault = ({ standard, byDefault = standard }: Task): boolean => byDefault;
 
 /** Without the suite's own figure, a unit of load is taken to be a token. */
-const sizeOf = (suite: Suite, axis: string, level: Level): number => suite.size?.(axis, level) ?? 1500 + 4 * level.load;
+const sizeOf = (suite: Suite, axis: string, level: Level, options: object): number =>
+  suite.size?.(axis, level, options) ?? 1500 + 4 * level.load;
 
 export function checkLoad(suite: Suite, axis: string, load: number): void {
   const { least, most, unit } = suite.axes[axis] as Axis;
@@ -99,7 +100,7 @@ export function plan(
   });
   const { part, parts } = shardOf(options.shard);
   const rows = sum(levels, ({ samples }) => samples);
-  const text = sum(levels, ({ suite, task, level, samples }) => samples * sizeOf(suite, task.axis, level));
+  const text = sum(levels, ({ suite, task, level, samples }) => samples * sizeOf(suite, task.axis, level, options));
   if (rows / parts > MOST_ROWS || text / parts > MOST_TEXT_MB * 1e6) {
     throw new InputError(
       `These options ask for ${Math.ceil(rows / parts)} rows and about ${Math.ceil(text / parts / 1e6)} MB of prompts. The limits are ${MOST_ROWS} rows and ${MOST_TEXT_MB} MB. Lower samples, or split the run with shard.`,

@@ -93,7 +93,7 @@ export function toRow(slot: Slot, run: Run, item: Item<object>): Row {
     ...isolation(run),
     description,
     vars: { prompt },
-    metadata: metadataOf(slot, run, rowId(address, prompt, item.key)),
+    metadata: { ...item.metadata, ...metadataOf(slot, run, rowId(address, prompt, item.key)) },
     assert: [{ type: 'javascript', value: suite.assertion, config: { ...item.key, passScore: run.passScore } }],
   };
 }

@@ -63,7 +63,9 @@ export interface TestCase {
   [more: string]: unknown;
 }
 
-export type Item<Key> = { input: string | readonly Message[]; key: Key } | { test: TestCase };
+/** `metadata` is what a sample chose for this row, for the viewer to filter by. */
+export type Item<Key> =
+  { input: string | readonly Message[]; key: Key; metadata?: Record<string, string> | undefined } | { test: TestCase };
 
 /** How a report lays out a suite's tasks as one table. */
 export interface Grid {
@@ -107,7 +109,7 @@ export interface Suite<Options extends object = object, Key extends object = obj
   /** The factors that a sample is drawn anew for. Rows that differ in another are one cluster. */
   redrawnFor?: readonly string[];
   /** A row's rough length in characters, to refuse a run before building it. */
-  size?(axis: string, level: Level): number;
+  size?(axis: string, level: Level, options: Options): number;
   /** Throws if these rows of one axis cannot be built, or not in fair time. */
   refuse?(axis: string, levels: readonly Level[], settings: Settings): void;
   /** A lower top for a span search under these settings, and why. */

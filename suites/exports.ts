@@ -9,12 +9,16 @@ import type { OwnOptions as OwnDistractionOptions } from '../generators/distract
 import type { PassageKey } from '../generators/distraction/passage.js';
 import type { OwnOptions as OwnGeometryOptions } from '../generators/geometry/options.js';
 import type { GeometryKey } from '../generators/geometry/scenario.js';
+import type { OwnOptions as OwnTrackingOptions } from '../generators/tracking/options.js';
+import type { TrackingKey } from '../generators/tracking/sample.js';
 import { distraction } from './distraction.js';
 import { geometry } from './geometry.js';
 import { DEFAULT_SUITES } from './list.js';
+import { tracking } from './tracking.js';
 
 export type GeometryOptions = CommonOptions & OwnGeometryOptions;
 export type DistractionOptions = CommonOptions & OwnDistractionOptions;
+export type TrackingOptions = CommonOptions & OwnTrackingOptions;
 export type AttentionOptions = GeometryOptions & DistractionOptions;
 export type Row<K extends object = GeometryKey | PassageKey> = AnyRow<K>;
 
@@ -31,7 +35,12 @@ export function distractionTests(options?: DistractionOptions): Row<PassageKey>[
   return generate('distractionTests', [distraction], options) as Row<PassageKey>[];
 }
 
-/** Both suites: 198 rows by default. It takes the options of either. */
+/** The nine tracking tasks as promptfoo rows: 180 by default. */
+export function trackingTests(options?: TrackingOptions): Row<TrackingKey>[] {
+  return generate('trackingTests', [tracking], options) as Row<TrackingKey>[];
+}
+
+/** Geometry and distraction: 198 rows by default. It takes the options of either. */
 export function attentionTests(options?: AttentionOptions): Row[] {
   return generate('attentionTests', DEFAULT_SUITES, options) as Row[];
 }
@@ -51,4 +60,9 @@ export function gradeGeometry(output: unknown, context: AssertionContext): Asser
 /** The promptfoo assertion for a distraction row. */
 export function gradeDistraction(output: unknown, context: AssertionContext): AssertionResult {
   return withKey(distraction, 'count', output, context);
+}
+
+/** The promptfoo assertion for a tracking row. */
+export function gradeTracking(output: unknown, context: AssertionContext): AssertionResult {
+  return withKey(tracking, 'queries', output, context);
 }

@@ -12,6 +12,7 @@ import {
 import { type GeometryKey, sampleScenarios } from '../generators/geometry/scenario.js';
 import { GEOMETRY_AXES, GEOMETRY_TASKS, type GeometryAxis, namePool } from '../generators/geometry/tasks.js';
 import { play } from '../providers/baseline/play.js';
+import { sizesGrid } from './sizes-grid.js';
 
 const CHARACTERS_A_LOAD: Record<string, number> = { selective: 80, sustained: 120, shifting: 70 };
 /** A fair row of 128 transforms takes about a second to find, and the time grows with the square of the load or faster. */
@@ -64,12 +65,7 @@ const suite: Suite<OwnOptions, GeometryKey, GeometrySettings> = {
     ]),
   audit: async () => (await import('./geometry/checks.js')).checks,
 
-  grid: {
-    title: 'Geometry tasks',
-    rowHead: 'Axis',
-    columns: ['short', 'medium', 'long'],
-    cellOf: (task) => /^(\w+)_(short|medium|long)$/.exec(task)?.slice(1) as [string, string] | undefined,
-  },
+  grid: sizesGrid('Geometry tasks'),
   about:
     'Selective attention ignores noise, sustained attention follows a long chain, and shifting attention keeps up with transforms.',
   credit: 'ZelusBench, by Arsh Chawla',

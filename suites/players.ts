@@ -33,13 +33,13 @@ function oneSlipReply({ vars: { prompt }, metadata }: Row): string | undefined {
 
 const LAPSES = ['left-out-step', 'skipped-one-transform', 'skipped-transforms', 'off-by-one'];
 
-const baseline = (kind: BaselineKind, ...slips: string[]): Player => ({
+export const baseline = (kind: BaselineKind, ...slips: string[]): Player => ({
   reply: ({ vars }) => play(vars.prompt, { kind }),
   slips,
 });
 
 /** The scripted players that the geometry and distraction suites are audited with. */
-export const PLAYERS: Record<BaselineKind | 'forgetful, once a row' | 'random wrong answers', Player> = {
+export const PLAYERS: Record<string, Player> = {
   solver: baseline('solver'),
   'ignores-transforms': baseline('ignores-transforms', 'skipped-transforms'),
   'no-propagation': baseline('no-propagation', 'left-dependents-behind'),

@@ -1,9 +1,9 @@
+import { fillerText } from '../filler.js';
 import type { Dim } from './algebra.js';
 import { balanced } from './ask.js';
 import { drawBackground, type Shape } from './background.js';
 import { CORES } from './cores.js';
 import { exact } from './exact.js';
-import { fillerText } from './filler.js';
 import { keyOf, type QueryKey } from './queries.js';
 import { resolver, type Statement } from './space.js';
 import { formatLine, type Line, preamble } from './wording.js';

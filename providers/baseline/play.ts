@@ -3,8 +3,9 @@ import seedrandom from 'seedrandom';
 import { type DistractionHabits, playDistraction, readSentences } from './distraction-player.js';
 import { type GeometryHabits, type Played, playGeometry } from './geometry-player.js';
 import { readInstructions } from './geometry-reader.js';
+import { losesPlace, playTracking, TRACKING_HABITS, type TrackingHabits } from './tracking-player.js';
 
-type Habits = GeometryHabits & DistractionHabits;
+type Habits = GeometryHabits & DistractionHabits & TrackingHabits;
 
 /** Each kind's flaw. `slips` is true at the player's rate. */
 const HABITS = {
@@ -14,7 +15,10 @@ const HABITS = {
   origin: () => ({ notes: () => [0, 0, 0] }),
   'counts-news': () => ({ readsMessage: () => true }),
   'stops-early': () => ({ obeysStop: true }),
-  forgetful: (slips) => ({ skips: slips, readsMessage: slips }),
+  stale: () => TRACKING_HABITS.stale,
+  lookalike: () => TRACKING_HABITS.lookalike,
+  'other-point': () => TRACKING_HABITS['other-point'],
+  forgetful: (slips) => ({ skips: slips, readsMessage: slips, misreads: losesPlace(slips) }),
 } satisfies Record<string, (slips: () => boolean) => Habits>;
 
 export type BaselineKind = keyof typeof HABITS;
@@ -34,8 +38,26 @@ function formatAnswer({ answer }: Played, dim: number): string {
   return typeof answer === 'number' ? twoDecimals(answer) : `(${answer.slice(0, dim).map(twoDecimals).join(', ')})`;
 }
 
+/** The user's turns, when a prompt is a chat in JSON. */
+function userTurns(prompt: string): string[] {
+  if (!/^\s*\[/.test(prompt)) return [prompt];
+  try {
+    const messages = JSON.parse(prompt) as { role: string; content: unknown }[];
+    return messages.filter(({ role }) => role === 'user').map(({ content }) => String(content));
+  } catch {
+    return [prompt];
+  }
+}
+
 /** The reply that some habits give, from the prompt's text alone. Undefined if it is not an attention prompt. */
-export function replyWith(prompt: string, habits: Habits): string | undefined {
+export function replyWith(sent: string, habits: Habits): string | undefined {
+  const turns = userTurns(sent);
+  const places = playTracking(turns.join('\n'), habits);
+  if (places?.length === 1) return places[0] ?? 'unknown';
+  if (places?.length)
+    return places.map((place, at) => `[Answer q_${String(at + 1).padStart(3, '0')}] ${place ?? 'unknown'}`).join('\n');
+
+  const prompt = turns.at(-1) ?? '';
   const sentences = readSentences(prompt);
   if (sentences) {
     const { count, answers } = playDistraction(sentences, habits);
@@ -54,7 +76,11 @@ export function replyWith(prompt: string, habits: Habits): string | undefined {
 export function play(prompt: string, { kind, rate = DEFAULT_RATE, seed = 0 }: Player): string | undefined {
   let random: (() => number) | undefined;
   const slips = (): boolean => {
-    random ??= seedrandom.alea(createHash('sha256').update(`${seed}\n${prompt}`).digest('hex'));
+    random ??= seedrandom.alea(
+      createHash('sha256')
+        .update(`${seed}\n${userTurns(prompt).join('\n')}`)
+        .digest('hex'),
+    );
     return random() < rate;
   };
   return replyWith(prompt, HABITS[kind](slips));

@@ -43,16 +43,6 @@ function playerOf(given: object = {}): Player {
   throw Object.assign(new Error(message), { stack: message });
 }
 
-/** The last user message, when promptfoo passes a chat as JSON. */
-function userText(prompt: string): string {
-  try {
-    const messages = JSON.parse(prompt) as { role: string; content: unknown }[];
-    return String(messages.findLast(({ role }) => role === 'user')?.content);
-  } catch {
-    return prompt;
-  }
-}
-
 /** An offline promptfoo provider that simulates a flawless or a flawed player. It is not a model. */
 export class Baseline {
   readonly config: Player;
@@ -69,7 +59,7 @@ export class Baseline {
   }
 
   async callApi(prompt: string): Promise<BaselineResponse> {
-    const output = play(userText(prompt), this.config);
+    const output = play(prompt, this.config);
     const metadata = { simulated: true } as const;
     return output === undefined
       ? { error: 'A baseline can only answer attention rows, and this prompt is not one.', metadata }

@@ -24,6 +24,6 @@ export function evidenceOf(
     prompt: shortened(prompt),
     reply: shortened(reply),
     reason,
-    key: queries.map(({ id, key }) => `${id} ${formatAnswer(key, !Number.isInteger(key))}`).join('\n'),
+    key: queries.map(({ id, key }) => `${id} ${formatAnswer(key, ![key].flat().every(Number.isInteger))}`).join('\n'),
   };
 }

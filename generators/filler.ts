@@ -1,4 +1,4 @@
-import { pick, type Random } from '../../core/random.js';
+import { pick, type Random } from '../core/random.js';
 
 const SUBJECTS = [
   'The baker',

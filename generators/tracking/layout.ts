@@ -1,0 +1,55 @@
+import { POSITIONS, type Position } from '../../core/positions.js';
+import { type Random, shuffled } from '../../core/random.js';
+import type { Place } from './lines.js';
+
+/** A point that a sample asks about at every load. */
+export interface Asked {
+  name: string;
+  place: Place;
+  /** Where its answer's line stands, from 0 to under 1. */
+  depth: number;
+}
+
+/** What a list is made from. `random` and `newPlace` are the level's own. */
+export interface Draw {
+  asked: readonly Asked[];
+  load: number;
+  random: Random;
+  newPlace(): Place;
+  otherNames(count: number): string[];
+}
+
+export interface List {
+  lines: string[];
+  /** The number of lines that an answer could have stood on. */
+  slots: number;
+}
+
+export const depthIn = (position: Position, random: Random): number =>
+  (POSITIONS.indexOf(position) + random()) / POSITIONS.length;
+
+export const positionAt = (depth: number): Position => POSITIONS[Math.floor(depth * POSITIONS.length)] as Position;
+
+/** Each depth's slot, of `count`. Where two want one slot, the later takes the nearest that is free. */
+export function slotsAt(depths: readonly number[], count: number): number[] {
+  const taken: number[] = [];
+  for (const depth of depths) {
+    const wanted = Math.floor(depth * count);
+    const isFree = (slot: number): boolean => slot >= 0 && slot < count && !taken.includes(slot);
+    let away = 0;
+    while (!isFree(wanted + away)) away = away > 0 ? -away : 1 - away;
+    taken.push(wanted + away);
+  }
+  return taken;
+}
+
+/** The other lines in any order, with each answer's line at its depth. */
+export function scattered({ asked, random }: Draw, answers: readonly string[], others: readonly string[]): List {
+  const lines = shuffled(random, others);
+  const slots = slotsAt(
+    asked.map(({ depth }) => depth),
+    answers.length + others.length,
+  );
+  for (const slot of slots.toSorted((a, b) => a - b)) lines.splice(slot, 0, answers[slots.indexOf(slot)] as string);
+  return { lines, slots: lines.length };
+}
