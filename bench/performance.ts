@@ -11,8 +11,9 @@ import { type Player, play } from '../providers/baseline/play.js';
 import type { AttentionOptions } from '../suites/exports.js';
 import { attentionTests, geometryTests } from '../suites/exports.js';
 import { SUITES } from '../suites/list.js';
+import { tracking } from '../suites/tracking.js';
 import { percent, printMachine, printTable } from './figures.js';
-import { probe, scratch, scratchFile, timeEval } from './processes.js';
+import { type Probe, probe, scratch, scratchFile, timeEval } from './processes.js';
 
 const ms = (value: number): string => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
 const mb = (value: number): string => `${value.toFixed(0)} MB`;
@@ -82,6 +83,18 @@ function growth(): void {
   );
 }
 
+/** Each tracking axis at its heaviest load, and at a tenth of that. */
+function longRows(): void {
+  const lines = Object.entries(tracking.axes).map(([axis, { most }]) => {
+    const [a, b] = [Math.round(most / 10), most].map((load) =>
+      probe('generate tracking', JSON.stringify({ axis, loads: [load], samples: 1 }), 3),
+    ) as [Probe, Probe];
+    const ratio = (b.milliseconds / a.milliseconds).toFixed(1);
+    return [`${axis} ${most.toLocaleString('en')}`, ms(a.milliseconds), ms(b.milliseconds), ratio, mb(b.peakMb)];
+  });
+  printTable('One tracking row', ['Load', 'At a tenth', 'Time', 'Ratio', 'Peak'], lines);
+}
+
 function largeReplies(): void {
   const keys = SUITES.map((suite) => [suite, rowsFor([suite], { samples: 1 })[0]?.assert[0].config ?? {}] as const);
   const units = [
@@ -96,6 +109,7 @@ function largeReplies(): void {
     'Is ',
     '{"a": ',
     '1. 22, not 23\n',
+    'Point KB372 moves to (55, 630).\n',
   ];
   const slowest = (unit: string, length: number): number => {
     const output = unit.repeat(length / unit.length);
@@ -107,7 +121,7 @@ function largeReplies(): void {
     return Math.max(...times);
   };
   printTable(
-    'Grading a reply that repeats one text, in the slower suite',
+    'Grading a reply that repeats one text, in the slowest suite',
     ['Text', '0.5 MB', '5 MB'],
     units.map((unit) => [JSON.stringify(unit), ms(slowest(unit, 5e5)), ms(slowest(unit, 5e6))]),
   );
@@ -147,4 +161,7 @@ function tokens(): void {
 }
 
 printMachine();
-for (const part of [againstPromptfoo, growth, largeReplies, largeReport, tokens]) part();
+// Name parts to run only those: npm run bench -- longRows
+const wanted = process.argv.slice(2);
+for (const part of [againstPromptfoo, growth, longRows, largeReplies, largeReport, tokens])
+  if (wanted.length === 0 || wanted.includes(part.name)) part();

@@ -7,6 +7,10 @@ const JOBS: Record<string, () => Promise<() => Promise<unknown>>> = {
     const { attentionTests } = await import('../index.js');
     return async () => attentionTests(JSON.parse(argument));
   },
+  'generate tracking': async () => {
+    const { trackingTests } = await import('../index.js');
+    return async () => trackingTests(JSON.parse(argument));
+  },
   // The replies come from a file, so that the baseline's own time is not counted.
   'generate and grade': async () => {
     const { geometryTests, gradeGeometry } = await import('../index.js');

@@ -13,11 +13,18 @@ const sizes = new Map<string, number>();
 
 export const targetFor = (axis: string, seed = '0'): Target => targetOf(axis, runOf(SUITES, { seed }));
 
-/** The prompt tokens of a real row at this load. */
-function sizeAt(axis: string, load: number): number {
+function measured(axis: string, load: number): number {
   const key = `${axis} ${load}`;
   if (!sizes.has(key)) sizes.set(key, roughTokens(targetFor(axis).rowAt({ load, sample: 0 }).vars.prompt));
   return sizes.get(key) as number;
+}
+
+/** The prompt tokens of a real row at this load. Long rows are slow to build, and lie on a line between two others. */
+function sizeAt(axis: string, load: number): number {
+  const under = 2 ** Math.floor(Math.log2(load));
+  if (load <= 32 || load === under) return measured(axis, load);
+  const [half, whole] = [measured(axis, under / 2), measured(axis, under)];
+  return Math.round(whole + (2 * (whole - half) * (load - under)) / under);
 }
 
 /** A runner that gets each trial's score from a function, and pays for prompts only. */
@@ -28,7 +35,7 @@ export function scoringRunner(axis: string, scoreOf: (trial: Trial) => number): 
     const row = rowFacts({
       ...trial,
       id,
-      suite: 'geometry',
+      suite: 'simulation',
       axis,
       task: `${axis}_span`,
       seed: '0',

@@ -1,138 +1,139 @@
-// How `span` compares with the fixed ladder, on simulated models whose true spans are known.
-import { gradeReply } from '../assertions/call.js';
-import { mean } from '../core/groups.js';
+// How `span` compares with each axis's fixed ladder, on simulated models whose true spans are known.
+import { mean, most, sum } from '../core/groups.js';
 import { range, stream } from '../core/random.js';
-import { GEOMETRY_TASKS } from '../generators/geometry/tasks.js';
-import { play } from '../providers/baseline/play.js';
+import { namedTasks } from '../core/suite.js';
 import { searchScores } from '../report/search-outcome.js';
 import { type Span, spans } from '../report/stats/span.js';
-import { DEFAULT_PRECISION, halfSpan, type Runner, search } from '../span/search.js';
-import { geometry } from '../suites/geometry.js';
+import { DEFAULT_PRECISION, halfSpan, type Runner, type SearchState, search, settled } from '../span/search.js';
+import { SUITES } from '../suites/list.js';
 import { median, percent, printTable } from './figures.js';
-import { scoringRunner, simulatedRunner, targetFor } from './simulated-model.js';
+import { simulatedRunner, targetFor } from './simulated-model.js';
 
-const AXIS = 'sustained';
-const TRIES = Number(process.argv[2] ?? 30);
-const SPANS = [8, 13, 22, 38, 64, 107, 180, 300];
-const TRUTH_ROWS = 1500;
-const LADDER = GEOMETRY_TASKS.find(({ name }) => name === `${AXIS}_ladder`)?.levels ?? [];
+const [tries = '5', seeds = 'published', only] = process.argv.slice(2);
+const SPANS_AN_AXIS = 6;
+const LADDER_SAMPLES = 10;
 
-interface Model {
-  truth: number;
-  runner(seed: string): Runner;
-}
+/** The chance of a right answer, by the load's share of the span. */
+type Family = (share: number) => number;
 
-/** The forgetful baseline on real rows, through the real grader. */
-function forgetful(span: number): Model {
-  const rate = 1 - Math.exp(-1 / span);
-  const scoreOf = (seed: string, load: number, sample: number): number => {
-    const row = targetFor(AXIS, seed).rowAt({ load, sample });
-    return gradeReply(
-      geometry,
-      { output: play(row.vars.prompt, { kind: 'forgetful', rate, seed }) },
-      row.assert[0].config,
-    ).score;
-  };
-  // Its true span is read off between the mean scores at two loads on either side.
-  const [near, far] = [Math.round(0.85 * span), Math.round(1.15 * span)];
-  const [a = 0, b = 0] = [near, far].map((load) => mean(range(TRUTH_ROWS), (sample) => scoreOf('truth', load, sample)));
-  return {
-    truth: near * (far / near) ** ((a - 0.5) / (a - b)),
-    runner: (seed) => scoringRunner(AXIS, ({ load, sample }) => scoreOf(seed, load, sample)),
-  };
-}
-
-const byChance =
-  (chance: (share: number) => number) =>
-  (span: number): Model => ({
-    truth: span,
-    runner: (seed) => simulatedRunner(AXIS, (load) => chance(load / span), seed),
-  });
-
-const FAMILIES: Record<string, (span: number) => Model> = {
-  'forgetful baseline': forgetful,
-  'gentle fall': byChance((share) => 1 / (1 + share ** 2)),
-  'steep fall': byChance((share) => 1 / (1 + share ** 4)),
-  'fall from 0.9': byChance((share) => 0.9 / (1 + 0.8 * share ** 3)),
+const TUNED_ON: Record<string, Family> = {
+  'independent slips': (share) => 0.5 ** share,
+  'gentle fall': (share) => 1 / (1 + share ** 2),
+  'steep fall': (share) => 1 / (1 + share ** 4),
+  'fall from 0.9': (share) => 0.9 / (1 + 0.8 * share ** 3),
 };
+/** It keeps a fixed amount in mind, and is right if the answer is within that. Never tune the search on it. */
+const HELD_OUT: Record<string, Family> = { 'fixed memory (held out)': (share) => Math.min(1, 0.5 / share) };
 
-const covers = ({ low, high }: Span, truth: number): number =>
-  Number(
-    (low?.where === 'below' || (low?.load ?? 0) <= truth) && (high?.where === 'above' || truth <= (high?.load ?? 0)),
-  );
+interface Run {
+  axis: string;
+  family: string;
+  /** Which of the axis's spans, from 0. */
+  step: number;
+  /** The search's tokens, to be as narrow as the ladder, as a share of the ladder's. */
+  share: number;
+  covers: { matched: boolean; usual: boolean; ladder: boolean };
+  /** At the default precision: in all, and the share spent under half the span and over twice it. */
+  tokens: number;
+  under: number;
+  over: number;
+}
 
-/** One run of the ladder at 10 samples, one search to the ladder's width, and one at the default precision. */
-async function contest({ truth, runner }: Model, seed: string): Promise<Record<string, number>> {
-  const ladder = await runner(`ladder ${seed}`).run(
-    range(10).flatMap((sample) => LADDER.map(({ load }) => ({ load, sample }))),
+const covers = ({ low, high }: Span, truth: number): boolean =>
+  (low?.where === 'below' || (low?.load ?? 0) <= truth) && (high?.where === 'above' || truth <= (high?.load ?? 0));
+
+/** One run of the ladder, and one search, read where it is as narrow as that and at the default precision. */
+async function contest(
+  axis: string,
+  loads: readonly number[],
+  truth: number,
+  runner: (use: string) => Runner,
+): Promise<Omit<Run, 'axis' | 'family' | 'step'>> {
+  const ladder = await runner('ladder').run(
+    range(LADDER_SAMPLES).flatMap((sample) => loads.map((load) => ({ load, sample }))),
   );
   const fixed = spans(searchScores(ladder.results, null)).at(-1) as Span;
-  const width = (fixed.high?.load ?? 1) / (fixed.low?.load ?? 1);
-  const searchTo = (precision: number) =>
-    search({ range: targetFor(AXIS).range, precision, budget: 5 * ladder.tokens }, runner(seed));
-  const [matched, usual] = [await searchTo(width), await searchTo(DEFAULT_PRECISION)];
+  const width = (fixed.high?.load ?? 1) / Math.max(1, fixed.low?.load ?? 1);
+
+  const goal = {
+    range: targetFor(axis).range,
+    precision: Math.min(width, DEFAULT_PRECISION),
+    budget: 5 * ladder.tokens,
+  };
+  const [states, model] = [[] as SearchState[], runner('search')];
+  await search(goal, { ...model, progress: (state) => states.push({ ...state, trials: [...state.trials] }) });
+  const stopAt = (precision: number): SearchState | undefined =>
+    states.find((state) => settled(state, { ...goal, precision }, goal.range.top));
+  const [matched, usual = states.at(-1) as SearchState] = [stopAt(width), stopAt(DEFAULT_PRECISION)];
+  const spent = (wanted: (load: number) => boolean): number =>
+    sum(usual.trials, (trial) => (wanted(trial.load) ? model.size(trial) : 0)) / usual.tokens;
+  const isIn = ({ outcome }: SearchState): boolean => covers(halfSpan(outcome) as Span, truth);
   return {
-    truth,
-    width,
-    share: matched.ending === 'precision' ? matched.tokens / ladder.tokens : Number.POSITIVE_INFINITY,
-    matched: covers(halfSpan(matched.outcome) as Span, truth),
-    usual: covers(halfSpan(usual.outcome) as Span, truth),
+    share: matched ? matched.tokens / ladder.tokens : Number.POSITIVE_INFINITY,
+    covers: {
+      matched: isIn(matched ?? (states.at(-1) as SearchState)),
+      usual: isIn(usual),
+      ladder: covers(fixed, truth),
+    },
     tokens: usual.tokens,
-    ladder: covers(fixed, truth),
+    under: spent((load) => load < truth / 2),
+    over: spent((load) => load > 2 * truth),
   };
 }
 
-function summary(name: string, runs: readonly Record<string, number>[]): string[] {
-  const column = (key: string): number[] => runs.map((run) => run[key] as number);
-  const coverage = ['matched', 'usual', 'ladder'].map((key) => percent(mean(column(key), (value) => value)));
-  return [
-    name,
-    String(runs.length),
-    median(column('width')).toFixed(2),
-    percent(median(column('share'))),
-    ...coverage,
-    median(column('tokens')).toLocaleString('en'),
-  ];
+/** Evenly on a log scale, from twice the ladder's first step to a little over half its top. */
+function trueSpans(loads: readonly number[]): number[] {
+  const [low, high] = [2 * (loads.find((load) => load > 0) as number), 0.6 * most(loads, Number)];
+  return range(SPANS_AN_AXIS).map((step) => low * (high / low) ** (step / (SPANS_AN_AXIS - 1)));
 }
 
-const all: { family: string; span: number; run: Record<string, number> }[] = [];
-for (const [family, modelAt] of Object.entries(FAMILIES)) {
-  for (const span of SPANS) {
-    console.error(`${family}, span ${span}`);
-    const model = modelAt(span);
-    for (const attempt of range(TRIES))
-      all.push({ family, span, run: await contest(model, String(stream(family, span, attempt)())) });
+const families = only === 'tuned' ? TUNED_ON : { ...TUNED_ON, ...HELD_OUT };
+const ladders = SUITES.flatMap(namedTasks).filter(({ name }) => name.endsWith('_ladder'));
+const runs: Run[] = [];
+for (const { axis, levels } of ladders) {
+  console.error(axis);
+  const loads = levels.map(({ load }) => load);
+  for (const [family, chance] of Object.entries(families)) {
+    for (const [step, truth] of trueSpans(loads).entries()) {
+      for (const attempt of range(Number(tries))) {
+        const runner = (use: string): Runner =>
+          simulatedRunner(
+            axis,
+            (load) => chance(load / truth),
+            String(stream(seeds, use, axis, family, step, attempt)()),
+          );
+        runs.push({ axis, family, step, ...(await contest(axis, loads, truth, runner)) });
+      }
+    }
   }
 }
-const runsWhere = (wanted: (each: (typeof all)[number]) => boolean) => all.filter(wanted).map(({ run }) => run);
+
+function summary(name: string, own: readonly Run[]): string[] {
+  const covered = (['matched', 'usual', 'ladder'] as const).map((kind) => mean(own, (run) => Number(run.covers[kind])));
+  const shares = [median(own.map(({ share }) => share)), ...covered];
+  const spent = [mean(own, ({ under }) => under), mean(own, ({ over }) => over)];
+  const tokens = median(own.map((run) => run.tokens)).toLocaleString('en');
+  return [name, String(own.length), ...shares.map(percent), tokens, ...spent.map(percent)];
+}
+
+const where = (name: string, wanted: (run: Run) => boolean): string[] => summary(name, runs.filter(wanted));
 printTable(
-  `span against ${AXIS}_ladder at 10 samples (medians)`,
+  `span against each ladder at ${LADDER_SAMPLES} samples`,
   [
-    'Models',
+    '',
     'Runs',
-    'Ladder high/low',
     'Tokens to match it',
     'Covers, matched',
     'Covers, default',
     'Ladder covers',
-    'Prompt tokens, default',
+    'Tokens, default',
+    'Under half the span',
+    'Over twice',
   ],
   [
-    ...Object.keys(FAMILIES).map((name) =>
-      summary(
-        name,
-        runsWhere(({ family }) => family === name),
-      ),
-    ),
-    ...SPANS.map((size) =>
-      summary(
-        `span near ${size}`,
-        runsWhere(({ span }) => span === size),
-      ),
-    ),
-    summary(
-      'all',
-      runsWhere(() => true),
-    ),
+    ...ladders.map(({ axis }) => where(axis, (run) => run.axis === axis)),
+    ...Object.keys(families).map((family) => where(family, (run) => run.family === family)),
+    ...range(SPANS_AN_AXIS).map((step) => where(`span ${step + 1} of ${SPANS_AN_AXIS}`, (run) => run.step === step)),
+    summary('all', runs),
   ],
 );

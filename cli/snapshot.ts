@@ -10,6 +10,7 @@ import { ADD_SUITE, type Suites } from './suite-flag.js';
 interface Flags {
   out: string;
   allowPartial?: boolean;
+  rescore?: boolean;
   force?: boolean;
 }
 
@@ -20,15 +21,16 @@ export function snapshotCommand(program: Command, suites: Suites): void {
     .argument('<files...>', "the run: promptfoo's JSON or JSONL, or Kaggle run files or folders")
     .requiredOption('-o, --out <file>', 'the JSON file to write')
     .option('--allow-partial', 'keep a run that lacks some of its rows')
+    .option('--rescore', 'grade the stored replies again, with no model calls')
     .option(...ADD_SUITE)
     .option(...FORCE)
     .addHelpText(
       'after',
       examples('snapshot results.json --out baseline.json', 'check new.json --against baseline.json'),
     )
-    .action(async (files: string[], { out, allowPartial = false, force }: Flags) => {
+    .action(async (files: string[], { out, allowPartial = false, rescore, force }: Flags) => {
       const output = await snapshotFile({ path: out, inputs: files, force });
-      const entries = entriesOf(await readResults(files, readersFor(suites.known)));
+      const entries = entriesOf(await readResults(files, { ...readersFor(suites.known), rescore }));
       await output.write(snapshotText(entries, suites.known, allowPartial));
       warn(`Wrote ${out}.`);
       if (entries.some(({ results }) => results.some(({ grade }) => !grade)))

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { groupBy } from './groups.js';
 import { axisNames, type Suite } from './suite.js';
+import { listed } from './text.js';
 
 const MOST_SAMPLES = 10_000;
 
@@ -42,5 +44,15 @@ export function optionsSchema(suites: readonly Suite[]): z.ZodObject {
       .describe('the label of the prompt for these rows, in a config that has tests of its own'),
     axis: z.enum(axisNames(suites)).describe('the axis that loads applies to'),
   } satisfies Record<keyof CommonOptions, z.ZodType>;
-  return z.strictObject(Object.assign(common, ...suites.map(({ options }) => options?.shape))).partial();
+  const own = groupBy(
+    suites.flatMap(({ name: suite, options }) =>
+      Object.entries(options?.shape ?? {}).map((entry) => ({ suite, entry })),
+    ),
+    ({ entry: [name] }) => name,
+  );
+  const shapes = [...own].map(([name, owners]) => {
+    const apart = `given to one suite at a time, since ${listed(owners.map(({ suite }) => suite))} each have their own`;
+    return [name, owners.length > 1 ? z.never().describe(apart) : owners[0]?.entry[1]];
+  });
+  return z.strictObject({ ...common, ...Object.fromEntries(shapes) }).partial();
 }

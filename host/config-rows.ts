@@ -1,6 +1,7 @@
 import { readDataFile } from '../core/data-file.js';
 import { InputError } from '../core/input-error.js';
 import type { Row } from '../core/row.js';
+import { requireWholeChats } from './chats.js';
 import type { HostConfig } from './config.js';
 import { isRecord, valueAt } from './records.js';
 import { importScript } from './script.js';
@@ -27,6 +28,7 @@ export async function rowsIn(config: HostConfig): Promise<Row[]> {
   const lists: unknown[] = [];
   for (const entry of config.tests) lists.push(await testsOf(entry));
   const rows = lists.flat().filter(isRow);
+  requireWholeChats(rows, config);
   if (rows.length > 0) return rows;
   throw new InputError(
     `${config.path} has no attention rows in its tests. "promptfoo-attention init" writes a config.`,

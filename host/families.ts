@@ -104,3 +104,9 @@ export function windowAdvice(id: string): string {
   const { window } = familyOf(id);
   return window ? `Raise ${window}, or use lighter loads` : 'Use lighter loads, or a model with a larger window';
 }
+
+/** Completion endpoints, which would get a chat's JSON as their text. */
+export const takesOnlyText = (id: string): boolean =>
+  /^(ollama:(?!chat:)|llama(:|$)|[\w-]+:(completion|text-generation):|openai:(gpt-3\.5-turbo-instruct|davinci|babbage))/.test(
+    id,
+  );

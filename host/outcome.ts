@@ -1,4 +1,6 @@
+import { chatIn } from '../core/input-text.js';
 import { roughTokens } from '../core/tokens.js';
+import { CHAT_FLATTENED, losesTurns } from './chats.js';
 import { blamesCap, saysBlocked, saysTooLong } from './error-wording.js';
 import { familyOf } from './families.js';
 import type { Setup } from './provider-setup.js';
@@ -44,6 +46,8 @@ export const NO_OUTPUT = 'The provider gave no output.';
 export const ROW_NOT_IN_PROMPT = "The config's prompt never uses {{prompt}}, so the model did not see the row. Add it.";
 export const ROW_NOT_IN_REQUEST =
   "The HTTP provider's request never uses {{prompt}}, so the model did not see the row. Add it to the body.";
+/** The faults of a config, which no length of prompt brings on. */
+export const CONFIG_FAULTS = [ROW_NOT_IN_PROMPT, ROW_NOT_IN_REQUEST, CHAT_FLATTENED];
 
 export const shortenedTo = (tokens: number): string => `The server shortened the prompt to ${tokens} tokens.`;
 export const isFailure = (outcome: Outcome): boolean => outcome === 'overflow' || outcome === 'error';
@@ -68,6 +72,12 @@ function unseenRow({ setup, row, sent, response }: Call): string | undefined {
     : sent !== undefined && !holdsRow(sent, row) && ROW_NOT_IN_PROMPT;
   // A provider's own code can take the row from the test's vars, and a reply in the row's format shows that it did.
   return problem && !/\[answer /i.test(outputText(response.output)) ? problem : undefined;
+}
+
+/** A provider that got no turns was not given the row as it was meant. */
+function flattenedChat({ setup, row, sent }: Call): string | undefined {
+  const isFlat = (setup.onlyText && chatIn(row) !== undefined) || (sent !== undefined && losesTurns(row, sent));
+  return isFlat ? CHAT_FLATTENED : undefined;
 }
 
 function failure({ providerId, setup, row }: Call, message: string): Ending {
@@ -112,7 +122,7 @@ function withoutText({ setup, response }: Call, usage: Usage, reason: string | u
 /** What one call shows by itself. What a provider reported counts before what its message says. */
 export function endingOf(call: Call): Ending {
   const { setup, response } = call;
-  const unseen = unseenRow(call);
+  const unseen = unseenRow(call) ?? flattenedChat(call);
   if (unseen) return { outcome: 'error', problem: unseen };
 
   const reason = stopReason(response);

@@ -34,8 +34,9 @@ function wrapperOf({ defaultTest, nunjucksFilters, tests }: HostConfig, prompt: 
   // Rows with a promptLabel are kept from a project's rewrites, and a project with no rows of ours has none for them.
   const rewrites = tests.some(
     (test) =>
-      /:(attentionTests|geometryTests|distractionTests|tests)$/.test(String(valueAt(test, 'path') ?? test)) &&
-      !valueAt(test, 'config.promptLabel'),
+      /:(attentionTests|geometryTests|distractionTests|trackingTests|tests)$/.test(
+        String(valueAt(test, 'path') ?? test),
+      ) && !valueAt(test, 'config.promptLabel'),
   );
   return {
     prompts: [forLibrary(prompt)],

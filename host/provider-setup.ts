@@ -1,5 +1,5 @@
 import { digest } from '../core/identity.js';
-import { familyOf } from './families.js';
+import { familyOf, takesOnlyText } from './families.js';
 import { isRecord, valueAt } from './records.js';
 
 /** A provider as a config lists it. */
@@ -25,6 +25,8 @@ export interface Setup {
   window?: number | undefined;
   /** An HTTP provider whose request never uses `{{prompt}}`. */
   dropsPrompt?: boolean | undefined;
+  /** It has no turns to put a chat in. */
+  onlyText?: boolean | undefined;
   /** Tells apart two providers of one name. */
   digest?: string | undefined;
 }
@@ -72,6 +74,7 @@ export function setupOf(entry: ProviderEntry): Setup {
     cap: positive(firstOf([...overrides, cap]) ?? defaultCap),
     window: window ? positive(firstOf([`passthrough.options.${window}`, window])) : undefined,
     dropsPrompt: dropsPrompt(entry) || undefined,
+    onlyText: takesOnlyText(entry.id) || undefined,
     digest: digest(fingerprint(entry)),
   };
 }

@@ -4,12 +4,13 @@ import type { Row } from '../core/row.js';
 import type { HostConfig } from './config.js';
 import { importPromptfoo } from './install.js';
 import { ROW_NOT_IN_REQUEST } from './outcome.js';
-import { chooseWrapper, type Render } from './prompts.js';
+import { chooseWrapper, type Render, type Wrapper } from './prompts.js';
 import { entryOf, type ProviderEntry, setupOf } from './provider-setup.js';
 
 /** A user's promptfoo, with the providers, prompt, concurrency and cache of their config. */
 export interface Host {
   providers: ApiProvider[];
+  wrapper: Wrapper;
   /** Gives promptfoo's results. With `stored`, the run is also kept as an eval and written to a file. */
   evaluate(
     providers: readonly ApiProvider[],
@@ -101,5 +102,5 @@ export async function openHost(
     });
     return (await record.toEvaluateSummary()).results;
   };
-  return { providers, evaluate };
+  return { providers, wrapper, evaluate };
 }

@@ -13,6 +13,8 @@ const MODULES = [
   'free_answer',
   'untagged',
   'reading',
+  'places',
+  'list_reading',
   'scoring',
   'running',
   'chat',

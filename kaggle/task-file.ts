@@ -47,7 +47,7 @@ function scorerOf({ name, python, credit }: Suite, rows: readonly Row[], shared:
     );
   if (rows.some(({ metadata, vars }) => metadata.scoring || vars.prompt.startsWith('[{"')))
     throw new InputError(
-      `The ${name} suite has chats or promptfoo's own assertions, and a Kaggle task takes only plain prompts.`,
+      `The ${name} suite has chats or promptfoo's own assertions, and a Kaggle task takes only plain prompts. Export rows that are plain text.`,
     );
   return `${credit ? `# The design is that of ${credit.replace(/[^ -~]/g, escaped)}.\n` : ''}${shared}\n\n${python}`;
 }

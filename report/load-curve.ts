@@ -1,11 +1,13 @@
 import { groupBy, mean } from '../core/groups.js';
+import { type Control, controlOf } from './control.js';
 import { type ScoredRow, scoredRow } from './entries.js';
 import type { Result } from './input/result.js';
 import { sampleOf } from './input/row-facts.js';
 import { isBlocked, type Limit, limitOf, underLimit } from './limit.js';
+import { type SizedSpan, withTokens } from './span-tokens.js';
 import { type Estimate, estimate } from './stats/estimate.js';
 import { type Difference, paired } from './stats/paired.js';
-import { type LoadedScore, type Span, spans } from './stats/span.js';
+import { type LoadedScore, spans } from './stats/span.js';
 import type { Observation } from './stats/stratified.js';
 
 /** How the score on one axis changes with its load. */
@@ -13,7 +15,8 @@ export interface LoadCurve {
   points: (Estimate & { load: number })[];
   /** The score at the lowest load minus that at the highest, paired by sample. */
   drop: Difference | null;
-  spans: Span[];
+  spans: SizedSpan[];
+  control: Control | null;
   /** No figure here rests on a load from this one up. */
   limit: Limit | null;
   /** The calls that were cut off or overflowed, which no figure here rests on. */
@@ -45,15 +48,18 @@ function pairedDrop(lightest: readonly ScoredRow[], heaviest: readonly ScoredRow
   return drops.length > 0 ? paired(drops) : null;
 }
 
-/** From one entry's calls on one axis. */
-export function loadCurve(results: readonly Result[]): LoadCurve {
+/** From one entry's calls on one axis, whose lightest load is `least`. */
+export function loadCurve(results: readonly Result[], least: number): LoadCurve {
   const limit = limitOf(results);
-  const rows = [...groupBy(underLimit(results, limit), ({ row }) => row.key).values()].map(scoredRow);
+  const whole = underLimit(results, limit);
+  const rows = [...groupBy(whole, ({ row }) => row.key).values()].map(scoredRow);
+  const scores = rows.map(({ repeats }) => spanScore(repeats));
   const levels = [...groupBy(rows, ({ row }) => row.load)].sort(([a], [b]) => a - b);
   return {
     points: levels.map(([load, level]) => ({ load, ...estimate(level) })),
     drop: levels.length > 1 ? pairedDrop(levels[0]?.[1] ?? [], levels.at(-1)?.[1] ?? []) : null,
-    spans: spans(rows.map(({ repeats }) => spanScore(repeats))),
+    spans: withTokens(spans(scores), whole),
+    control: controlOf(scores, least),
     limit,
     leftOut: results.filter(isBlocked).length,
   };

@@ -7,6 +7,8 @@ export interface AxisOutline {
   name: string;
   unit: string;
   unitFirst?: boolean | undefined;
+  /** Its lightest load. For a suite that is not loaded, 0. */
+  least: number;
   /** The part of the grade that its span is fitted to, if not the whole. */
   spanOf?: string | undefined;
 }
@@ -41,10 +43,14 @@ const withOthers = (known: readonly string[], seen: Iterable<string>): string[] 
   ...new Set([...known, ...[...new Set(seen)].sort(byNumber)]),
 ];
 
-export const axisOutline = (name: string, { unit, unitFirst, spanOf }: Omit<AxisOutline, 'name'>): AxisOutline => ({
+export const axisOutline = (
+  name: string,
+  { unit, unitFirst, least, spanOf }: Omit<AxisOutline, 'name'>,
+): AxisOutline => ({
   name,
   unit,
   unitFirst,
+  least,
   spanOf,
 });
 
@@ -83,7 +89,7 @@ function outlineOf(
     name,
     protocol: results[0]?.row.protocol,
     axes: withOthers(Object.keys(suite?.axes ?? {}), units.keys()).map((axis) =>
-      axisOutline(axis, suite?.axes[axis] ?? { unit: units.get(axis) as string }),
+      axisOutline(axis, suite?.axes[axis] ?? { unit: units.get(axis) as string, least: 0 }),
     ),
     tasks,
     standardTasks: named.filter(({ standard }) => standard).map((task) => task.name),
@@ -100,21 +106,33 @@ function outlineOf(
   };
 }
 
+/** Figures go by the name of their axis or task. A name that one suite's results have is no other's. */
+function withOwnNames(outline: SuiteOutline, owners: ReadonlyMap<string, string>): SuiteOutline {
+  const isOwn = (kind: string, name: string): boolean =>
+    (owners.get(`${kind} ${name}`) ?? outline.name) === outline.name;
+  const axes = outline.axes.filter(({ name }) => isOwn('axis', name));
+  return { ...outline, axes, tasks: outline.tasks.filter((task) => isOwn('task', task)) };
+}
+
 /** The loaded suites, and then any other that has results. */
 export function outlinesOf(suites: readonly Suite[], results: readonly Result[]): SuiteOutline[] {
+  const owners = new Map<string, string>();
+  for (const { row } of results) owners.set(`axis ${row.axis}`, row.suite).set(`task ${row.task}`, row.suite);
   const bySuite = groupBy(results, ({ row }) => row.suite);
   const takenParts = new Set<string>();
   return withOthers(
     suites.map(({ name }) => name),
     bySuite.keys(),
-  ).map((name) =>
-    outlineOf(
-      name,
-      suites.find((suite) => suite.name === name),
-      bySuite.get(name) ?? [],
-      takenParts,
-    ),
-  );
+  )
+    .map((name) =>
+      outlineOf(
+        name,
+        suites.find((suite) => suite.name === name),
+        bySuite.get(name) ?? [],
+        takenParts,
+      ),
+    )
+    .map((outline) => withOwnNames(outline, owners));
 }
 
 export const axesOf = (outlines: readonly SuiteOutline[]): AxisOutline[] => outlines.flatMap(({ axes }) => axes);

@@ -1,4 +1,5 @@
 import { groupBy, mean } from '../core/groups.js';
+import { byPosition, type PositionScore } from './by-position.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
 import { MISSES_SHOWN, worstFirst } from './input/evidence.js';
 import type { Evidence } from './input/evidence-text.js';
@@ -33,6 +34,8 @@ export interface Profile extends Scores, Tally {
   parts: Record<string, Estimate>;
   curves: Record<string, LoadCurve>;
   searches: Record<string, SearchOutcome>;
+  /** By axis, and by suite where it has several such axes. */
+  positions: Record<string, PositionScore[]>;
   misses: Miss[];
 }
 
@@ -40,10 +43,10 @@ export interface Profile extends Scores, Tally {
 function tabulate<T, V>(
   names: readonly string[],
   itemsOf: (name: string) => T[],
-  figure: (items: T[]) => V,
+  figure: (items: T[], name: string) => V,
 ): Record<string, V> {
   const filled = names.map((name) => [name, itemsOf(name)] as const).filter(([, items]) => items.length > 0);
-  return Object.fromEntries(filled.map(([name, items]) => [name, figure(items)]));
+  return Object.fromEntries(filled.map(([name, items]) => [name, figure(items, name)]));
 }
 
 const axisNamesOf = (outlines: readonly SuiteOutline[]): string[] => axesOf(outlines).map(({ name }) => name);
@@ -84,6 +87,20 @@ function partScores({ rows }: Entry, outlines: readonly SuiteOutline[]): Record<
   return tabulate([...byKey.keys()], (key) => byKey.get(key) ?? [], estimate);
 }
 
+function positionScores(results: readonly Result[], outlines: readonly SuiteOutline[]): Profile['positions'] {
+  const placed = groupBy(
+    results.filter(({ grade }) => grade?.queries[0]?.position),
+    ({ row }) => row.axis,
+  );
+  const sets = outlines.flatMap(({ name: suite, axes }) => {
+    const own = axes.flatMap(({ name }) => (placed.has(name) ? [[name, placed.get(name)] as [string, Result[]]] : []));
+    return own.length > 1 ? [[suite, own.flatMap(([, each]) => each)] as const, ...own] : own;
+  });
+  return Object.fromEntries(
+    sets.map(([name, own]) => [name, byPosition(own)] as const).filter(([, { length }]) => length > 0),
+  );
+}
+
 function worstMisses(results: readonly Result[], suite: string): Miss[] {
   const misses = results
     .filter(({ row, grade, evidence }) => evidence && grade?.score !== 1 && row.suite === suite && !isSearchRow(row))
@@ -98,6 +115,7 @@ function worstMisses(results: readonly Result[], suite: string): Miss[] {
 export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Profile {
   const { label, provider, prompt, simulated, results } = entry;
   const axes = axisNamesOf(outlines);
+  const leastOf = (axis: string): number => axesOf(outlines).find(({ name }) => name === axis)?.least ?? 0;
   const searched = results.filter(({ row }) => isSearchRow(row));
   const fixed = results.filter(({ row }) => !isSearchRow(row));
   return {
@@ -110,9 +128,14 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
     curves: tabulate(
       axes,
       (axis) => fixed.filter(({ row, outcome }) => row.axis === axis && outcome !== 'error'),
-      loadCurve,
+      (own, axis) => loadCurve(own, leastOf(axis)),
     ),
-    searches: tabulate(axes, (axis) => searched.filter(({ row }) => row.axis === axis), searchOutcome),
+    searches: tabulate(
+      axes,
+      (axis) => searched.filter(({ row }) => row.axis === axis),
+      (own, axis) => searchOutcome(own, leastOf(axis)),
+    ),
+    positions: positionScores(fixed, outlines),
     // A search seeks out the loads that fail, so its calls would distort the mix of a standard run.
     ...tally(fixed.length > 0 ? fixed : results, slipsOf(outlines)),
     misses: outlines.flatMap(({ name }) => worstMisses(results, name)),

@@ -1,5 +1,6 @@
 import type { Suite } from '../core/suite.js';
 import { type Entry, rowPairs, suiteRows } from './entries.js';
+import { isReleasedSuite } from './input/released-rows.js';
 import { outlinesOf, type SuiteOutline } from './outline.js';
 import { type Profile, profileOf } from './profile.js';
 import type { Estimate } from './stats/estimate.js';
@@ -70,10 +71,9 @@ function byScores(outlines: readonly SuiteOutline[]): (a: Profile, b: Profile) =
 }
 
 export function buildReport(entries: readonly Entry[], suites: readonly Suite[]): Report {
-  const outlines = outlinesOf(
-    suites,
-    entries.flatMap(({ results }) => results),
-  );
+  const results = entries.flatMap((entry) => entry.results);
+  // The JSON has always listed the first suites, run or not.
+  const outlines = outlinesOf(suites, results).filter(({ name, protocol }) => protocol ?? isReleasedSuite(name));
   const profiles = entries.map((entry) => profileOf(entry, outlines));
   const providers = profiles.toSorted(byScores(outlines));
   return {

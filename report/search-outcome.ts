@@ -1,11 +1,14 @@
+import { type Control, controlOf } from './control.js';
 import type { Result } from './input/result.js';
 import { type Limit, limitOf, underLimit } from './limit.js';
 import { spanScore } from './load-curve.js';
-import { type LoadedScore, type Span, spans } from './stats/span.js';
+import { type SizedSpan, withTokens } from './span-tokens.js';
+import { type LoadedScore, spans } from './stats/span.js';
 
 /** What a span search found on one axis. */
 export interface SearchOutcome {
-  spans: Span[];
+  spans: SizedSpan[];
+  control: Control | null;
   limit: Limit | null;
   /** The rows that the spans rest on. */
   rows: number;
@@ -18,8 +21,10 @@ export function searchScores(results: readonly Result[], limit: Limit | null): L
   return underLimit(results, limit).map((result) => spanScore([result]));
 }
 
-export function searchOutcome(results: readonly Result[]): SearchOutcome {
+/** `least` is the axis's lightest load. */
+export function searchOutcome(results: readonly Result[], least: number): SearchOutcome {
   const limit = limitOf(results);
   const scores = searchScores(results, limit);
-  return { spans: spans(scores, SEARCH_CONFIDENCE), limit, rows: scores.length };
+  const found = withTokens(spans(scores, SEARCH_CONFIDENCE), underLimit(results, limit));
+  return { spans: found, control: controlOf(scores, least), limit, rows: scores.length };
 }

@@ -15,9 +15,9 @@ interface Found {
   span: Span | undefined;
 }
 
-function searchOn({ results }: Entry, { name }: AxisOutline): Found | undefined {
+function searchOn({ results }: Entry, { name, least }: AxisOutline): Found | undefined {
   const own = results.filter(({ row }) => isSearchRow(row) && row.axis === name);
-  const outcome = own.length > 0 ? searchOutcome(own) : undefined;
+  const outcome = own.length > 0 ? searchOutcome(own, least) : undefined;
   return outcome && { outcome, span: outcome.spans.find(({ level }) => level === 0.5) };
 }
 

@@ -1,12 +1,13 @@
 import { STANDARD_VARIANT } from '../core/run.js';
 import type { Suite } from '../core/suite.js';
-import { plural } from '../core/text.js';
+import { fixed, listed, plural } from '../core/text.js';
 import { capAdvice, windowAdvice } from '../host/families.js';
 import { byProvider, type Entry, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
+import { formatLoad } from './formats/spans.js';
 import { isSearchRow } from './input/row-facts.js';
 import { missingFrom } from './missing-rows.js';
-import type { SuiteOutline } from './outline.js';
+import { axesOf, type SuiteOutline } from './outline.js';
 import { pickedWarning } from './picked-reruns.js';
 import type { Profile } from './profile.js';
 
@@ -53,6 +54,17 @@ function callWarnings(profile: Profile, providerId: string): string[] {
   ].flatMap((warning) => (warning ? `${shownLabel(profile)}: ${warning}` : []));
 }
 
+function controlWarnings(profile: Profile, outlines: readonly SuiteOutline[]): string[] {
+  const failed = axesOf(outlines).flatMap((axis) => {
+    const control = profile.curves[axis.name]?.control ?? profile.searches[axis.name]?.control;
+    return control?.unable ? `${axis.name} (${fixed(control.score)} at ${formatLoad(control.load, axis)})` : [];
+  });
+  if (failed.length === 0) return [];
+  return [
+    `${shownLabel(profile)} is unable to do ${listed(failed)}. It fails even the lightest load, so ${failed.length > 1 ? 'those scores say' : 'that score says'} nothing about its attention.`,
+  ];
+}
+
 /** Says so if every reply came from promptfoo's cache. A search stores all its replies as replays, so it does not count. */
 export function replayWarnings({ run, simulated }: Entry): string[] {
   const replies = run.results.filter(({ grade, row }) => grade && !isSearchRow(row));
@@ -89,6 +101,7 @@ export function warningsOf(
     ...byProvider(entries).flatMap(([entry]) => runWarnings(entry as Entry, suites)),
     ...picked,
     ...profiles.flatMap((profile) => callWarnings(profile, idOf(profile))),
+    ...profiles.flatMap((profile) => controlWarnings(profile, outlines)),
     ...outlines.flatMap((suite) => suiteWarnings(entries, suite)),
     ...simulated,
   ];

@@ -15,7 +15,10 @@ function kindOf(row: RowFacts): Kind {
   return { suite, protocol, variant, axis, stratum, unit, standard, independent, batch: digest(row.seed).slice(0, 4) };
 }
 
-function callOf({ row, outcome, grade, promptTokens, replyTokens, cost }: Result, kind: number): SnapshotCall {
+function callOf(
+  { row, outcome, grade, promptTokens, guessedTokens, replyTokens, cost }: Result,
+  kind: number,
+): SnapshotCall {
   const { score, parts, spanValue, queries } = grade ?? {};
   return {
     id: row.key,
@@ -25,6 +28,8 @@ function callOf({ row, outcome, grade, promptTokens, replyTokens, cost }: Result
     parts,
     spanValue,
     answers: queries?.map(({ tier, cause, slip }) => [tier, cause ?? slip].filter(Boolean).join(' ')),
+    positions: queries?.[0]?.position && queries.flatMap(({ position }) => position ?? []),
+    size: guessedTokens || undefined,
     tokens: promptTokens + replyTokens > 0 ? [promptTokens, replyTokens] : undefined,
     cost: cost === undefined ? undefined : Number(cost.toPrecision(6)),
   };

@@ -11,6 +11,8 @@ import * as thinking from '../assertions/reading/thinking.js';
 import * as tuples from '../assertions/reading/tuples.js';
 import * as untagged from '../assertions/reading/untagged.js';
 import * as words from '../assertions/reading/words.js';
+import * as places from '../assertions/tracking/places.js';
+import * as listReading from '../assertions/tracking/read.js';
 import { escaped } from '../core/text.js';
 
 const MODULES = [
@@ -26,6 +28,8 @@ const MODULES = [
   untagged,
   read,
   distraction,
+  places,
+  listReading,
 ];
 
 const HEAD = `"""The reader's patterns. Written by "npm run python-patterns" from assertions/reading."""

@@ -1,5 +1,17 @@
+import { type ChatSetting, requireWholeChats } from '../host/chats.js';
 import type { AfterAllContext } from '../report/run-summary.js';
 import { SUITES } from '../suites/list.js';
+
+/** The parts of promptfoo's `beforeAll` context that the hook reads. */
+export interface BeforeAllContext {
+  suite: ChatSetting & { tests?: readonly unknown[] | undefined };
+}
+
+/** promptfoo hook: refuses, before any call, a config that would flatten a row that is a chat. */
+export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllContext> {
+  requireWholeChats(suite.tests ?? [], suite);
+  return { suite };
+}
 
 /**
  * promptfoo hook: prints each provider's scores, and sets a non-zero exit code on errors or an

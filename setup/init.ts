@@ -53,6 +53,8 @@ function configText(
     const own = suites ? suites.slice(at, at + 1) : DEFAULT_SUITES;
     return { path, config: Object.assign({ seed: 0 }, ...own.map(({ suggested }) => suggested)) };
   });
+  // Only the later suites can have chats, which beforeAll guards.
+  const hooks = suites?.some(({ released }) => !released) ? ['beforeAll', 'afterAll'] : ['afterAll'];
   return `description: Attention benchmark
 
 # Low scores are findings, not failures. The hook at the end fails the run on errors.
@@ -65,7 +67,7 @@ prompts:
 ${dump({ providers }, { noRefs: true })}
 ${runOptions(host, providers)}${dump({ tests }, { lineWidth: -1 })}
 extensions:
-  - file://${module}:afterAll
+${hooks.map((hook) => `  - file://${module}:${hook}`).join('\n')}
 `;
 }
 

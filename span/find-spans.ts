@@ -4,6 +4,7 @@ import type { Row } from '../core/row.js';
 import { runOf } from '../core/run.js';
 import type { LoadedSuite } from '../core/suite.js';
 import { plural } from '../core/text.js';
+import { requireWholeChats } from '../host/chats.js';
 import { benchmarkConfig } from '../host/config.js';
 import { enterConfig } from '../host/environment.js';
 import { entryOf, type ProviderEntry } from '../host/provider-setup.js';
@@ -56,7 +57,7 @@ function resultLines(searches: ReadonlyMap<Target, Search>): string[] {
     const failed = results.filter(({ outcome }) => outcome === 'error');
     const errors = failed.length > 0 ? `; ${plural(failed.length, 'error')}, the last: ${failed.at(-1)?.error}` : '';
     return [
-      `  ${formatSearch(axis, searchOutcome(results))}`,
+      `  ${formatSearch(axis, searchOutcome(results, axis.least))}`,
       `    ${plural(trials.length, 'row')}, ${plural(tokens, 'token')}; ${ENDINGS[ending]}${errors}`,
     ];
   });
@@ -77,6 +78,8 @@ export async function findSpans(wanted: SpanRequest, output: SpanOutput): Promis
   const targets = wanted.axes.map((axis) => targetOf(axis, run));
   const config = await enterConfig(configPath);
   const host = await openHost(config, wanted, output.note);
+  const samples = targets.map(({ range, rowAt }) => rowAt({ load: range.least, sample: 0 }));
+  requireWholeChats(samples, { ...host.wrapper, providers: host.providers });
   if (!wanted.cache || !journalFile.holdsOwn) await journalFile.write('');
   const journal = openJournal(journalFile.path);
   for (const provider of host.providers) useJournal(provider, journal, config.env);

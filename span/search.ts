@@ -53,7 +53,8 @@ const MOST_ROWS = 2000;
 
 export const halfSpan = ({ spans }: SearchOutcome): Span | undefined => spans.find(({ level }) => level === 0.5);
 
-function settled(
+/** Why a search that has come this far stops, if it does. `top` is the heaviest load that it may still ask. */
+export function settled(
   { results, outcome }: SearchState,
   { range: { least }, precision }: Goal,
   top: number,
@@ -88,7 +89,13 @@ function controlRounds({ results }: SearchState, failed: readonly Trial[]): numb
 
 /** Finds where one provider's score on one axis falls to a half. Given the same replies, it asks the same rows. */
 export async function search(goal: Goal, runner: Runner): Promise<Search> {
-  const state: SearchState = { trials: [], asked: [], results: [], tokens: 0, outcome: searchOutcome([]) };
+  const state: SearchState = {
+    trials: [],
+    asked: [],
+    results: [],
+    tokens: 0,
+    outcome: searchOutcome([], goal.range.least),
+  };
   // Tokens spent for each token of prompt. A guess at first, then what the last round showed, with a margin.
   let markup = 2;
   let ceiling = goal.range.top;
@@ -119,7 +126,7 @@ export async function search(goal: Goal, runner: Runner): Promise<Search> {
     state.asked.push(...results);
     state.results = settleOutcomes(state.asked);
     state.tokens += tokens;
-    state.outcome = searchOutcome(state.results);
+    state.outcome = searchOutcome(state.results, goal.range.least);
     runner.progress?.(state);
     if (state.results.some(({ row, outcome }) => row.sample >= first && outcome !== 'error')) continue;
     controls = control ? [] : controlRounds(state, trials);

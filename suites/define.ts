@@ -5,7 +5,7 @@ import { type CommonOptions, optionsSchema } from '../core/options.js';
 import type { Row } from '../core/row.js';
 import { generate } from '../core/rows.js';
 import { axisNames, type LoadedSuite, namedTasks, type Suite } from '../core/suite.js';
-import { SUITES } from './list.js';
+import { DEFAULT_SUITES, SUITES } from './list.js';
 
 /** A suite of your own, with `url: import.meta.url`. Its rows name that file for their assertion. */
 export type OwnSuite<Options extends object, Key extends object, Settings> = Suite<Options, Key, Settings> & {
@@ -40,10 +40,11 @@ function faultIn(suite: Suite & { url?: unknown }): string | undefined {
   const odd = names.findIndex((name) => typeof name !== 'string' || !NAME.test(name) || name.endsWith('_span'));
   if (odd >= 0)
     return `has the name "${names[odd]}". Use small letters, digits and underscores, and do not end in _span`;
+  // A suite that this package gains later must not take a name from under a user's own, so its axes stay free.
   const ours = [
     ...SUITES.map(({ name }) => name),
-    ...axisNames(SUITES),
-    ...SUITES.flatMap(namedTasks).map(({ name }) => name),
+    ...axisNames(DEFAULT_SUITES),
+    ...DEFAULT_SUITES.flatMap(namedTasks).map(({ name }) => name),
   ];
   const taken = names.find((name) => ours.includes(name));
   if (taken) return `has the name "${taken}", which a built-in suite has. Choose another`;

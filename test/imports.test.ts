@@ -97,7 +97,12 @@ test('no folders import each other in a cycle', () => {
 });
 
 test('nothing in core, report or span names a suite or an axis, but the adapter for released rows', () => {
-  const names = new RegExp(SUITES.flatMap(({ name, axes }) => [name, ...Object.keys(axes)]).join('|'), 'i');
+  // Some axes have the name of a common word, which counts only as a string of its own.
+  const spelled = (name) => (['length', 'links', 'moves', 'swaps'].includes(name) ? `['"]${name}['"_]` : name);
+  const names = new RegExp(
+    SUITES.flatMap(({ name, axes }) => [name, ...Object.keys(axes)].map(spelled)).join('|'),
+    'i',
+  );
   const naming = Object.keys(SOURCES).filter((file) => /^(core|report|span)\//.test(file) && names.test(SOURCES[file]));
   expect(naming).toEqual(['report/input/released-rows.ts']);
 });

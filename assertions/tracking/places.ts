@@ -10,7 +10,7 @@ export interface Mention {
   lead: string;
   /** The points that its sentence names, or else those of the place before it in that sentence. */
   names: string[];
-  /** `quoted` has the form of a line of the list, `past` is denied or left behind, and `firm` is put as the answer. */
+  /** `quoted` has the form of a line of the list, `past` is left behind, and `firm` is put as the answer. */
   standing: 'past' | 'quoted' | 'plain' | 'firm';
 }
 
@@ -19,10 +19,10 @@ const CONTEXT = 300;
 export const POINT_CODE = /\b[A-Z]{2}\d{3}\b/gi;
 export const SENTENCE_BREAK = /[.!?]["']?(?: |$)|(?<![:\n ])(?<!\bis)(?<!\bare) ?\n/;
 export const QUOTED_LEAD =
-  /(?:^|\n)[^\w\n]{0,6}(?:line \d{1,7}\W{1,3})?(?:point )?[A-Z]{2}\d{3}(?: is at| moves to|:| ?[=→]| ?->?| at)? ?$/i;
+  /(?:^|\n)[^\w\n]{0,6}(?:line \d{1,7}\W{1,3}|and )?(?:point )?[A-Z]{2}\d{3}(?: is at| moves to|:| ?[=→]| ?->?| at)? ?$/i;
 export const RESTS = /\bis at ?$/i;
 export const LEFT_BEHIND =
-  /\b(?:from|was|were|been|started|starts|began|begins|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earlier|old|because|since|before|unlike|ignor(?:e|ing))\b(?!.*\b(?:to|now|latest|final|finally|so|ends?)\b)(?! (?:the|this|your) list)/i;
+  /\b(?:from|was|were|been|started|starts|began|begins|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earlier|old|because|since|before|unlike|ignor(?:e|ing))\b(?!.*\b(?:to|now|last|latest|final|finally|so|ends?)\b)(?! (?:the|this|your) list)/i;
 export const PUTS_FORWARD =
   /\b(?:answer|latest|last|final|finally|current|currently|now|so|therefore|thus|hence|ends|result|actually|correction|most recent)\b/i;
 export const NO_WORDS = /^[^A-Za-z]*$/;
@@ -30,27 +30,25 @@ export const BESIDE = /^[^A-Za-z>→]*(?:(?:and|or)(?: (?:maybe|perhaps|possibly
 
 export const codesIn = (text: string): string[] => (text.match(POINT_CODE) ?? []).map((name) => name.toUpperCase());
 
-function standingOf(lead: string, sentence: string, after: string, previous: Mention | undefined): Mention['standing'] {
-  if (DENIED_BEFORE.test(lead) || DENIED_AFTER.test(after)) return 'past';
+function standingOf(sentence: string, previous: Mention | undefined): Mention['standing'] {
   if (QUOTED_LEAD.test(sentence)) return 'quoted';
   if (LEFT_BEHIND.test(sentence)) return 'past';
-  if (PUTS_FORWARD.test(sentence)) return 'firm';
-  if (previous) return previous.standing === 'past' ? 'plain' : previous.standing;
-  return NO_WORDS.test(sentence) ? 'firm' : 'plain';
+  const isFirm = previous ? previous.standing === 'firm' : NO_WORDS.test(sentence);
+  return isFirm || PUTS_FORWARD.test(sentence) ? 'firm' : 'plain';
 }
 
 export function mentionsIn(text: string): Mention[] {
   const mentions: Mention[] = [];
   for (const { value: place, start, end } of findTuples(text, 2)) {
-    if (!place) continue;
     const last = mentions.at(-1);
     const lead = text.slice(Math.max(last?.end ?? 0, start - CONTEXT), start);
+    if (!place || DENIED_BEFORE.test(lead) || DENIED_AFTER.test(text.slice(end, end + CONTEXT))) continue;
     const sentences = lead.split(SENTENCE_BREAK);
     const sentence = sentences.at(-1) as string;
     // A line of the list ends with its place, so a line break after a place starts afresh.
     const previous = sentences.length === 1 && !lead.includes('\n') ? last : undefined;
     const named = codesIn(sentence);
-    const standing = standingOf(lead, sentence, text.slice(end, end + CONTEXT), previous);
+    const standing = standingOf(sentence, previous);
     mentions.push({ place, end, lead, names: named.length > 0 ? named : (previous?.names ?? []), standing });
   }
   return mentions;
@@ -63,25 +61,19 @@ function isOneOfSeveral(mention: Mention, all: readonly Mention[]): boolean {
   const at = all.indexOf(mention);
   return [at, at + 1].some((second) => {
     const [a, b] = [all[second - 1], all[second]];
-    return a && b && differ(a, b) && BESIDE.test(b.lead);
+    return a && b && differ(a, b) && BESIDE.test(b.lead) && !(a.standing === 'quoted' && b.lead.includes('\n'));
   });
 }
 
 /** The list says "is at" of a point only the first time that it names it, so a later one is the reply's own. */
 function concludes(mention: Mention, all: readonly Mention[], text: string, point: string): boolean {
-  const first = all.find(({ names }) => names.includes(point)) as Mention;
+  const first = all.find(({ names }) => names.includes(point)) ?? mention;
   const isRestated = codesIn(text.slice(0, mention.end)).filter((name) => name === point).length > 1;
   return RESTS.test(mention.lead) && isRestated && (mention === all.at(-1) || differ(mention, first));
 }
 
-export interface Chosen {
-  mention: Mention;
-  /** It is put as the answer, so it stands even if the reply was cut off later. */
-  firm: boolean;
-}
-
 /** The place that a text gives for a point. `asked` is every point that the text may be answering for. */
-export function choosePlace(text: string, point: string, asked: readonly string[] = [point]): Chosen | undefined {
+export function choosePlace(text: string, point: string, asked: readonly string[] = [point]): Mention | undefined {
   const all = mentionsIn(text);
   const isShared = asked.length > 1;
   const own = all.filter(({ names }) => names.includes(point) || (!isShared && names.length === 0));
@@ -91,12 +83,12 @@ export function choosePlace(text: string, point: string, asked: readonly string[
     lastOwn?.standing === 'quoted' && concludes(lastOwn, all, text, point)
       ? lastOwn
       : own.findLast(({ standing }) => standing === 'firm');
-  const present = all.filter(({ standing }) => standing !== 'past');
+  const present = all.length === 1 ? all : all.filter(({ standing }) => standing !== 'past');
   const others = isShared ? [] : present;
   const mention =
     stated ??
     (onlyAsked ? lastOwn : own.findLast(({ standing }) => standing === 'plain')) ??
     others.findLast(({ standing }) => standing === 'firm') ??
     (others.every((each) => !differ(each, others[0] as Mention)) ? others.at(-1) : undefined);
-  return mention && !isOneOfSeveral(mention, all) ? { mention, firm: mention.standing === 'firm' } : undefined;
+  return mention && !isOneOfSeveral(mention, all) ? mention : undefined;
 }

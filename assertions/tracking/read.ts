@@ -21,9 +21,8 @@ function underMarker(sections: readonly MarkedText[], query: TrackingQuery, cutO
   const own = sections.filter(({ id }) => id === plainId(query.id)).reverse();
   for (const found of cutOff ? (['tag'] as const) : (['tag', 'label', 'query'] as const)) {
     for (const { before, text, last } of own.filter(({ marker }) => marker === found)) {
-      const [firstLine = ''] = text.split('\n');
-      const chosen = [before, firstLine, text].map((part) => choosePlace(part, query.point)).find(Boolean);
-      if (chosen) return { answer: chosen.mention.place, found, unfinished: cutOff && last && text === firstLine };
+      const chosen = choosePlace(before, query.point) ?? choosePlace(text, query.point);
+      if (chosen) return { answer: chosen.place, found, unfinished: cutOff && last && !text.includes('\n') };
     }
   }
   return undefined;
@@ -45,7 +44,8 @@ export function readPlaces({ text: whole, cutOff }: Reply, queries: readonly Tra
   return queries.map((query, at) => {
     const marked = underMarker(sections, query, cutOff) ?? ordered[at];
     const chosen = marked ? undefined : choosePlace(text, query.point, asked);
-    if (!chosen || (cutOff && !chosen.firm)) return marked;
-    return { answer: chosen.mention.place, found: 'named line', unfinished: cutOff };
+    // Working that was cut off may have stopped at any line.
+    if (!chosen || (cutOff && chosen.standing !== 'firm')) return marked;
+    return { answer: chosen.place, found: 'named line', unfinished: cutOff };
   });
 }

@@ -86,6 +86,17 @@ CORRECTION_LINE = pattern("^\\W{0,6}(?:correction|actually|oops|wait|sorry)\\b",
 ENDS_IN_BRACKET = pattern("[)\\]]\\W{0,3}\\Z")
 TEMPLATE_TEXT = pattern("^\\W*(?:value\\b|number\\b|x, y\\b|\\Z)")
 PLAIN_NUMBER = pattern("^-?(?:\\d+|[1-9]\\d{0,2}(?:,\\d{3})+)(?:\\.\\d+)?\\Z")
+BESIDE = pattern("^[^A-Za-z>\u2192]*(?:(?:and|or)(?: (?:maybe|perhaps|possibly))?[^A-Za-z]*)?\\Z", True)
+LEFT_BEHIND = pattern("\\b(?:from|was|were|been|started|starts|began|begins|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earlier|old|because|since|before|unlike|ignor(?:e|ing))\\b(?!.*\\b(?:to|now|last|latest|final|finally|so|ends?)\\b)(?! (?:the|this|your) list)", True)
+NO_WORDS = pattern("^[^A-Za-z]*\\Z")
+POINT_CODE = pattern("\\b[A-Z]{2}\\d{3}\\b", True)
+PUTS_FORWARD = pattern("\\b(?:answer|latest|last|final|finally|current|currently|now|so|therefore|thus|hence|ends|result|actually|correction|most recent)\\b", True)
+QUOTED_LEAD = pattern("(?:^|\\n)[^\\w\\n]{0,6}(?:line \\d{1,7}\\W{1,3}|and )?(?:point )?[A-Z]{2}\\d{3}(?: is at| moves to|:| ?[=\u2192]| ?->?| at)? ?\\Z", True)
+RESTS = pattern("\\bis at ?\\Z", True)
+SENTENCE_BREAK = pattern("[.!?][\"']?(?: |\\Z)|(?<![:\\n ])(?<!\\bis)(?<!\\bare) ?\\n")
+BARE_AFTER_TO = pattern("\\b(to|from) (\\d{1,4}), ?(\\d{1,4})\\b")
+PROMPT_END = pattern("and write nothing else")
+PROMPT_START = pattern("Read the list, which is in time order")
 THINKING_SPELLINGS = [
     (pattern("[<\u25c1]\\|?(\\/?)(?:\\w{1,12}:)?(?:think|thinking|thoughts?|reasoning|scratchpad)(?: [^<>\\n]{0,80})?\\|?[>\u25b7]", True), "<\\g<1>think>"),
     (pattern("\\[(\\/?)THINK\\]", True), "<\\g<1>think>"),

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from .claims import Form
 from .figures import Answer
+from .list_reading import read_places
 from .patterns import PLAIN_NUMBER
 from .reading import Reading, read_reply
 from .untagged import Wanted
@@ -93,6 +94,19 @@ def grade_distraction(reply: str, key: Key, cut_off: bool) -> Grade:
         tiers.append(tier_of(readings[at] or misnumbered, partial(accepted_tier, own)))
     weights = zip([0.5, 0.25, 0.25], tiers, strict=True)
     return Grade(sum(weight * (tier == "EXACT") for weight, tier in weights), tiers)
+
+
+def grade_tracking(reply: str, queries: list[Key], cut_off: bool) -> Grade:
+    readings = read_places(reply, {each["id"]: each["point"] for each in queries}, cut_off)
+    tiers = [
+        tier_of(reading, partial(accepted_tier, [query["key"]]))
+        for query, reading in zip(queries, readings, strict=True)
+    ]
+    return Grade(tiers.count("EXACT") / len(tiers), tiers)
+
+
+def score_list(reply: str, key: Key, cut_off: bool) -> float:
+    return grade_tracking(reply, key["queries"], cut_off).score
 
 
 def score_scenario(reply: str, key: Key, cut_off: bool) -> float:

@@ -2,6 +2,7 @@ import { printable } from '../../core/text.js';
 import type { Limit } from '../limit.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
+import type { SizedSpan } from '../span-tokens.js';
 import type { Estimate } from '../stats/estimate.js';
 import type { Crossing, Span } from '../stats/span.js';
 
@@ -36,6 +37,18 @@ function records(profile: Profile): Field[][] {
         null,
       ]),
     );
+  const spanTokens = (kind: string, found: Record<string, { spans: SizedSpan[] }>): Field[][] =>
+    Object.entries(found).flatMap(([axis, each]) =>
+      each.spans.map(({ level, where, low, high, tokens }) => [
+        `${kind}-${level}-tokens`,
+        axis,
+        null,
+        crossing({ where, load: tokens.at }),
+        crossing(low && { ...low, load: tokens.low as number }),
+        crossing(high && { ...high, load: tokens.high as number }),
+        null,
+      ]),
+    );
   const limits = (kind: string, found: Record<string, { limit: Limit | null }>): Field[][] =>
     Object.entries(found).flatMap(([axis, { limit }]) =>
       limit ? [[kind, axis, limit.load, limit.cause, null, null, null]] : [],
@@ -59,6 +72,16 @@ function records(profile: Profile): Field[][] {
     ...counts('calls', { calls, errors, cutOff, cost, overflows }),
     ...limits('limit', profile.curves),
     ...limits('search-limit', profile.searches),
+    ...spanTokens('span', profile.curves),
+    ...spanTokens('search', profile.searches),
+    ...Object.entries({ ...profile.searches, ...profile.curves }).flatMap(([axis, { control }]) =>
+      control
+        ? [[control.unable ? 'control-failed' : 'control', axis, control.load, control.score, null, null, control.rows]]
+        : [],
+    ),
+    ...Object.entries(profile.positions).flatMap(([name, each]) =>
+      each.map(({ position, score, low, high, rows }) => [`position-${position}`, name, null, score, low, high, rows]),
+    ),
   ];
 }
 

@@ -1,11 +1,12 @@
 import { ascending } from '../../core/groups.js';
+import { POSITIONS } from '../../core/positions.js';
 import { ABSENT, type Cell, type Section } from '../../core/table.js';
 import { type AxisOutline, axesOf } from '../outline.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
-import { briefCell, filledRows, formatDifference } from './estimates.js';
+import { briefCell, filledRows, formatDifference, fullCell } from './estimates.js';
 import { shownLabel } from './labels.js';
-import { formatLeftOut, formatSearch, formatSpan } from './spans.js';
+import { formatLeftOut, formatSearch, formatSpan, formatTokens } from './spans.js';
 
 export function loadSections({ providers, suites }: Report): Section[] {
   return axesOf(suites).map((axis) => {
@@ -31,16 +32,20 @@ export function spanSection({ providers, suites }: Report): Section {
     const curve = profile.curves[axis.name];
     const { drop = null, spans = [] } = curve ?? {};
     const leftOut = anyLeftOut ? [formatLeftOut(axis, curve) ?? ABSENT] : [];
-    return [
-      shownLabel(profile),
-      axis.name,
-      formatDifference(drop),
-      formatSpan(spans[0]),
-      formatSpan(spans[1]),
-      ...leftOut,
-    ];
+    const figures = curve?.control?.unable
+      ? ['unable to do the task', ...Array(4).fill(ABSENT)]
+      : [formatDifference(drop), ...[spans[0], spans[1]].flatMap((span) => [formatSpan(span), formatTokens(span)])];
+    return [shownLabel(profile), axis.name, ...figures, ...leftOut];
   };
-  const head = ['Model', 'Axis', 'Drop, lowest to highest load', 'Falls to 0.8 at', 'Falls to 0.5 at'];
+  const head = [
+    'Model',
+    'Axis',
+    'Drop, lowest to highest load',
+    'Falls to 0.8 at',
+    'In prompt tokens',
+    'Falls to 0.5 at',
+    'In prompt tokens',
+  ];
   const rows = providers.flatMap((profile) => axesOf(suites).map((axis) => spanRow(profile, axis)));
   const fits = axesOf(suites).flatMap(({ name, spanOf }) =>
     spanOf ? `A ${name} span is fitted to the ${spanOf} alone.` : [],
@@ -50,6 +55,19 @@ export function spanSection({ providers, suites }: Report): Section {
     table: { head: anyLeftOut ? [...head, 'Left out'] : head, rows: filledRows(rows, 2) },
     notes: [['Spans are never extrapolated past the tested loads.', ...fits].join(' ')],
   };
+}
+
+export function positionSection({ providers }: Report): Section {
+  const all = providers.flatMap(({ positions }) => Object.values(positions).flat());
+  const seen = POSITIONS.filter((each) => all.some(({ position }) => position === each));
+  const rows = providers.flatMap((profile) =>
+    Object.entries(profile.positions).map(([name, scores]) => [
+      shownLabel(profile),
+      name,
+      ...seen.map((each) => fullCell(scores.find(({ position }) => position === each))),
+    ]),
+  );
+  return { title: 'Score by where the answer stands', table: { head: ['Model', 'Rows', ...seen], rows } };
 }
 
 export function searchSection({ providers, suites }: Report): Section {

@@ -1,6 +1,6 @@
 import { hasContent, type Section } from '../../core/table.js';
 import type { Report } from '../report.js';
-import { loadSections, searchSection, spanSection } from './load-sections.js';
+import { loadSections, positionSection, searchSection, spanSection } from './load-sections.js';
 import { leaderboardSections, profileSections } from './score-sections.js';
 import { answerSection, callSection, slipSection } from './tally-sections.js';
 import { bestSection, taskSections } from './task-sections.js';
@@ -26,6 +26,7 @@ export function reportSections(report: Report): Section[] {
     ...taskSections(report),
     ...loadSections(report),
     spanSection(report),
+    positionSection(report),
     searchSection(report),
     answerSection(report),
     slipSection(report),

@@ -1,9 +1,11 @@
 import { ABSENT } from '../../core/table.js';
-import { plural } from '../../core/text.js';
+import { fixed, plural } from '../../core/text.js';
+import type { Control } from '../control.js';
 import type { Limit } from '../limit.js';
 import type { LoadCurve } from '../load-curve.js';
 import type { AxisOutline } from '../outline.js';
 import type { SearchOutcome } from '../search-outcome.js';
+import type { SizedSpan } from '../span-tokens.js';
 import type { Crossing, Span } from '../stats/span.js';
 
 function formatCrossing({ where, load }: Crossing, axis?: AxisOutline): string {
@@ -13,6 +15,8 @@ function formatCrossing({ where, load }: Crossing, axis?: AxisOutline): string {
   return where === 'at' || (where === 'below' && load === 0) ? amount : `${where} ${amount}`;
 }
 
+export const formatLoad = (load: number, axis?: AxisOutline): string => formatCrossing({ where: 'at', load }, axis);
+
 /** "61 (48 to 77)", or "above 18". */
 export function formatSpan(span: Span | undefined, axis?: AxisOutline): string {
   if (!span) return ABSENT;
@@ -21,17 +25,36 @@ export function formatSpan(span: Span | undefined, axis?: AxisOutline): string {
   return `${formatCrossing(span, axis)}${open ? ` (${formatCrossing(low)} to ${formatCrossing(high)})` : ''}`;
 }
 
-/** "chain: 50% at depth 61 (48 to 77)", and the limit that stopped the search, if any. */
-export function formatSearch(axis: AxisOutline, { spans, limit }: SearchOutcome): string {
+/** A span as the length of its prompt: "2,910 (2,340 to 3,600)". An estimate has "about" before it. */
+export function formatTokens(span: SizedSpan | undefined, unit = ''): string {
+  if (!span?.tokens.at) return ABSENT;
+  const { where, low, high, tokens } = span;
+  const rounded = (count: number | null): string =>
+    Number(count?.toPrecision(tokens.counted ? 3 : 2)).toLocaleString('en');
+  const side = (crossing: Crossing): string => (crossing.where === 'at' ? '' : `${crossing.where} `);
+  const range =
+    where === 'at' && low && high
+      ? ` (${side(low)}${rounded(tokens.low)} to ${side(high)}${rounded(tokens.high)})`
+      : '';
+  return `${side(span)}${tokens.counted ? '' : 'about '}${rounded(tokens.at)}${unit}${range}`;
+}
+
+export const formatUnable = (axis: AxisOutline, { score, load }: Control): string =>
+  `Unable to do the task: ${fixed(score)} even at ${formatLoad(load, axis)}`;
+
+/** "chain: 50% at depth 61 (48 to 77)", its tokens, and the limit that stopped the search, if any. */
+export function formatSearch(axis: AxisOutline, { spans, control, limit }: SearchOutcome): string {
   const half = spans.find(({ level }) => level === 0.5);
   let found = 'too few rows for a span';
-  if (half?.where === 'below') found = `under 50% even at ${formatCrossing({ ...half, where: 'at' }, axis)}`;
-  else if (half) found = `50% ${half.where === 'at' ? 'at ' : ''}${formatSpan(half, axis)}`;
+  if (control?.unable) found = `under 50% even at ${formatLoad(control.load, axis)}, so unable to do the task`;
+  else if (half?.where === 'below') found = `under 50% even at ${formatLoad(half.load, axis)}`;
+  else if (half)
+    found = `50% ${half.where === 'at' ? 'at ' : ''}${formatSpan(half, axis)}, or ${formatTokens(half, ' prompt tokens')}`;
   return `${axis.name}: ${found}${limit ? `; ${formatLimit(axis, limit)}, not by attention. ${limit.advice}.` : ''}`;
 }
 
 function formatLimit(axis: AxisOutline, { cause, load }: Limit): string {
-  return `limited by ${cause} from ${formatCrossing({ where: 'at', load }, axis)}`;
+  return `limited by ${cause} from ${formatLoad(load, axis)}`;
 }
 
 /** What a curve leaves out, if anything. */

@@ -3,6 +3,7 @@ import { type GradedCall, gradeCall, withGrade } from '../../assertions/call.js'
 import { CAUSES, TIERS } from '../../core/grade.js';
 import { digest } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
+import { POSITIONS } from '../../core/positions.js';
 import type { Suite } from '../../core/suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../host/outcome.js';
 import { nameOf, type Setup } from '../../host/provider-setup.js';
@@ -58,6 +59,7 @@ const gradeSchema = z.object({
       key: z.union([z.array(z.number()), z.number(), z.string()]),
       cause: z.enum(CAUSES).optional(),
       slip: z.string().optional(),
+      position: z.enum(POSITIONS).optional(),
     }),
   ),
   // The grades of the first release have none of these.
@@ -66,7 +68,13 @@ const gradeSchema = z.object({
   outcome: z.enum(OUTCOMES).optional(),
   problem: z.string().optional(),
   setup: z
-    .object({ cap: z.number(), window: z.number(), dropsPrompt: z.boolean(), digest: z.string() })
+    .object({
+      cap: z.number(),
+      window: z.number(),
+      dropsPrompt: z.boolean(),
+      onlyText: z.boolean(),
+      digest: z.string(),
+    })
     .partial()
     .optional(),
 });

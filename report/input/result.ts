@@ -1,13 +1,13 @@
 import type { GradedCall } from '../../assertions/call.js';
 import type { Grade, QueryGrade } from '../../core/grade.js';
-import { roughTokens } from '../../core/tokens.js';
+import { roughTokens, sampledTokens } from '../../core/tokens.js';
 import { type Call, NO_OUTPUT, type Outcome } from '../../host/outcome.js';
 import { outputText, stopReason, usageOf } from '../../host/response.js';
 import { type Evidence, evidenceOf } from './evidence-text.js';
 import type { RowFacts } from './row-facts.js';
 
 export interface StoredGrade extends Pick<Grade, 'score' | 'parts' | 'spanValue'> {
-  queries: Pick<QueryGrade, 'id' | 'tier' | 'cause' | 'slip'>[];
+  queries: Pick<QueryGrade, 'id' | 'tier' | 'cause' | 'slip' | 'position'>[];
 }
 
 /** What is kept of a call, so that its outcome can be weighed against the rest of its run. */
@@ -74,6 +74,8 @@ export interface Result {
   error?: string | undefined;
   cached: boolean;
   promptTokens: number;
+  /** An estimate of the prompt's tokens, where the provider gave no count of them. */
+  guessedTokens: number;
   replyTokens: number;
   /** In US dollars, if the provider reported it. */
   cost: number | undefined;
@@ -81,7 +83,12 @@ export interface Result {
 }
 
 function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
-  return { score, parts, spanValue, queries: queries.map(({ id, tier, cause, slip }) => ({ id, tier, cause, slip })) };
+  return {
+    score,
+    parts,
+    spanValue,
+    queries: queries.map(({ id, tier, cause, slip, position }) => ({ id, tier, cause, slip, position })),
+  };
 }
 
 type Place = 'source' | 'origin' | 'callId' | 'provider' | 'prompt' | 'column' | 'line' | 'simulated' | 'row';
@@ -93,12 +100,13 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
   const text = outputText(response.output);
   const onlyTotal = usage.prompt === 0 && usage.completion === 0 && usage.total > 0 && !response.error;
   const guess = onlyTotal ? roughTokens(text) : 0;
+  const tokens = onlyTotal ? Math.max(0, usage.total - guess) : usage.prompt;
   return {
     providerId,
     outcome,
     clues: {
       bytes: Buffer.byteLength(row),
-      tokens: onlyTotal ? Math.max(0, usage.total - guess) : usage.prompt,
+      tokens,
       slack: guess / 2,
       replyLength: text.length,
       blank: !/\S/.test(text) && grade?.queries[0]?.cause !== 'declined',
@@ -109,6 +117,7 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
     error: grade ? undefined : (problem || NO_OUTPUT).slice(0, 500),
     cached: response.cached === true,
     promptTokens: usage.prompt,
+    guessedTokens: usage.prompt > 0 ? 0 : tokens || sampledTokens(row),
     replyTokens: usage.completion,
     cost: typeof response.cost === 'number' ? response.cost : undefined,
     evidence: grade && evidenceOf.bind(undefined, row, text, grade),

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { CAUSES, TIERS } from '../../core/grade.js';
 import { digest, readRowId } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
+import { POSITIONS } from '../../core/positions.js';
 import { OUTCOMES } from '../../host/outcome.js';
 import { isRecord } from '../../host/records.js';
 import { NO_CLUES, type Result } from './result.js';
@@ -36,6 +37,10 @@ const callSchema = z.object({
   spanValue: z.number().optional(),
   /** For each query, its tier and then any cause or slip. */
   answers: z.array(z.string().regex(new RegExp(`^(${TIERS.join('|')})( |$)`))).default([]),
+  /** For each query, where its answer stood. */
+  positions: z.array(z.enum(POSITIONS)).default([]),
+  /** An estimate of the prompt's tokens, where the provider gave none. */
+  size: z.number().default(0),
   tokens: z.tuple([z.number(), z.number()]).default([0, 0]),
   cost: z.number().optional(),
 });
@@ -68,17 +73,20 @@ function resultsOf({ kinds, entries }: z.output<typeof schema>, source: string):
   const file = digest(entries);
   return entries.flatMap(({ provider, prompt, simulated, missing, calls }) => {
     const origin = { missing, isSettled: true };
-    return calls.map(({ id, kind, outcome, score, parts, spanValue, answers, tokens, cost }, line): Result => {
-      const { independent, batch: seed, standard, ...facts } = kinds[kind] as Kind;
-      const cluster = independent ? { cluster: id } : {};
-      const row = rowFacts({ ...facts, ...readRowId(id), ...cluster, id, seed, standard: String(standard) });
-      const grade = score === undefined ? undefined : { score, parts, spanValue, queries: answers.map(queryOf) };
-      const [promptTokens, replyTokens] = tokens;
-      const call = { callId: `${file} ${line}`, cached: false, promptTokens, replyTokens, cost };
-      const error = grade ? undefined : 'A snapshot keeps no error text.';
-      const place = { source, origin, provider, providerId: provider, prompt, column: 0, line, simulated };
-      return { ...place, ...call, row, outcome, grade, error, clues: NO_CLUES };
-    });
+    return calls.map(
+      ({ id, kind, outcome, score, parts, spanValue, answers, positions, size, tokens, cost }, line): Result => {
+        const { independent, batch: seed, standard, ...facts } = kinds[kind] as Kind;
+        const cluster = independent ? { cluster: id } : {};
+        const row = rowFacts({ ...facts, ...readRowId(id), ...cluster, id, seed, standard: String(standard) });
+        const queries = answers.map((answer, at) => ({ ...queryOf(answer, at), position: positions[at] }));
+        const grade = score === undefined ? undefined : { score, parts, spanValue, queries };
+        const [promptTokens, replyTokens] = tokens;
+        const call = { callId: `${file} ${line}`, cached: false, promptTokens, guessedTokens: size, replyTokens, cost };
+        const error = grade ? undefined : 'A snapshot keeps no error text.';
+        const place = { source, origin, provider, providerId: provider, prompt, column: 0, line, simulated };
+        return { ...place, ...call, row, outcome, grade, error, clues: NO_CLUES };
+      },
+    );
   });
 }
 

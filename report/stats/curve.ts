@@ -23,10 +23,10 @@ export function loadAt({ intercept, slope }: Curve, score: number): number {
 }
 
 /** Fractional logistic regression (Papke and Wooldridge, 1996), by Newton's method with damped steps. */
-export function fitCurve(totals: readonly LoadTotal[]): Curve {
+export function fitCurve(totals: readonly LoadTotal[], from: Curve = { intercept: 0, slope: 0 }): Curve {
   const xs = totals.map(({ load }) => Math.log1p(load));
   const center = xs.reduce((a, b) => a + b, 0) / xs.length;
-  let [level, slope] = [0, 0];
+  let [level, slope] = [from.intercept + from.slope * center, from.slope];
   for (let round = 0; round < 60; round++) {
     let [g0, g1, h00, h01, h11] = [-RIDGE * level, -RIDGE * slope, RIDGE, 0, RIDGE];
     for (let at = 0; at < totals.length; at++) {

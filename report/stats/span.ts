@@ -25,6 +25,8 @@ export interface Span extends Crossing {
 
 const SPAN_LEVELS: readonly number[] = [0.8, 0.5];
 const RESAMPLES = 1000;
+/** With fewer, one level's score is too unsure to overrule the curve. */
+const TELLING_ROWS = 5;
 
 export function totalsByLoad(scores: readonly LoadedScore[]): LoadTotal[] {
   return [...groupBy(scores, ({ load }) => load)]
@@ -32,10 +34,17 @@ export function totalsByLoad(scores: readonly LoadedScore[]): LoadTotal[] {
     .sort((a, b) => a.load - b.load);
 }
 
-function resampledCurves(clusters: readonly LoadedScore[][], totals: readonly LoadTotal[]): Curve[] {
+interface Fit {
+  totals: readonly LoadTotal[];
+  curve: Curve;
+}
+
+function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fit): Fit[] {
   const random = stream('span bootstrap');
   const indexOf = new Map(totals.map(({ load }, index) => [load, index]));
   const indexed = clusters.map((rows) => rows.map(({ load, value }) => ({ at: indexOf.get(load) as number, value })));
+  // From a gentle fit, a resample's own is a few steps away. From a steep one, Newton's method can overshoot.
+  const from = Math.abs(curve.slope) < 5 ? curve : undefined;
   return Array.from({ length: RESAMPLES }, () => {
     const drawn = totals.map(({ load }) => ({ load, rows: 0, total: 0 }));
     for (let draw = 0; draw < indexed.length; draw++) {
@@ -45,8 +54,32 @@ function resampledCurves(clusters: readonly LoadedScore[][], totals: readonly Lo
         level.total += value;
       }
     }
-    return fitCurve(drawn);
+    return { totals: drawn, curve: fitCurve(drawn, from) };
   });
+}
+
+/** Where the line between two neighbouring levels' scores passes `level`. */
+function between(over: LoadTotal, under: LoadTotal, level: number): number {
+  const share = (over.total / over.rows - level) / (over.total / over.rows - under.total / under.rows);
+  return Math.expm1((1 - share) * Math.log1p(over.load) + share * Math.log1p(under.load));
+}
+
+/**
+ * The load at which the score falls to `level`, or one outside the tested range. A curve can miss a sudden fall at an
+ * end of the range. Where it would put the crossing past a level whose own score denies that, the scores decide.
+ */
+function crossing({ totals, curve }: Fit, level: number): number {
+  const [first, last] = [totals[0] as LoadTotal, totals.at(-1) as LoadTotal];
+  const isOver = ({ rows, total }: LoadTotal): boolean => total >= level * rows;
+  const [startsUnder, endsOver] = [scoreAt(curve, first.load) < level, scoreAt(curve, last.load) >= level];
+  if (!startsUnder && !endsOver) return loadAt(curve, level);
+  const seen = totals.filter(({ rows }) => rows > 0);
+  const fall = startsUnder
+    ? first.rows >= TELLING_ROWS && seen.findIndex((each) => !isOver(each))
+    : last.rows >= TELLING_ROWS && seen.findLastIndex(isOver) + 1;
+  const [over, under] = fall ? [seen[fall - 1], seen[fall]] : [];
+  if (over && under) return between(over, under, level);
+  return startsUnder ? -1 : last.load + 1;
 }
 
 /** The spans at 0.8 and 0.5, by a seeded cluster bootstrap. None with fewer than two loads. */
@@ -54,10 +87,6 @@ export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[]
   const totals = totalsByLoad(scores);
   if (totals.length < 2) return [];
   const [least, most] = [(totals[0] as LoadTotal).load, (totals.at(-1) as LoadTotal).load];
-  const crossing = (curve: Curve, level: number): number => {
-    if (scoreAt(curve, least) < level) return -1;
-    return scoreAt(curve, most) >= level ? most + 1 : loadAt(curve, level);
-  };
   const bounded = (load: number): Crossing => {
     if (load < least) return { where: 'below', load: least };
     return load > most ? { where: 'above', load: most } : { where: 'at', load };
@@ -68,15 +97,15 @@ export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, rows]) => rows);
   const count = clusters.length;
-  const curves = count < FEWEST_CLUSTERS ? [] : resampledCurves(clusters, totals);
-  const fitted = fitCurve(totals);
+  const fitted = { totals, curve: fitCurve(totals) };
+  const fits = count < FEWEST_CLUSTERS ? [] : resampledFits(clusters, fitted);
 
   return SPAN_LEVELS.map((level) => {
     const load = crossing(fitted, level);
-    if (curves.length === 0) return { level, ...bounded(load), low: null, high: null };
+    if (fits.length === 0) return { level, ...bounded(load), low: null, high: null };
     // Hesterberg's (2015) expanded percentiles: plain ones are too narrow with few clusters.
     const tail = normalTail(Math.sqrt(count / (count - 1)) * tQuantile((1 + confidence) / 2, count - 1));
-    const loads = curves.map((curve) => crossing(curve, level)).sort((a, b) => a - b);
+    const loads = fits.map((fit) => crossing(fit, level)).sort((a, b) => a - b);
     const skipped = Math.floor(tail * RESAMPLES);
     let [low, high] = [Math.min(load, loads[skipped] as number), Math.max(load, loads.at(-1 - skipped) as number)];
     // Without two loads of middling score, only the step between two tested loads is known.

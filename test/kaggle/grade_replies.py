@@ -3,10 +3,12 @@
 import json
 import sys
 
-from scorer.scoring import grade_distraction, grade_geometry
+from scorer.scoring import grade_distraction, grade_geometry, grade_tracking
 
 
 def grade(reply, key, cut_off):
+    if "point" in key.get("queries", [{}])[0]:
+        return grade_tracking(reply, key["queries"], cut_off)
     if "queries" in key:
         return grade_geometry(reply, key["queries"], cut_off)
     return grade_distraction(reply, key, cut_off)

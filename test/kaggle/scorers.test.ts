@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { attentionTests } from '../../index.js';
+import { attentionTests, trackingTests } from '../../index.js';
 import { project } from '../support/project.js';
 import { REPLY_CASES, received } from '../support/reply-cases.js';
 import { gradeByKey } from '../support/results.js';
@@ -152,6 +152,30 @@ test('the two scorers agree on 10,000 generated replies in mixed forms', async (
   );
   const cases = fc.sample(oneOf(...keys).chain(replyTo), 10_000);
   expect(new Set(cases.flatMap((each) => inTypeScript(each).tiers)).size).toBe(5);
+  expect((await disagreements(cases)).slice(0, 5)).toEqual([]);
+});
+
+test('they agree on 5,000 generated replies to tracking rows', async () => {
+  const keys = [1, 1, 2, 3].map((queries, seed) => trackingTests({ queries, seed, samples: 1 })[0].assert[0].config);
+  const replyFor = (key) => {
+    const names = [...key.queries.map(({ point }) => point), 'MM100'];
+    const leads = names.flatMap((name) => [
+      `Point ${name} is at `,
+      `Point ${name} moves to `,
+      `So ${name} is now at `,
+      `${name}: `,
+    ]);
+    const piece = fc.tuple(
+      oneOf(...leads, '', '', 'from ', 'not ', 'Answer: ', ...key.queries.map(({ id }) => `[Answer ${id}] `)),
+      oneOf(...key.queries.map((query) => query.key), [1, 2]).chain(valueText),
+      oneOf('.\n', '. ', '\n', ', ', ' ', ...JUNK),
+    );
+    return fc
+      .tuple(fc.array(piece, { minLength: 1, maxLength: 4 }), oneOf(undefined, undefined, 'length'))
+      .map(([pieces, finishReason]) => ({ key, reply: pieces.flat().join(''), finishReason }));
+  };
+  const cases = fc.sample(oneOf(...keys).chain(replyFor), 5000);
+  expect(new Set(cases.flatMap((each) => inTypeScript(each).tiers)).size).toBe(3);
   expect((await disagreements(cases)).slice(0, 5)).toEqual([]);
 });
 

@@ -68,6 +68,31 @@ test('all 27 tasks give the scores that promptfoo gives, and so do their run fil
   expect((await folder.cli('check', 'runs', '--min', 'geometry=0.9')).code).toBe(1);
 });
 
+test('tracking tasks give the scores that promptfoo gives, and chats are refused', async () => {
+  const folder = project();
+  const server = await serve((request) => completion(solve(request, PLAYERS[request.json.model])));
+  const tasks = ['links_short', 'moves_medium'];
+  const files = await exported(folder, '--suite', 'tracking', '--tasks', tasks.join(), '--queries', '3');
+  const tests = [{ path: 'file://attention.mjs:trackingTests', config: { tasks, queries: 3 } }];
+  folder.configure({ providers: [baseline('forgetful', { rate: 0.05 })], tests });
+  await folder.evaluate();
+  const [expected] = (await folder.report('results.json')).providers;
+  expect([expected.suites.tracking.score > 0.1, expected.suites.tracking.score < 0.9]).toEqual([true, true]);
+  for (const [at, file] of files.entries())
+    expect((await runTask(folder, file, server, 'sim/forgetful')).value).toBeCloseTo(
+      expected.tasks[tasks[at]].score,
+      9,
+    );
+  const { slips, positions } = expected;
+  expect((await folder.report('runs')).providers).toMatchObject([{ tasks: expected.tasks, slips, positions }]);
+  expect(await folder.cli('kaggle', 'export', '--out', 'chats', '--suite', 'tracking', '--form', 'chat')).toMatchObject(
+    {
+      code: 2,
+      stderr: expect.stringContaining('takes only plain prompts'),
+    },
+  );
+});
+
 test("the Kaggle CLI's offline checks accept each export, and hostile articles stay data", async () => {
   const folder = project();
   const nasty = ["'''", '"""', '\\', '# %%', '%time', '!ls', "', __import__('os').abort(), '", '😀 é \u2028'];

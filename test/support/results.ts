@@ -1,5 +1,5 @@
 import { gradeReply } from '../../assertions/call.js';
-import { gradeDistraction, gradeGeometry } from '../../index.js';
+import { gradeDistraction, gradeGeometry, gradeTracking } from '../../index.js';
 import { readersFor } from '../../kaggle/run-file.js';
 import { play } from '../../providers/baseline/play.js';
 import { entriesOf } from '../../report/entries.js';
@@ -11,6 +11,7 @@ import { buildReport } from '../../report/report.js';
 import { distraction } from '../../suites/distraction.js';
 import { geometry } from '../../suites/geometry.js';
 import { SUITES } from '../../suites/list.js';
+import { tracking } from '../../suites/tracking.js';
 
 export const READERS = readersFor(SUITES);
 export const resultsIn = (paths, options = {}) => readResults(paths, { ...READERS, ...options });
@@ -24,10 +25,12 @@ export function judge(now, old, options = {}) {
 
 /** Grades a reply with the suite whose key this is. */
 export const gradeByKey = (received, key, prompt) =>
-  gradeReply('queries' in key ? geometry : distraction, received, key, prompt);
+  gradeReply(key.queries?.[0].point ? tracking : key.queries ? geometry : distraction, received, key, prompt);
 
 export function grade(row, output, providerResponse = {}) {
-  const assertion = row.metadata.suite === 'geometry' ? gradeGeometry : gradeDistraction;
+  const assertion = { geometry: gradeGeometry, distraction: gradeDistraction, tracking: gradeTracking }[
+    row.metadata.suite
+  ];
   return assertion(output, { config: row.assert[0].config, vars: row.vars, test: row, providerResponse });
 }
 

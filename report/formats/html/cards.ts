@@ -6,9 +6,9 @@ import type { Report, Standing } from '../../report.js';
 import { formatDifference, formatInterval } from '../estimates.js';
 import { capitalized, nameOf, shownLabel } from '../labels.js';
 import { formatLead } from '../score-sections.js';
-import { formatLeftOut, formatSpan } from '../spans.js';
+import { formatLeftOut, formatSpan, formatTokens, formatUnable } from '../spans.js';
 import { slipMix } from '../tally-sections.js';
-import { curveChart } from './chart.js';
+import { curveChart, positionChart } from './chart.js';
 import { html, type Markup, percent } from './markup.js';
 
 const NOTHING = html``;
@@ -63,13 +63,27 @@ export function curveCard(report: Report, profile: Profile): Markup {
     if (!curve) return [];
     const all = report.providers.flatMap(({ curves }) => curves[axis.name] ?? []);
     const subject = axis.spanOf ? `${capitalized(axis.spanOf)} falls` : 'Falls';
-    const facts = [
+    const figures = [
       ...(curve.drop ? [`Drop: ${formatDifference(curve.drop)}`] : []),
-      ...curve.spans.map((span) => `${subject} to ${span.level}: ${formatSpan(span)}`),
+      ...curve.spans.map(
+        (span) => `${subject} to ${span.level}: ${formatSpan(span)}, or ${formatTokens(span, ' tokens')}`,
+      ),
+    ];
+    const facts = [
+      ...(curve.control?.unable ? [formatUnable(axis, curve.control)] : figures),
       ...[formatLeftOut(axis, curve) ?? []].flat(),
     ];
     return html`<figure><figcaption>${axis.name} <small>by ${axis.unit}</small></figcaption>${curveChart(axis.unit, curve, all)}${facts.map((fact) => html`<small>${fact}</small>`)}</figure>`;
   });
+  return figures.length === 0
+    ? NOTHING
+    : html`<section class="card"><h3>${shownLabel(profile)}</h3><div class="charts">${figures}</div></section>\n`;
+}
+
+export function positionCard(profile: Profile): Markup {
+  const figures = Object.entries(profile.positions).map(
+    ([name, scores]) => html`<figure><figcaption>${name}</figcaption>${positionChart(scores)}</figure>`,
+  );
   return figures.length === 0
     ? NOTHING
     : html`<section class="card"><h3>${shownLabel(profile)}</h3><div class="charts">${figures}</div></section>\n`;

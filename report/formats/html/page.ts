@@ -6,7 +6,7 @@ import { searchSection } from '../load-sections.js';
 import { profileSections } from '../score-sections.js';
 import { answerSection, callSection } from '../tally-sections.js';
 import { bestSection, taskSections } from '../task-sections.js';
-import { curveCard, leaderboardCard, missCard, sectionCard, slipCard } from './cards.js';
+import { curveCard, leaderboardCard, missCard, positionCard, sectionCard, slipCard } from './cards.js';
 import { html, type Markup } from './markup.js';
 import { STYLE } from './style.js';
 
@@ -43,6 +43,12 @@ export function toHtml(report: Report): string {
       'The band is the 95% interval, and grey lines are the other entries. The drop runs from the lowest load to the highest.',
       '',
       [...providers.map((profile) => curveCard(report, profile)), sectionCard(searchSection(report))],
+    ),
+    chapter(
+      'Score by position',
+      'Where in the prompt the answer stands, over all loads. A bar is the 95% interval, where there are rows enough for one.',
+      '',
+      providers.map(positionCard),
     ),
     chapter('Tasks', 'The mean score on each task.', 'columns', cards(taskSections(report))),
     chapter(

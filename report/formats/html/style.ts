@@ -48,6 +48,8 @@ svg .grid { stroke: var(--rule); }
 svg .other { stroke: var(--other); }
 svg .band { fill: var(--mark); opacity: .18; }
 svg .line { stroke: var(--mark); stroke-width: 2; }
+svg .whisker { stroke: var(--heat); stroke-width: 6; stroke-linecap: round; }
+svg text.word { font-size: 12px; }
 svg circle { fill: var(--mark); }
 .slip { display: grid; grid-template-columns: 12em 1fr 3em; gap: 8px; align-items: center; font-size: .88rem; }
 .slip i { height: 10px; min-width: 2px; border-radius: 2px; background: var(--mark); }
