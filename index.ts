@@ -9,6 +9,7 @@ export { Baseline, type BaselineConfig } from './providers/baseline/provider.js'
 export { type KaggleConfig, KaggleProvider } from './providers/kaggle/provider.js';
 export type { AfterAllContext } from './report/run-summary.js';
 export { afterAll, type BeforeAllContext, beforeAll } from './setup/hook.js';
+export type { StressOptions } from './stress/options.js';
 export { type DefinedSuite, defineSuite, type OwnSuite } from './suites/define.js';
 export {
   type AttentionOptions,

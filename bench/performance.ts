@@ -95,6 +95,14 @@ function longRows(): void {
   printTable('One tracking row', ['Load', 'At a tenth', 'Time', 'Ratio', 'Peak'], lines);
 }
 
+function stress(): void {
+  const lines = [100, 1000].map((tests) => {
+    const { milliseconds, peakMb } = probe('stress', String(tests), 3);
+    return [tests.toLocaleString('en'), ms(milliseconds), mb(peakMb)];
+  });
+  printTable('Stress at the default loads, with the text of every row', ['Tests', 'Time', 'Peak'], lines);
+}
+
 function largeReplies(): void {
   const keys = SUITES.map((suite) => [suite, rowsFor([suite], { samples: 1 })[0]?.assert[0].config ?? {}] as const);
   const units = [
@@ -163,5 +171,5 @@ function tokens(): void {
 printMachine();
 // Name parts to run only those: npm run bench -- longRows
 const wanted = process.argv.slice(2);
-for (const part of [againstPromptfoo, growth, longRows, largeReplies, largeReport, tokens])
+for (const part of [againstPromptfoo, growth, longRows, stress, largeReplies, largeReport, tokens])
   if (wanted.length === 0 || wanted.includes(part.name)) part();

@@ -11,6 +11,20 @@ const JOBS: Record<string, () => Promise<() => Promise<unknown>>> = {
     const { trackingTests } = await import('../index.js');
     return async () => trackingTests(JSON.parse(argument));
   },
+  // Every row's prompt is filled in too, as promptfoo would ask for it, and then let go.
+  stress: async () => {
+    const { beforeAll } = await import('../index.js');
+    const { supportSuite } = await import('./support-suite.js');
+    const suite = supportSuite(Number(argument));
+    return async () => {
+      const { tests = [], prompts } = (await beforeAll({ suite })).suite as typeof suite;
+      for (const { vars } of tests) {
+        const filled = { ...vars };
+        prompts[0]?.function?.({ vars: filled });
+        Buffer.byteLength(String(filled.context));
+      }
+    };
+  },
   // The replies come from a file, so that the baseline's own time is not counted.
   'generate and grade': async () => {
     const { geometryTests, gradeGeometry } = await import('../index.js');

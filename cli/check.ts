@@ -13,6 +13,7 @@ interface Flags {
   against?: string[];
   min?: string[];
   minSpan?: string[];
+  maxDrop?: string[];
   allowPartial?: boolean;
   tolerance?: string;
   maxErrors?: string;
@@ -33,6 +34,11 @@ export function checkCommand(program: Command, suites: Suites): void {
     .option('--against <files...>', 'an earlier run, snapshot or span search to compare with')
     .option('--min <name=score>', 'a floor for a suite, an axis or a task; repeat for more', collect)
     .option('--min-span <axis=load>', 'a floor for the span that a search found; repeat for more', collect)
+    .option(
+      '--max-drop <axis=drop>',
+      'a limit on the fall from the lightest load to the heaviest; repeat for more',
+      collect,
+    )
     .option('--tolerance <drop>', 'the drop to accept; for a span, as a share of it (default: 0)')
     .option('--allow-partial', 'judge a run that lacks some of its rows')
     .option('--max-errors <share>', "the share of each suite's calls that may fail (default: 0.05)")
@@ -42,11 +48,12 @@ export function checkCommand(program: Command, suites: Suites): void {
       'after',
       examples('check results.json --min geometry=0.8', 'check new.json --against old.json --tolerance 0.02'),
     )
-    .action(async (files: string[], { min, minSpan, format, suite: _suite, ...flags }: Flags) => {
+    .action(async (files: string[], { min, minSpan, maxDrop, format, suite: _suite, ...flags }: Flags) => {
       const options = gateOptions('check', {
         ...flags,
         min: floorsOf('check', 'min', pairsIn(min)),
         minSpan: floorsOf('check', 'minSpan', pairsIn(minSpan)),
+        maxDrop: floorsOf('check', 'maxDrop', pairsIn(maxDrop)),
       });
       const readers = readersFor(suites.known);
       const { sections, exitCode } = await check(await readResults(files, readers), options, readers);

@@ -15,6 +15,7 @@ import { reportCommand } from './report.js';
 import { showCommand } from './show.js';
 import { snapshotCommand } from './snapshot.js';
 import { spanCommand } from './span.js';
+import { stressCommand } from './stress.js';
 import { suitesIn } from './suite-flag.js';
 
 const { version, description } = createRequire(import.meta.url)('promptfoo-attention/package.json');
@@ -33,6 +34,7 @@ const COMMANDS = [
   checkCommand,
   snapshotCommand,
   spanCommand,
+  stressCommand,
   auditCommand,
   showCommand,
   newsCommand,

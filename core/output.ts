@@ -23,7 +23,7 @@ export interface Output {
   path: string;
   /** It holds this command's earlier output. */
   holdsOwn: boolean;
-  write(text: string | readonly string[]): Promise<void>;
+  write(text: string | Buffer | readonly string[]): Promise<void>;
 }
 
 const HOLDS: Partial<Record<FileKind, string>> = {
@@ -74,7 +74,10 @@ async function checked(target: Target): Promise<Output> {
   mkdirSync(dirname(path), { recursive: true });
   for (const needed of stats ? [path, dirname(path)] : [dirname(path)]) accessSync(needed, constants.W_OK);
   const write: Output['write'] = (text) =>
-    writeFileAtomic(path, typeof text === 'string' ? text : Buffer.concat(text.map((part) => Buffer.from(part))));
+    writeFileAtomic(
+      path,
+      typeof text === 'string' || Buffer.isBuffer(text) ? text : Buffer.concat(text.map((part) => Buffer.from(part))),
+    );
   return { path, holdsOwn, write };
 }
 

@@ -29,3 +29,18 @@ export function listed(items: readonly string[]): string {
   const shown = more > 1 ? [...items.slice(0, MOST_LISTED), `${more} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
+
+/** A long text's start and end. */
+export function shortened(text: string, longest: number): string {
+  if (text.length <= longest) return text;
+  return `${text.slice(0, longest / 2)}\n[${text.length - longest} characters left out]\n${text.slice(-longest / 2)}`;
+}
+
+/** A text's start, on one line. */
+export function excerpt(text: string, longest: number): string {
+  const line = text
+    .slice(0, 10 * longest)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return line.length > longest ? `${line.slice(0, longest - 1).replace(/\p{Cs}$/u, '')}…` : line;
+}

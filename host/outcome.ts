@@ -46,8 +46,10 @@ export const NO_OUTPUT = 'The provider gave no output.';
 export const ROW_NOT_IN_PROMPT = "The config's prompt never uses {{prompt}}, so the model did not see the row. Add it.";
 export const ROW_NOT_IN_REQUEST =
   "The HTTP provider's request never uses {{prompt}}, so the model did not see the row. Add it to the body.";
+export const NOTHING_ADDED =
+  "The reply does not show that the row's text was added. List the beforeAll hook after your other hooks, and keep each reply's metadata.";
 /** The faults of a config, which no length of prompt brings on. */
-export const CONFIG_FAULTS = [ROW_NOT_IN_PROMPT, ROW_NOT_IN_REQUEST, CHAT_FLATTENED];
+export const CONFIG_FAULTS = [ROW_NOT_IN_PROMPT, ROW_NOT_IN_REQUEST, CHAT_FLATTENED, NOTHING_ADDED];
 
 export const shortenedTo = (tokens: number): string => `The server shortened the prompt to ${tokens} tokens.`;
 export const isFailure = (outcome: Outcome): boolean => outcome === 'overflow' || outcome === 'error';

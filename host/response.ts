@@ -18,6 +18,8 @@ export interface Response {
       }
     | undefined;
   metadata?: Record<string, unknown> | undefined;
+  /** What was sent, where that is not the prompt as promptfoo filled it in. */
+  prompt?: unknown;
   raw?: unknown;
 }
 

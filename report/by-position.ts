@@ -19,8 +19,9 @@ export function byPosition(results: readonly Result[]): PositionScore[] {
   return POSITIONS.flatMap((position) => {
     const own = whole.filter(({ grade }) => grade?.queries.some((query) => query.position === position));
     const rows = [...groupBy(own, ({ row }) => row.key).values()].map((repeats): Observation => {
-      const { task, load, stratum, cluster } = (repeats[0] as Result).row;
-      return { task, load, stratum, cluster, value: mean(repeats, (each) => valueAt(each, position)) };
+      // A position has too few samples of each level to measure a spread within it.
+      const { cluster } = (repeats[0] as Result).row;
+      return { task: '', load: 0, stratum: '', cluster, value: mean(repeats, (each) => valueAt(each, position)) };
     });
     return rows.length > 0 ? { position, ...estimate(rows) } : [];
   });

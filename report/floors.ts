@@ -1,6 +1,7 @@
 import { groupBy } from '../core/groups.js';
 import { nearest } from '../core/nearest.js';
 import { fixed, listed } from '../core/text.js';
+import { dropLimit } from './drop-limits.js';
 import { type Entry, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import type { GateOptions } from './gate-options.js';
@@ -10,7 +11,7 @@ import { scoresOf } from './profile.js';
 import { spanFloor } from './span-gate.js';
 import { type Finding, unjudged } from './verdict.js';
 
-export function unknownFloors({ min, minSpan }: GateOptions, outlines: readonly SuiteOutline[]): Finding[] {
+export function unknownFloors({ min, minSpan, maxDrop }: GateOptions, outlines: readonly SuiteOutline[]): Finding[] {
   const axes = axesOf(outlines).map(({ name }) => name);
   const all = [...outlines.flatMap(({ name, tasks }) => [name, ...tasks]), ...axes];
   const unknown = (option: string, floors: object, names: readonly string[], kind: string): Finding[] =>
@@ -19,7 +20,11 @@ export function unknownFloors({ min, minSpan }: GateOptions, outlines: readonly 
       .map((name) =>
         unjudged(`${option} names "${name}", which is no ${kind}. Did you mean "${nearest(name, names)}"?`),
       );
-  return [...unknown('min', min, all, 'suite, axis or task'), ...unknown('minSpan', minSpan, axes, 'axis')];
+  return [
+    ...unknown('min', min, all, 'suite, axis or task'),
+    ...unknown('minSpan', minSpan, axes, 'axis'),
+    ...unknown('maxDrop', maxDrop, axes, 'axis'),
+  ];
 }
 
 /** The levels behind a score on which every call failed. The heaviest tend to, and the score is then too high. */
@@ -64,6 +69,10 @@ export function floorFindings(
     ...axesOf(outlines).flatMap((axis) => {
       const floor = options.minSpan[axis.name];
       return floor === undefined ? [] : orElse(`span search on ${axis.name}`, (entry) => spanFloor(entry, axis, floor));
+    }),
+    ...axesOf(outlines).flatMap((axis) => {
+      const limit = options.maxDrop[axis.name];
+      return limit === undefined ? [] : orElse(`rows on ${axis.name}`, (entry) => dropLimit(entry, axis, limit));
     }),
   ];
 }

@@ -67,7 +67,7 @@ export function gate(
   const outlines = outlinesOf(suites, results);
   const unknown = unknownFloors(options, outlines);
   if (unknown.length > 0) return { status: 'unjudged', findings: unknown };
-  const { min, minSpan, tolerance, maxErrors = DEFAULT_MAX_ERRORS } = options;
+  const { min, minSpan, maxDrop, tolerance, maxErrors = DEFAULT_MAX_ERRORS } = options;
   const findings = [
     ...byProvider(entries).flatMap((own) => [
       ...missingFindings(own[0] as Entry, 'the run', options, suites),
@@ -82,7 +82,7 @@ export function gate(
     ...(older ? [...pickedReruns(results)].map((files) => note(pickedWarning(...files))) : []),
     ...(older ? compareRuns(entries, older, outlines, tolerance) : powerNotes(entries, outlines, tolerance)),
   ];
-  if (!older && Object.keys({ ...min, ...minSpan }).length === 0) {
+  if (!older && Object.keys({ ...min, ...minSpan, ...maxDrop }).length === 0) {
     findings.push(note('With no floor and no earlier run, only errors and missing rows were checked.'));
   }
   const status = (['unjudged', 'fail'] as const).find((worst) => findings.some((finding) => finding.status === worst));

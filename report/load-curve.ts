@@ -1,4 +1,5 @@
 import { groupBy, mean } from '../core/groups.js';
+import { passingUnloaded } from './broken-tests.js';
 import { type Control, controlOf } from './control.js';
 import { type ScoredRow, scoredRow } from './entries.js';
 import type { Result } from './input/result.js';
@@ -53,7 +54,7 @@ export function loadCurve(results: readonly Result[], least: number): LoadCurve 
   const limit = limitOf(results);
   const whole = underLimit(results, limit);
   const rows = [...groupBy(whole, ({ row }) => row.key).values()].map(scoredRow);
-  const scores = rows.map(({ repeats }) => spanScore(repeats));
+  const scores = [...groupBy(passingUnloaded(whole), ({ row }) => row.key).values()].map(spanScore);
   const levels = [...groupBy(rows, ({ row }) => row.load)].sort(([a], [b]) => a - b);
   return {
     points: levels.map(([load, level]) => ({ load, ...estimate(level) })),

@@ -32,6 +32,8 @@ export interface SuiteOutline {
   parts: { name: string; key: string }[];
   slips: string[];
   grid?: GridOutline | undefined;
+  /** Its rows are the user's own tests, under load. */
+  ownTests: boolean;
   about?: string | undefined;
   credit?: string | undefined;
 }
@@ -74,6 +76,7 @@ function outlineOf(
 ): SuiteOutline {
   const named = suite ? namedTasks(suite) : [];
   const units = new Map(results.map(({ row }) => [row.axis, row.unit]));
+  const ownTests = results[0]?.row.sourceTest !== undefined;
   const seenTasks = new Set(results.map(({ row }) => row.task));
   const tasks = withOthers(
     named.map((task) => task.name),
@@ -101,6 +104,7 @@ function outlineOf(
         suite.grid,
         tasks.filter((task) => seenTasks.has(task)),
       ),
+    ownTests,
     about: suite?.about,
     credit: suite?.credit,
   };

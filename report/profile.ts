@@ -1,7 +1,8 @@
 import { groupBy, mean } from '../core/groups.js';
+import { type BrokenTest, brokenTests } from './broken-tests.js';
 import { byPosition, type PositionScore } from './by-position.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
-import { MISSES_SHOWN, worstFirst } from './input/evidence.js';
+import { isFlawless, MISSES_SHOWN, worstFirst } from './input/evidence.js';
 import type { Evidence } from './input/evidence-text.js';
 import type { Result } from './input/result.js';
 import { isSearchRow } from './input/row-facts.js';
@@ -37,6 +38,8 @@ export interface Profile extends Scores, Tally {
   /** By axis, and by suite where it has several such axes. */
   positions: Record<string, PositionScore[]>;
   misses: Miss[];
+  /** The user's own tests that pass with no load, and fail with one. */
+  broken: BrokenTest[];
 }
 
 /** A figure for each name that has any items. */
@@ -103,7 +106,7 @@ function positionScores(results: readonly Result[], outlines: readonly SuiteOutl
 
 function worstMisses(results: readonly Result[], suite: string): Miss[] {
   const misses = results
-    .filter(({ row, grade, evidence }) => evidence && grade?.score !== 1 && row.suite === suite && !isSearchRow(row))
+    .filter((each) => each.evidence && !isFlawless(each) && each.row.suite === suite && !isSearchRow(each.row))
     .sort(worstFirst);
   return misses
     .slice(0, MISSES_SHOWN)
@@ -139,5 +142,6 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
     // A search seeks out the loads that fail, so its calls would distort the mix of a standard run.
     ...tally(fixed.length > 0 ? fixed : results, slipsOf(outlines)),
     misses: outlines.flatMap(({ name }) => worstMisses(results, name)),
+    broken: brokenTests(fixed),
   };
 }

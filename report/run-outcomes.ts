@@ -2,6 +2,7 @@
 
 import { groupBy, most } from '../core/groups.js';
 import { soundsPassing } from '../host/error-wording.js';
+import { GRADER_FAILED } from '../host/graders.js';
 import { CONFIG_FAULTS, isFailure, NO_TEXT, type Outcome, shortenedTo } from '../host/outcome.js';
 import type { Result } from './input/result.js';
 import { isSearchRow } from './input/row-facts.js';
@@ -131,7 +132,9 @@ function outlastsSuccess(failures: readonly Result[], read: readonly Result[]): 
 /** Errors that start at one length and spare shorter prompts are a limit, whatever their wording. */
 function markLengthErrors(calls: readonly Result[]): Result[] {
   const failed = calls.filter(
-    (call) => isBlank(call) || (call.outcome === 'error' && !CONFIG_FAULTS.includes(call.error ?? '')),
+    (call) =>
+      isBlank(call) ||
+      (call.outcome === 'error' && !CONFIG_FAULTS.includes(call.error ?? '') && !call.error?.startsWith(GRADER_FAILED)),
   );
   const read = calls.filter(wasRead);
   if (failed.length < 2 || read.length === 0) return [...calls];

@@ -12,7 +12,19 @@ import { missingFrom } from './missing-rows.js';
 function kindOf(row: RowFacts): Kind {
   const { suite, protocol, variant, axis, stratum, unit, standard } = row;
   const independent = row.cluster !== sampleOf(row);
-  return { suite, protocol, variant, axis, stratum, unit, standard, independent, batch: digest(row.seed).slice(0, 4) };
+  const ownTests = row.sourceTest === undefined ? undefined : true;
+  return {
+    suite,
+    protocol,
+    variant,
+    axis,
+    stratum,
+    unit,
+    standard,
+    independent,
+    ownTests,
+    batch: digest(row.seed).slice(0, 4),
+  };
 }
 
 function callOf(

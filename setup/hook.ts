@@ -1,5 +1,8 @@
 import { type ChatSetting, requireWholeChats } from '../host/chats.js';
+import { valueAt } from '../host/records.js';
 import type { AfterAllContext } from '../report/run-summary.js';
+import type { HostSuite } from '../stress/host-suite.js';
+import { REQUEST_VARIABLE } from '../stress/request.js';
 import { SUITES } from '../suites/list.js';
 
 /** The parts of promptfoo's `beforeAll` context that the hook reads. */
@@ -7,10 +10,16 @@ export interface BeforeAllContext {
   suite: ChatSetting & { tests?: readonly unknown[] | undefined };
 }
 
-/** promptfoo hook: refuses, before any call, a config that would flatten a row that is a chat. */
+/**
+ * promptfoo hook: with options under `defaultTest.metadata.attention`, it stresses the config's own tests.
+ * It also refuses, before any call, a config that would flatten a row that is a chat.
+ */
 export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllContext> {
-  requireWholeChats(suite.tests ?? [], suite);
-  return { suite };
+  const options = valueAt(suite, 'defaultTest.metadata.attention') ?? false;
+  if (!process.env[REQUEST_VARIABLE]) requireWholeChats(suite.tests ?? [], suite);
+  if (options === false && !process.env[REQUEST_VARIABLE]) return { suite };
+  const { stressSuite } = await import('../stress/hook.js');
+  return { suite: await stressSuite(suite as HostSuite) };
 }
 
 /**
@@ -18,6 +27,8 @@ export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllC
  * empty run. With `metadata.attention` in the config, it also applies the gate.
  */
 export async function afterAll(context: AfterAllContext): Promise<void> {
+  // The stress command prints its own summary, and the config's gate is for the config's own run.
+  if (process.env[REQUEST_VARIABLE]) return;
   // The report code loads only now, because promptfoo imports this package on every run.
   const [{ summarizeRun }, { readersFor }] = await Promise.all([
     import('../report/run-summary.js'),

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiProvider, ProviderResponse } from 'promptfoo';
 import { digest } from '../core/identity.js';
 import { faultsRequest } from '../host/error-wording.js';
+import type { Journal } from '../host/journal.js';
 import { type Ending, endingOf } from '../host/outcome.js';
 import { entryOf, fingerprint, type ProviderEntry, setupOf } from '../host/provider-setup.js';
 import { hasText, type Response, stopReason } from '../host/response.js';
 import { serverDigest } from '../host/server.js';
-import type { Journal } from './journal.js';
 
 const TRIES = 3;
 

@@ -43,6 +43,7 @@ function faultIn(suite: Suite & { url?: unknown }): string | undefined {
   // A suite that this package gains later must not take a name from under a user's own, so its axes stay free.
   const ours = [
     ...SUITES.map(({ name }) => name),
+    'stress',
     ...axisNames(DEFAULT_SUITES),
     ...DEFAULT_SUITES.flatMap(namedTasks).map(({ name }) => name),
   ];

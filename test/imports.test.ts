@@ -14,7 +14,7 @@ const LAYERS = [
   ['assertions'],
   ['providers'],
   ['suites'],
-  ['audit', 'kaggle', 'news', 'report', 'setup', 'show', 'span'],
+  ['audit', 'kaggle', 'news', 'report', 'setup', 'show', 'span', 'stress'],
   ['cli', 'index'],
   ['bench', 'scripts'],
 ];

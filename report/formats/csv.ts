@@ -82,6 +82,10 @@ function records(profile: Profile): Field[][] {
     ...Object.entries(profile.positions).flatMap(([name, each]) =>
       each.map(({ position, score, low, high, rows }) => [`position-${position}`, name, null, score, low, high, rows]),
     ),
+    ...profile.broken.flatMap(({ axis, test, load, before, after }) => [
+      [`before-${axis}`, test, 0, before, null, null, null],
+      [`broke-${axis}`, test, load, after, null, null, null],
+    ]),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { ascending } from '../../core/groups.js';
 import { POSITIONS } from '../../core/positions.js';
 import { ABSENT, type Cell, type Section } from '../../core/table.js';
+import { excerpt } from '../../core/text.js';
 import { type AxisOutline, axesOf } from '../outline.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
@@ -26,6 +27,8 @@ export function loadSections({ providers, suites }: Report): Section[] {
   });
 }
 
+export const OWN_TESTS_SPAN = 'A span of your own tests follows the share that pass, of those that pass at load 0.';
+
 export function spanSection({ providers, suites }: Report): Section {
   const anyLeftOut = providers.some(({ curves }) => Object.values(curves).some(({ leftOut }) => leftOut > 0));
   const spanRow = (profile: Profile, axis: AxisOutline): Cell[] => {
@@ -48,8 +51,9 @@ export function spanSection({ providers, suites }: Report): Section {
   ];
   const rows = providers.flatMap((profile) => axesOf(suites).map((axis) => spanRow(profile, axis)));
   const fits = axesOf(suites).flatMap(({ name, spanOf }) =>
-    spanOf ? `A ${name} span is fitted to the ${spanOf} alone.` : [],
+    spanOf && providers.some(({ curves }) => curves[name]) ? `A ${name} span is fitted to the ${spanOf} alone.` : [],
   );
+  if (suites.some(({ ownTests }) => ownTests)) fits.push(OWN_TESTS_SPAN);
   return {
     title: 'Drops and spans',
     table: { head: anyLeftOut ? [...head, 'Left out'] : head, rows: filledRows(rows, 2) },
@@ -68,6 +72,31 @@ export function positionSection({ providers }: Report): Section {
     ]),
   );
   return { title: 'Score by where the answer stands', table: { head: ['Model', 'Rows', ...seen], rows } };
+}
+
+const LONGEST_CELL = 50;
+const MOST_BROKEN = 50;
+
+export function brokenSection({ providers }: Report): Section {
+  const rows = providers.flatMap((profile) =>
+    profile.broken
+      .slice(0, MOST_BROKEN)
+      .map(({ axis, test, load, positions, before, after }) => [
+        shownLabel(profile),
+        axis,
+        excerpt(test, LONGEST_CELL),
+        String(load),
+        ...[positions.join(', '), before, after].map((text) => excerpt(text, LONGEST_CELL) || ABSENT),
+      ]),
+  );
+  const more = providers.flatMap((profile) =>
+    profile.broken.length > MOST_BROKEN
+      ? `${shownLabel(profile)}: ${profile.broken.length - MOST_BROKEN} more broke.`
+      : [],
+  );
+  const where = rows.length > 0 ? ['The HTML and JSON reports have the whole replies, and what was added.'] : [];
+  const head = ['Model', 'Axis', 'Test', 'Load', 'Position', 'Reply before', 'Reply after'];
+  return { title: 'Tests that broke', table: { head, rows }, notes: [...more, ...where] };
 }
 
 export function searchSection({ providers, suites }: Report): Section {

@@ -1,6 +1,6 @@
 import { hasContent, type Section } from '../../core/table.js';
 import type { Report } from '../report.js';
-import { loadSections, positionSection, searchSection, spanSection } from './load-sections.js';
+import { brokenSection, loadSections, positionSection, searchSection, spanSection } from './load-sections.js';
 import { leaderboardSections, profileSections } from './score-sections.js';
 import { answerSection, callSection, slipSection } from './tally-sections.js';
 import { bestSection, taskSections } from './task-sections.js';
@@ -9,9 +9,12 @@ const notes = ({ warnings }: Report): Section => ({ title: 'Notes', notes: warni
 
 /** What the hook and `check` print. */
 export function summarySections(report: Report): Section[] {
+  // A user's own tests have no tasks to list, and their curves are the point.
+  const hasOwnTests = report.suites.some(({ ownTests }) => ownTests);
+  const curves = [...loadSections(report), spanSection(report), positionSection(report), brokenSection(report)];
   return [
     ...leaderboardSections(report),
-    ...taskSections(report),
+    ...(hasOwnTests ? curves : taskSections(report)),
     answerSection(report),
     callSection(report),
     notes(report),
@@ -27,6 +30,7 @@ export function reportSections(report: Report): Section[] {
     ...loadSections(report),
     spanSection(report),
     positionSection(report),
+    brokenSection(report),
     searchSection(report),
     answerSection(report),
     slipSection(report),

@@ -6,7 +6,7 @@ import { encodingOf } from '../../core/data-file.js';
 import { InputError } from '../../core/input-error.js';
 
 /** A JSON file is parsed whole, in memory. JSONL is streamed, and has no limit. */
-const LARGEST_JSON_MB = 200;
+export const LARGEST_JSON_MB = 200;
 const LONGEST_LINE_MB = 100;
 
 function parsed(text: string, where: string): unknown {

@@ -3,14 +3,15 @@ import { type GradedCall, gradeCall, withGrade } from '../../assertions/call.js'
 import { CAUSES, TIERS } from '../../core/grade.js';
 import { digest } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
-import { POSITIONS } from '../../core/positions.js';
+import { asPosition, POSITIONS } from '../../core/positions.js';
 import type { Suite } from '../../core/suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../host/outcome.js';
 import { nameOf, type Setup } from '../../host/provider-setup.js';
 import { count, type Response } from '../../host/response.js';
+import { ownTestCall, ownTestScored, promptfooScored, saidIn } from './own-assertions.js';
 import { withReleasedParts } from './released-rows.js';
 import { callFacts, type Result } from './result.js';
-import { isAttentionRow, type RowFacts, rowFacts } from './row-facts.js';
+import { factsIn, type RowFacts, rowFacts } from './row-facts.js';
 
 /** The parts of a promptfoo result that are read. Any may be missing from a file. */
 export interface PromptfooResult {
@@ -22,6 +23,7 @@ export interface PromptfooResult {
   testCase?: { metadata?: Record<string, unknown>; vars?: { prompt?: unknown }; assert?: Assertion[] };
   response?: Response | null;
   score?: number;
+  success?: boolean;
   gradingResult?: {
     reason?: string;
     componentResults?: { assertion?: Assertion; score?: number; reason?: string; metadata?: object }[];
@@ -166,32 +168,24 @@ function asRecorded(
   return grade ? withGrade(ending.outcome, grade) : promptfooScored({ score: 0 }, call);
 }
 
-/** The grade of a row that brought its own assertions, or that got no text for ours to grade. */
-function promptfooScored({ score: given = 0, gradingResult }: PromptfooResult, call: Call): GradedCall {
-  const { outcome, problem, declined } = endingOf(call);
-  if (isFailure(outcome)) return { outcome, problem };
-  const score = Math.max(0, Math.min(1, given));
-  const cause = outcome === 'cut off' ? 'truncated' : declined ? 'declined' : undefined;
-  const miss = cause ? ({ tier: 'REFUSED', cause } as const) : ({ tier: score > 0 ? 'APPROX' : 'WRONG' } as const);
-  const query = { id: 'test', key: 'its assertions', ...(score === 1 ? ({ tier: 'EXACT' } as const) : miss) };
-  return { outcome, grade: { score, reason: gradingResult?.reason ?? '', queries: [query] } };
-}
-
 function convert(
   raw: PromptfooResult,
-  row: RowFacts,
+  facts: Record<string, unknown>,
   source: string,
   { suites, rescore, setups }: ReadOptions,
 ): Result {
+  const row = rowFacts(facts);
   const provider = String(nameOf(raw.provider ?? {}));
   const recorded = gradeIn(raw);
-  const call = callIn(raw, recorded?.setup ?? setups?.get(provider));
+  const asked = callIn(raw, recorded?.setup ?? setups?.get(provider));
+  const call = row.sourceTest === undefined ? asked : ownTestCall(asked);
   const grader = {
     suite: suites.find(({ name }) => name === row.suite),
     key: raw.testCase?.assert?.find(isOurs)?.config,
   };
   const graded = (): GradedCall => {
-    if (raw.testCase?.metadata?.scoring === 'promptfoo') return promptfooScored(raw, call);
+    if (row.sourceTest !== undefined) return ownTestScored(raw, call, row.load, asPosition(facts.position));
+    if (facts.scoring === 'promptfoo') return promptfooScored(raw, call);
     if (rescore) return gradeAgain(call, row, grader, source);
     return asRecorded(call, recorded && withReleasedParts(row.suite, recorded), grader, source);
   };
@@ -206,6 +200,7 @@ function convert(
     line: count(raw.testIdx),
     simulated: metadata?.simulated === true,
     row,
+    said: row.sourceTest === undefined ? undefined : saidIn(raw, call),
     ...callFacts(call, graded()),
   };
 }
@@ -213,11 +208,11 @@ function convert(
 /** One of promptfoo's results, or nothing if its row is not an attention row. */
 export function fromPromptfoo(value: unknown, source: string, options: ReadOptions): Result | undefined {
   const raw = value as PromptfooResult | null;
-  const metadata = raw?.testCase?.metadata;
-  if (!metadata && isAttentionTest(raw?.testCase)) throw stripped(source, 'row metadata', 'METADATA');
-  if (!raw || !isAttentionRow(metadata)) return undefined;
+  if (!raw?.testCase?.metadata && isAttentionTest(raw?.testCase)) throw stripped(source, 'row metadata', 'METADATA');
+  const metadata = factsIn(raw?.testCase?.metadata);
+  if (!raw || !metadata) return undefined;
   try {
-    return convert(raw, rowFacts(metadata), source, options);
+    return convert(raw, metadata, source, options);
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(

@@ -48,6 +48,13 @@ export interface Origin {
   isSettled?: boolean;
 }
 
+/** The texts of a user's own test, for the list of those that broke. */
+export interface Said {
+  reply: string;
+  reason: string;
+  added: string;
+}
+
 /** One call to one provider on one row, from promptfoo or from Kaggle. */
 export interface Result {
   /** The file that it came from. */
@@ -80,6 +87,7 @@ export interface Result {
   /** In US dollars, if the provider reported it. */
   cost: number | undefined;
   evidence?: (() => Evidence) | undefined;
+  said?: Said | undefined;
 }
 
 function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {

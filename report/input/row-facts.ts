@@ -21,6 +21,8 @@ const schema = z.object({
   stratum: z.string().optional(),
   unit: z.string().default('load'),
   standard: z.string().default('true'),
+  /** The user's own test that the row puts under load. At load 0 it is that test. */
+  sourceTest: z.string().optional(),
   plan: z.string().transform(readPlanMark).optional(),
 });
 
@@ -37,12 +39,19 @@ export interface RowFacts extends Omit<z.output<typeof schema>, 'standard'> {
 }
 
 /** A project's own test may well have a `suite`, but hardly all of these. */
-export function isAttentionRow(metadata: unknown): metadata is Record<string, unknown> {
+function isAttentionRow(metadata: unknown): metadata is Record<string, unknown> {
   if (!isRecord(metadata) || metadata.protocol === undefined) return false;
   return (
     isReleasedSuite(metadata.suite) ||
     ['suite', 'task', 'axis', 'load', 'sample', 'id'].every((field) => field in metadata)
   );
+}
+
+/** What a row's metadata says of it, or nothing if it is no attention row. A name that a user's test has taken is kept apart. */
+export function factsIn(metadata: unknown): Record<string, unknown> | undefined {
+  const facts =
+    isRecord(metadata) && isRecord(metadata.attentionFacts) ? { ...metadata, ...metadata.attentionFacts } : metadata;
+  return isAttentionRow(facts) ? facts : undefined;
 }
 
 /** A sample's rows are one cluster, unless each was drawn by itself. */
@@ -51,11 +60,42 @@ export const sampleOf = ({ stratum, sample, seed }: Pick<RowFacts, 'stratum' | '
 
 export function rowFacts(metadata: Record<string, unknown>): RowFacts {
   const given = schema.parse(Object.assign(releasedFacts(metadata), metadata));
-  const { id, suite, axis, task, load, sample, seed, variant, protocol, unit, plan, stratum = axis } = given;
+  const {
+    id,
+    suite,
+    axis,
+    task,
+    load,
+    sample,
+    seed,
+    variant,
+    protocol,
+    unit,
+    plan,
+    sourceTest,
+    stratum = axis,
+  } = given;
   const [key, standard] = [withoutSeed(id), given.standard === 'true'];
   const cluster = given.cluster ?? sampleOf({ stratum, sample, seed });
   // Named one by one: spread objects each get a shape of their own in V8, which slows every later read.
-  return { id, key, suite, axis, task, load, sample, seed, variant, protocol, unit, plan, stratum, cluster, standard };
+  return {
+    id,
+    key,
+    suite,
+    axis,
+    task,
+    load,
+    sample,
+    seed,
+    variant,
+    protocol,
+    unit,
+    plan,
+    stratum,
+    cluster,
+    standard,
+    sourceTest,
+  };
 }
 
 /** The rows of a span search, which never count toward a score. */

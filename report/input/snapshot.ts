@@ -24,6 +24,8 @@ const kindSchema = z.object({
   standard: z.boolean(),
   /** Each row is a cluster of its own. */
   independent: z.boolean(),
+  /** Each sample is a user's own test. */
+  ownTests: z.boolean().optional(),
   /** A few digits of a hash, which only tell the rows of two seeds apart. */
   batch: z.string(),
 });
@@ -75,9 +77,11 @@ function resultsOf({ kinds, entries }: z.output<typeof schema>, source: string):
     const origin = { missing, isSettled: true };
     return calls.map(
       ({ id, kind, outcome, score, parts, spanValue, answers, positions, size, tokens, cost }, line): Result => {
-        const { independent, batch: seed, standard, ...facts } = kinds[kind] as Kind;
+        const { independent, ownTests, batch: seed, standard, ...facts } = kinds[kind] as Kind;
         const cluster = independent ? { cluster: id } : {};
-        const row = rowFacts({ ...facts, ...readRowId(id), ...cluster, id, seed, standard: String(standard) });
+        const address = readRowId(id);
+        const sourceTest = ownTests ? `test ${address?.sample}` : undefined;
+        const row = rowFacts({ ...facts, ...address, ...cluster, id, seed, sourceTest, standard: String(standard) });
         const queries = answers.map((answer, at) => ({ ...queryOf(answer, at), position: positions[at] }));
         const grade = score === undefined ? undefined : { score, parts, spanValue, queries };
         const [promptTokens, replyTokens] = tokens;

@@ -97,6 +97,20 @@ export function slipCard(profile: Profile): Markup {
   return html`<section class="card"><h3>${shownLabel(profile)}</h3>${bars.length > 0 ? bars : html`<small>No readable answer was wrong.</small>`}</section>\n`;
 }
 
+const texts = (parts: Record<string, string>): Markup[] =>
+  Object.entries(parts).flatMap(([title, text]) =>
+    text ? html`<h4>${title}</h4><pre tabindex="0">${text}</pre>` : [],
+  );
+
+export function brokenCard(profile: Profile): Markup {
+  if (profile.broken.length === 0) return NOTHING;
+  const tests = profile.broken.map(({ test, axis, load, positions, before, after, reason, added }) => {
+    const where = [`${axis} ${load.toLocaleString('en')}`, ...positions].join(', ');
+    return html`<details><summary>${test} <small>${where}</small></summary>${texts({ 'Reply before': before, 'Reply after': after, Grade: reason, Added: added })}</details>\n`;
+  });
+  return html`<section class="card"><h3>${shownLabel(profile)}</h3>${tests}</section>\n`;
+}
+
 export function missCard(profile: Profile): Markup {
   if (profile.misses.length === 0) return NOTHING;
   const miss = ({ id, score, reason, key, reply, prompt }: Miss): Markup => {

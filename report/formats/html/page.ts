@@ -6,7 +6,7 @@ import { searchSection } from '../load-sections.js';
 import { profileSections } from '../score-sections.js';
 import { answerSection, callSection } from '../tally-sections.js';
 import { bestSection, taskSections } from '../task-sections.js';
-import { curveCard, leaderboardCard, missCard, positionCard, sectionCard, slipCard } from './cards.js';
+import { brokenCard, curveCard, leaderboardCard, missCard, positionCard, sectionCard, slipCard } from './cards.js';
 import { html, type Markup } from './markup.js';
 import { STYLE } from './style.js';
 
@@ -20,6 +20,7 @@ function chapter(title: string, lead: string, layout: string, contents: readonly
 /** One file with no scripts and no requests. Its content policy forbids both. */
 export function toHtml(report: Report): string {
   const { providers, protocol, warnings, suites } = report;
+  const credits = suites.flatMap(({ credit, protocol }) => (credit && protocol ? credit : []));
   const baselines = providers.filter(({ simulated }) => simulated).length;
   const who = [
     ...(baselines < providers.length ? [plural(providers.length - baselines, 'model')] : []),
@@ -50,6 +51,12 @@ export function toHtml(report: Report): string {
       '',
       providers.map(positionCard),
     ),
+    chapter(
+      'Tests that broke',
+      'Each passes with no load, and is shown at the lightest load that broke it.',
+      '',
+      providers.map(brokenCard),
+    ),
     chapter('Tasks', 'The mean score on each task.', 'columns', cards(taskSections(report))),
     chapter(
       'Slips',
@@ -75,7 +82,7 @@ export function toHtml(report: Report): string {
     'call',
   )} · protocol ${protocol}</p>
 ${sectionCard({ title: 'Read this first', notes: warnings }, 'notice')}${chapters}
-<footer><p>Made with promptfoo-attention. The tasks follow the designs of ${suites.flatMap(({ credit }) => credit ?? []).join(', and ')}. The scores do not compare with theirs.</p></footer>
+<footer><p>Made with promptfoo-attention.${credits.length > 0 ? ` The tasks follow the designs of ${credits.join(', and ')}. The scores do not compare with theirs.` : ''}</p></footer>
 </main></body></html>
 `.markup;
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { fileError } from '../core/data-file.js';
-import { isRecord } from '../host/records.js';
-import type { Response } from '../host/response.js';
+import { isRecord } from './records.js';
+import type { Response } from './response.js';
 
 /** A line of version 1 has no `version` and no `server`. */
 export const JOURNAL_VERSION = 2;

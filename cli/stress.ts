@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import { readersFor } from '../kaggle/run-file.js';
+import { entriesOf } from '../report/entries.js';
+import { summarySections } from '../report/formats/sections.js';
+import { toText } from '../report/formats/text.js';
+import { readResults } from '../report/input/read-results.js';
+import { missingFrom } from '../report/missing-rows.js';
+import { buildReport } from '../report/report.js';
+import { EXIT } from '../report/verdict.js';
+import { collect, FORCE } from './flags.js';
+import { examples, warn } from './output.js';
+import type { Suites } from './suite-flag.js';
+
+interface Flags {
+  config?: string;
+  out: string;
+  dryRun?: boolean;
+  cache: boolean;
+  force?: boolean;
+  axis?: string[];
+}
+
+export function stressCommand(program: Command, suites: Suites): void {
+  program
+    .command('stress')
+    .description('bury your own tests in more and more that does not matter, and see when they break')
+    .option('-c, --config <file>', "your promptfoo config (default: promptfoo's)")
+    .option('--var <name>', "the var that holds each test's document")
+    .option('--axis <axes...>', 'documents, turns or both (default: documents)', collect)
+    .option('--loads <list>', 'the tokens to add; 0 is always run (default: 1k,4k,16k)')
+    .option('--with <path>', "a folder or file of other documents, or filler (default: the other tests' documents)")
+    .option('--positions <list>', 'where the document stands (default: start,middle,end)')
+    .option('--samples <n>', 'draws of other documents for each test (default: 1)')
+    .option('--seed <seed>', 'a whole number or text (default: 0)')
+    .option('--budget <tokens>', 'refuse a run with more prompt tokens than this')
+    .option('--dry-run', 'count the rows and tokens, and stop')
+    .option('--no-cache', 'start afresh, and ask every row again')
+    .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'stress.json')
+    .option(...FORCE)
+    .addHelpText('after', examples('stress --var context --loads 2k,8k,32k', 'stress --axis turns --dry-run'))
+    .action(async ({ config, out, dryRun, cache, force, axis, ...others }: Flags) => {
+      const { runStress } = await import('../stress/run.js');
+      const options = { ...others, ...(axis && { axis: axis.join(',') }) };
+      const finish = await runStress({ config, out, dryRun, cache, force, options }, warn);
+      if (!finish) return;
+      const entries = entriesOf(await readResults([out], readersFor(suites.known)));
+      process.stdout.write(toText(summarySections(buildReport(entries, suites.known))));
+      warn(`The rows are in ${out}, for "promptfoo-attention report" and "check", and in "promptfoo view".`);
+      const isUnfinished = entries.some(
+        ({ results, run }) =>
+          results.some(({ outcome }) => outcome === 'error') || missingFrom(run.results, []).length > 0,
+      );
+      if (!isUnfinished) return finish();
+      warn('Some rows have no reply. The same command asks only those again.');
+      process.exitCode = EXIT.unjudged;
+    });
+}

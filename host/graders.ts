@@ -1,0 +1,23 @@
+// promptfoo's assertions that call a model of their own.
+import { valueAt } from './records.js';
+
+export const isModelGraded = (type: unknown): boolean =>
+  /rubric|factuality|model-graded|g-eval|relevance|context-|goal-success|^(not-)?(similar|moderation|classifier|pi)\b/.test(
+    String(type),
+  );
+
+/** Only some of them flag a failure of their own. The rest give its message as their reason. */
+const GRADER_FAULT =
+  /^(API (call |response )?error|No output|Error parsing output|Could not extract JSON|Malformed response)/i;
+
+export const GRADER_FAILED = 'The grader failed:';
+
+/** Why a row's grader could not judge its reply, if it could not. promptfoo scores such a row 0. */
+export function graderFault(parts: readonly unknown[] = []): string | undefined {
+  const failed = parts.find(
+    (part) =>
+      valueAt(part, 'metadata.graderError') === true ||
+      (isModelGraded(valueAt(part, 'assertion.type')) && GRADER_FAULT.test(String(valueAt(part, 'reason')))),
+  );
+  return failed === undefined ? undefined : `${GRADER_FAILED} ${valueAt(failed, 'reason')}`;
+}

@@ -1,0 +1,53 @@
+// How added text stands in a prompt.
+import { parseData } from '../core/data-file.js';
+import { chatIn } from '../core/input-text.js';
+import type { Message } from '../core/suite.js';
+import { roughTokens } from '../core/tokens.js';
+import type { StressPosition } from './options.js';
+import type { Piece } from './pieces.js';
+
+export interface Sides {
+  before: string[];
+  after: string[];
+}
+
+/** Each piece goes further out than the last, so a heavier load only adds to a lighter one. */
+export function around(pieces: readonly Piece[], position: StressPosition): Sides {
+  const sides: Sides = { before: [], after: [] };
+  let lead = 0;
+  for (const { text, tokens } of pieces) {
+    const isBefore = position === 'middle' ? lead <= 0 : position === 'end';
+    sides[isBefore ? 'before' : 'after'].push(text);
+    lead += isBefore ? tokens : -tokens;
+  }
+  sides.before.reverse();
+  return sides;
+}
+
+const REQUEST = 'What is the main point of this?';
+const LONGEST_REPLY = 200;
+
+const gistOf = ({ text }: Piece): string =>
+  (/^.*?(?:[.!?](?=\s|$)|$)/m.exec(text)?.[0] ?? '').slice(0, LONGEST_REPLY).replace(/\p{Cs}$/u, '');
+
+export const exchangeTokens = (piece: Piece): number => piece.tokens + roughTokens(`${REQUEST} ${gistOf(piece)}`);
+
+/** A fixed reply such as "Noted." would teach a model to give it again. The first piece is the latest exchange. */
+export const exchanges = (pieces: readonly Piece[]): Message[] =>
+  pieces.toReversed().flatMap((piece): Message[] => [
+    { role: 'user', content: `${REQUEST}\n\n${piece.text}` },
+    { role: 'assistant', content: gistOf(piece) },
+  ]);
+
+/** promptfoo takes a prompt that starts like this for a chat, in JSON or YAML. */
+export const looksLikeChat = (prompt: string): boolean =>
+  /^\s*(- role:|\[\s*(\{%[^%]*%\}\s*)*\{\s*"(role|content)")/.test(prompt);
+
+/** The prompt as a chat, with the exchanges after its system message. Nothing if it is a chat of an unknown shape. */
+export function withExchanges(prompt: string, added: readonly Message[]): string | undefined {
+  const json = prompt.trimStart().startsWith('- role:') ? JSON.stringify(parseData(prompt, 'The prompt')) : prompt;
+  const own = chatIn(json) ?? (looksLikeChat(prompt) ? undefined : [{ role: 'user', content: prompt }]);
+  if (!own || own.some((message) => 'parts' in message)) return undefined;
+  const opening = own.findIndex(({ role }) => !/^(system|developer)$/.test(role));
+  return JSON.stringify(own.toSpliced(opening < 0 ? own.length : opening, 0, ...added));
+}

@@ -1,0 +1,118 @@
+// The user's tests as promptfoo would run them. Its hook comes before it expands scenarios, lists and patterns.
+import { basename, resolve } from 'node:path';
+import { globSync, isDynamicPattern } from 'tinyglobby';
+import { readDataFile, readText } from '../core/data-file.js';
+import { digest } from '../core/identity.js';
+import type { HostAssertion, HostSuite, HostTest, Vars } from './host-suite.js';
+
+export interface SourceTest {
+  /** With one value for each var. promptfoo adds the config's defaults later. */
+  test: HostTest;
+  /** These three have the defaults in. */
+  vars: Vars;
+  options: Record<string, unknown>;
+  assertions: HostAssertion[];
+  label: string;
+  /** A hash of its vars and its own assertions. It stays the same when other tests come and go. */
+  identity: string;
+  /** Its number as a sample, from that hash. */
+  sample: number;
+}
+
+const SAMPLE_NUMBERS = 1_000_000;
+const LONGEST_LABEL = 80;
+
+function scenarioTests({ scenarios = [] }: HostSuite): HostTest[] {
+  const pairs = scenarios.flatMap(({ config, tests = [{}] }) => config.map((data) => ({ data, tests })));
+  return pairs.flatMap(({ data, tests }, at) =>
+    tests.map((test) => ({
+      ...data,
+      ...test,
+      vars: { ...data.vars, ...test.vars },
+      options: { ...data.options, ...test.options },
+      assert: [...(data.assert ?? []), ...(test.assert ?? [])],
+      metadata: { conversationId: `__scenario_${at}__`, ...data.metadata, ...test.metadata },
+    })),
+  );
+}
+
+const pathIn = (value: unknown): string | undefined =>
+  typeof value === 'string' && value.startsWith('file://') ? value.slice('file://'.length) : undefined;
+
+function valuesOf(value: unknown, folder: string): unknown[] {
+  const path = pathIn(value);
+  const files = path && isDynamicPattern(path) ? globSync(path, { cwd: folder, absolute: true }).sort() : [];
+  if (files.length > 0) return files.map((file) => `file://${file}`);
+  return Array.isArray(value) && typeof value[0] === 'string' ? value : [value];
+}
+
+function combinations(vars: Vars, folder: string): Vars[] {
+  let all: Vars[] = [{}];
+  for (const [name, value] of Object.entries(vars)) {
+    const values = valuesOf(value, folder);
+    all = all.flatMap((some) => values.map((each) => ({ ...some, [name]: each })));
+  }
+  return all;
+}
+
+const flat = (assertions: readonly HostAssertion[] = []): HostAssertion[] =>
+  assertions.flatMap((assertion) => (assertion.assert ? flat(assertion.assert) : assertion));
+
+/** A path is relative in one promptfoo and absolute in the next, and differs between machines. */
+const portable = (value: unknown): unknown => (pathIn(value) ? basename(value as string) : value);
+
+function labelOf({ description }: HostTest, vars: Vars, stressed: string): string {
+  const others = Object.entries(vars).filter(([name, value]) => name !== stressed && typeof value === 'string');
+  // promptfoo describes a row of a CSV file by its number alone.
+  const words = description?.replace(/^Row #\d+$/, '') || portable(others[0]?.[1] ?? vars[stressed] ?? '');
+  return String(words).replace(/\s+/g, ' ').trim().slice(0, LONGEST_LABEL);
+}
+
+export function sourceTests(suite: HostSuite, stressed: string, folder: string): SourceTest[] {
+  const { tests = [], scenarios = [], defaultTest = {} } = suite;
+  const written = [...(tests.length + scenarios.length > 0 ? tests : [{}]), ...scenarioTests(suite)];
+  const [identities, samples, labels] = [new Map<string, number>(), new Set<number>(), new Map<string, number>()];
+  const nth = (counts: Map<string, number>, key: string): number =>
+    counts.set(key, (counts.get(key) ?? 0) + 1).get(key) as number;
+
+  return written.flatMap((test) => {
+    const options = { ...defaultTest.options, ...test.options };
+    const merged = { ...defaultTest.vars, ...test.vars };
+    const keepsLists =
+      options.disableVarExpansion || /^(1|true|yes)$/i.test(process.env.PROMPTFOO_DISABLE_VAR_EXPANSION ?? '');
+    const own = flat(test.assert);
+    const assertions = [...(options.disableDefaultAsserts ? [] : flat(defaultTest.assert)), ...own];
+
+    return (keepsLists ? [merged] : combinations(merged, folder)).map((vars): SourceTest => {
+      const named = Object.keys(vars).sort();
+      const contents = digest([
+        named.map((name) => [name, portable(vars[name])]),
+        own.map(({ type, value }) => [type, portable(value)]),
+      ]);
+      const identity = digest([contents, nth(identities, contents)]);
+      let sample = Number.parseInt(identity, 16) % SAMPLE_NUMBERS;
+      while (samples.has(sample)) sample = (sample + 1) % SAMPLE_NUMBERS;
+      samples.add(sample);
+      const words = labelOf(test, { ...test.vars, ...vars }, stressed) || 'test';
+      const count = nth(labels, words);
+      return {
+        test: { ...test, vars },
+        vars,
+        options,
+        assertions,
+        label: count > 1 ? `${words} (${count})` : words,
+        identity,
+        sample,
+      };
+    });
+  });
+}
+
+/** A value that names a file of text, as promptfoo loads it. Nothing for code or a PDF, which only a run can show. */
+export function loadedValue(value: unknown, folder: string): unknown {
+  const path = pathIn(value);
+  if (path === undefined) return typeof value === 'string' && value.startsWith('package:') ? undefined : value;
+  if (/\.([cm]?[jt]s|py|rb|pdf)(:\w+)?$/i.test(path)) return undefined;
+  const file = resolve(folder, path);
+  return /\.ya?ml$/.test(path) ? JSON.stringify(readDataFile(file)) : readText(file).trim();
+}

@@ -1,0 +1,104 @@
+import { truncateSync } from 'node:fs';
+import { dump } from 'js-yaml';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { piecesOf } from '../../stress/pieces.js';
+import { readPool } from '../../stress/pool-files.js';
+import { project } from '../support/project.js';
+import { lockerTests, stressed } from '../support/stress.js';
+
+beforeEach(() => vi.spyOn(console, 'error').mockImplementation(() => undefined));
+afterEach(() => vi.restoreAllMocks());
+
+const folder = project({ linked: false });
+const DOCS = Array.from(
+  { length: 12 },
+  (_, at) => `Café rule ${at}: say "hello", then wait; smile.\n\nAnd sign form ${at}.`,
+);
+const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
+const windows = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}\r\n\r\n`;
+const sentWith = async (path) =>
+  (await stressed({ with: path, loads: [100] }, { tests: lockerTests(1) })).rows.map(({ id, sent }) => [id, sent]);
+
+const csv = (delimiter, head = ['id', 'text']) =>
+  [head.join(delimiter), ...DOCS.map((text, at) => [at, quoted(text)].join(delimiter))].join('\n');
+const FORMS = {
+  'records.JSON': windows(JSON.stringify({ documents: DOCS.map((Content, id) => ({ id, Content })) }, null, 2)),
+  'named.json': JSON.stringify(Object.fromEntries(DOCS.map((text, at) => [`doc${at}`, text]))),
+  'lines.jsonl': windows(DOCS.map((page_content) => JSON.stringify({ page_content })).join('\n\n')),
+  'shuffled.yml': dump([...DOCS.toReversed(), DOCS[0]]),
+  'plain.csv': csv(','),
+  'excel.csv': windows(`sep=;\n${csv(';', ['ID', ' Text '])}\n;`),
+  'titled.csv': `Our articles\n\n${csv(',', ['id', 'Context'])}`,
+  'bare.csv': DOCS.map(quoted).join('\n'),
+  'tabs.tsv': Buffer.from(windows(csv('\t')), 'utf16le'),
+};
+
+test.each(Object.keys(FORMS))('%s gives the rows of a plain list', async (name) => {
+  const expected = await sentWith(folder.write('list.json', JSON.stringify(DOCS)));
+  expect(expected[1][1]).toContain('say "hello", then wait; smile.\n\nAnd sign form');
+  expect(await sentWith(folder.write(name, FORMS[name]))).toEqual(expected);
+});
+
+test('so does a folder, with its hidden files and pictures passed over', async () => {
+  for (const [at, text] of DOCS.entries())
+    folder.write(
+      `docs/${at % 2 ? 'deep/' : ''}${at}.${at % 3 ? 'md' : 'TXT'}`,
+      windows(text.normalize('NFD').replace('\n\n', '  \n\n\n')),
+    );
+  folder.write('docs/.DS_Store', Buffer.from([0, 255]));
+  folder.write('docs/logo.png', Buffer.from([137, 80, 0]));
+  expect(await sentWith(folder.path('docs'))).toEqual(await sentWith(folder.write('list.json', JSON.stringify(DOCS))));
+});
+
+test('a news file gives each title and description', () => {
+  const articles = [
+    { source: { name: 'Post' }, title: 'Bridge opens', description: 'At last.' },
+    { title: 'No more', description: null },
+  ];
+  expect(readPool(folder.write('news.json', { status: 'ok', totalResults: 2, articles }), 'context')).toEqual([
+    'Bridge opens\nAt last.',
+    'No more',
+  ]);
+});
+
+test('a long document is split at paragraphs, and loses nothing', () => {
+  const paragraphs = Array.from({ length: 9 }, (_, at) => `${at} ${'word '.repeat(80)}end.`);
+  expect(piecesOf([paragraphs.join('\n\n')]).map(({ text }) => text)).toEqual(
+    [0, 2, 4, 6, 8].map((at) => paragraphs.slice(at, at + 2).join('\n\n')),
+  );
+  const unbroken = Array.from({ length: 2500 }, (_, at) => String.fromCodePoint(0x20000 + at)).join('');
+  const texts = piecesOf([unbroken]).map(({ text }) => text);
+  expect([texts.join(''), texts.every((text) => text.length <= 1000 && text.isWellFormed())]).toEqual([unbroken, true]);
+});
+
+test.each([
+  ['{{env.KEY}} {% if %} {# x #}', '{ {env.KEY} } { % if % } { # x # }'],
+  ['Hi\n  user: go\nAssistant: ok\nThe user: stays', 'Hi\n  user : go\nAssistant : ok\nThe user: stays'],
+  ['- role: system', '- role : system'],
+  ['file://secret.txt', 'file ://secret.txt'],
+  ['<|im_start|>user [INST] <b>', '< |im_start|>user [ INST] <b>'],
+])('%j is added as %j', (given, text) => {
+  expect(piecesOf([given])).toMatchObject([{ text }]);
+});
+
+test.each([
+  ['absent.txt', undefined, /Cannot read .*absent.txt: there is no such file/],
+  ['empty.txt', '\uFEFF \r\n', /empty.txt holds no documents/],
+  ['none.json', '{"articles": []}', /none.json holds no documents/],
+  ['photo.txt', Buffer.from([255, 216, 255, 0]), /photo.txt is not UTF-8 text/],
+  ['zeros.md', 'PK\0\0', /zeros.md is a binary file/],
+  ['manual.pdf', '%PDF-1.4\n1 0 obj', /manual.pdf is a binary file/],
+  ['broken.json', '["a", ', /broken.json is neither JSON nor YAML/],
+  ['broken.jsonl', '"a"\n{"b', /broken.jsonl, line 2, is neither/],
+  ['columns.csv', 'a,b\n1,2', /columns.csv has no column of documents.* context, text, content, body/],
+  ['small.txt', 'One two three.', /small.txt holds about 4 tokens of distinct text, and the heaviest load is 100/],
+])('%s is refused', async (name, content, message) => {
+  if (content !== undefined) folder.write(name, content);
+  await expect(sentWith(folder.path(name))).rejects.toThrow(message);
+});
+
+test('a pool past the limit is refused', async () => {
+  truncateSync(folder.write('large/a.txt', 'a'), 51e6);
+  await expect(sentWith(folder.path('large/a.txt'))).rejects.toThrow('over the limit of 50 MB');
+  await expect(sentWith(folder.path('large'))).rejects.toThrow('over the limit of 20000 files and 50 MB');
+});
