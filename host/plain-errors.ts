@@ -1,13 +1,27 @@
+import { InputError } from '../core/input-error.js';
+import { printable } from '../core/text.js';
+
+const isPromptfoo = (): boolean => /promptfoo[\\/]dist[\\/]src[\\/]main\.js$/.test(process.argv[1] ?? '');
+
 /**
  * promptfoo 0.121 lets an error from a generator or a provider's constructor go uncaught, and Node
  * then buries the message in a dump. Inside promptfoo's own command, this prints the message alone.
  */
 export function showErrorsPlainly(): void {
-  if (!/promptfoo[\\/]dist[\\/]src[\\/]main\.js$/.test(process.argv[1] ?? '')) return;
+  if (!isPromptfoo()) return;
   process.on('uncaughtExceptionMonitor', (error) => {
     // Our errors are the ones that have no stack.
     if (!(error instanceof Error) || error.stack !== error.message) return;
     console.error(error.message);
     process.exit(1);
   });
+}
+
+/** promptfoo wraps a hook's error in two dumps. A single `promptfoo eval` would end on it anyway, so it ends here. */
+export function refusePlainly(error: unknown): never {
+  const isOneEval =
+    isPromptfoo() && process.argv.includes('eval') && !process.argv.some((arg) => /^(-w|--watch)$/.test(arg));
+  if (!(error instanceof InputError && isOneEval)) throw error;
+  console.error(printable(error.message, true));
+  process.exit(1);
 }

@@ -1,4 +1,5 @@
 import { type ChatSetting, requireWholeChats } from '../host/chats.js';
+import { refusePlainly } from '../host/plain-errors.js';
 import { valueAt } from '../host/records.js';
 import type { AfterAllContext } from '../report/run-summary.js';
 import type { HostSuite } from '../stress/host-suite.js';
@@ -15,11 +16,15 @@ export interface BeforeAllContext {
  * It also refuses, before any call, a config that would flatten a row that is a chat.
  */
 export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllContext> {
-  const options = valueAt(suite, 'defaultTest.metadata.attention') ?? false;
-  if (!process.env[REQUEST_VARIABLE]) requireWholeChats(suite.tests ?? [], suite);
-  if (options === false && !process.env[REQUEST_VARIABLE]) return { suite };
-  const { stressSuite } = await import('../stress/hook.js');
-  return { suite: await stressSuite(suite as HostSuite) };
+  const isCommand = process.env[REQUEST_VARIABLE] !== undefined;
+  try {
+    if (!isCommand) requireWholeChats(suite.tests ?? [], suite);
+    if (!isCommand && !valueAt(suite, 'defaultTest.metadata.attention')) return { suite };
+    const { stressSuite } = await import('../stress/hook.js');
+    return { suite: await stressSuite(suite as HostSuite) };
+  } catch (error) {
+    return refusePlainly(error);
+  }
 }
 
 /**

@@ -65,19 +65,19 @@ function planOf(config: string, request: Request): Promise<{ notes: string[]; co
   });
 }
 
-async function holdsOnlyStress(path: string): Promise<boolean> {
+/** The suite of each result in a file. None if it cannot be read. */
+async function resultSuites(path: string): Promise<Set<unknown>> {
+  const suites = new Set<unknown>();
   try {
-    for await (const value of jsonValues(path)) {
-      const suites = promptfooResults(value, path).map(
-        (result) => factsIn(valueAt(result, 'testCase.metadata'))?.suite,
-      );
-      if (suites.some((suite) => suite !== STRESS)) return false;
-    }
-    return true;
+    for await (const value of jsonValues(path))
+      for (const result of promptfooResults(value, path)) suites.add(factsIn(valueAt(result, 'testCase.metadata'))?.suite);
+    return suites;
   } catch {
-    return false;
+    return new Set();
   }
 }
+
+const isOwn = async (path: string): Promise<boolean> => [...(await resultSuites(path))].join() === STRESS;
 
 const LARGEST_JSONL_MB = 2000;
 
@@ -113,7 +113,7 @@ export async function runStress(run: StressRun, tell: (note: string) => void): P
   if (run.dryRun) return undefined;
   requireRoom(cost, out);
   const inputs = [config, pool.with];
-  const output: Output = await openOutput({ path: out, kind: 'results', isOwn: holdsOnlyStress, inputs, force });
+  const output: Output = await openOutput({ path: out, kind: 'results', isOwn, inputs, force });
   const journal = await openOutput({ path: out.replace(/\.jsonl?$/i, '.journal'), kind: 'journal', inputs, force });
   if (!run.cache || !journal.holdsOwn) await journal.write('');
   if (statSync(journal.path).size > 0)
@@ -122,7 +122,7 @@ export async function runStress(run: StressRun, tell: (note: string) => void): P
   await withScratchFile(`stress${extension}`, async (scratch) => {
     const flags = ['-o', scratch, '--description', 'Attention stress', ...(run.cache ? [] : ['--no-cache'])];
     const said = await evaluate(config, { ...request, journalPath: journal.path }, flags);
-    if (!existsSync(scratch))
+    if (!(await resultSuites(scratch)).has(STRESS))
       throw new InputError(
         `The run stopped before its end. The same command goes on from there. promptfoo said:\n${said}`,
       );

@@ -24,7 +24,10 @@ export const RESTS = /\bis at ?$/i;
 export const LEFT_BEHIND =
   /\b(?:from|was|were|been|started|starts|began|begins|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earlier|old|because|since|before|unlike|ignor(?:e|ing))\b(?!.*\b(?:to|now|last|latest|final|finally|so|ends?)\b)(?! (?:the|this|your) list)/i;
 export const PUTS_FORWARD =
-  /\b(?:answer|latest|last|final|finally|current|currently|now|so|therefore|thus|hence|ends|result|actually|correction|most recent)\b/i;
+  /\b(?:answer|latest|last(?! (?:point|line|entry|one)\b)|final|finally|current|currently|now|so|therefore|thus|hence|ends|result|actually|correction|most recent)\b/i;
+/** After a reply's last place, a conclusion that is no place. */
+export const ENDS_ON_NUMBER = /\b(?:answer|coordinates)\b[^.!?\n]{0,40}?\b(?:is|are):? -?\d/i;
+export const TELLS_OF_SWAP = /\bswap/i;
 export const NO_WORDS = /^[^A-Za-z]*$/;
 export const BESIDE = /^[^A-Za-z>→]*(?:(?:and|or)(?: (?:maybe|perhaps|possibly))?[^A-Za-z]*)?$/i;
 
@@ -69,12 +72,17 @@ function isOneOfSeveral(mention: Mention, all: readonly Mention[]): boolean {
 function concludes(mention: Mention, all: readonly Mention[], text: string, point: string): boolean {
   const first = all.find(({ names }) => names.includes(point)) ?? mention;
   const isRestated = codesIn(text.slice(0, mention.end)).filter((name) => name === point).length > 1;
-  return RESTS.test(mention.lead) && isRestated && (mention === all.at(-1) || differ(mention, first));
+  return (
+    RESTS.test(mention.lead) &&
+    isRestated &&
+    (mention === all.at(-1) || (differ(mention, first) && TELLS_OF_SWAP.test(text)))
+  );
 }
 
 /** The place that a text gives for a point. `asked` is every point that the text may be answering for. */
 export function choosePlace(text: string, point: string, asked: readonly string[] = [point]): Mention | undefined {
   const all = mentionsIn(text);
+  if (ENDS_ON_NUMBER.test(text.slice(all.at(-1)?.end))) return undefined;
   const isShared = asked.length > 1;
   const own = all.filter(({ names }) => names.includes(point) || (!isShared && names.length === 0));
   const lastOwn = own.findLast(({ standing }) => standing !== 'past');

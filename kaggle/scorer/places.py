@@ -7,6 +7,7 @@ from .patterns import (
     BESIDE,
     DENIED_AFTER,
     DENIED_BEFORE,
+    ENDS_ON_NUMBER,
     LEFT_BEHIND,
     NO_WORDS,
     POINT_CODE,
@@ -14,6 +15,7 @@ from .patterns import (
     QUOTED_LEAD,
     RESTS,
     SENTENCE_BREAK,
+    TELLS_OF_SWAP,
 )
 
 PLACE_CONTEXT = 300
@@ -73,7 +75,8 @@ def is_one_of_several(mention: Mention, every: list[Mention]) -> bool:
 def concludes(mention: Mention, every: list[Mention], text: str, point: str) -> bool:
     first = next((each for each in every if point in each.names), mention)
     restated = codes_in(text[: mention.end]).count(point) > 1
-    is_new = mention is every[-1] or mention.place != first.place
+    swapped = mention.place != first.place and bool(TELLS_OF_SWAP.search(text))
+    is_new = mention is every[-1] or swapped
     return bool(RESTS.search(mention.lead)) and restated and is_new
 
 
@@ -83,6 +86,8 @@ def last_of(mentions: list[Mention], *standings: str) -> Mention | None:
 
 def choose_place(text: str, point: str, asked: list[str]) -> Mention | None:
     every = mentions_in(text)
+    if not every or ENDS_ON_NUMBER.search(text[every[-1].end :]):
+        return None
     shared = len(asked) > 1
     own = [each for each in every if point in each.names or not (shared or each.names)]
     last_own = last_of(own, "quoted", "plain", "firm")

@@ -320,12 +320,12 @@ test('an overflow, a failed grader and a prompt that lost its text are never mis
 
   folder.write(
     'hook.mjs',
-    'export const beforeAll = ({ suite }) => ({ suite: { ...suite, prompts: [{ label: "new", raw: "{{context}} {{question}}" }] } });',
+    'export const beforeAll = ({ suite }) => ({ suite: { ...suite, prompts: [{ label: suite.prompts[0].label, raw: "{{context}} {{question}}" }] } });',
   );
   folder.write('promptfooconfig.yaml', { ...config, tests: lockerTests(1), extensions: ['file://hook.mjs:beforeAll'] });
   expect(await folder.cli('stress', ...FLAGS, '--no-cache')).toMatchObject({
     code: 2,
-    stdout: expect.stringContaining("2 errors: The reply does not show that the row's text was added"),
+    all: expect.stringContaining("2 errors: The reply does not show that the row's text was added"),
   });
 });
 
