@@ -1,6 +1,9 @@
 import { type Grade, type QueryGrade, type Reply, type SimpleGrade, UNEXPLAINED } from '../core/grade.js';
 import { InputError } from '../core/input-error.js';
+import { shownText } from '../core/input-text.js';
+import { namedLine } from '../core/named-line.js';
 import type { Suite } from '../core/suite.js';
+import { excerpt } from '../core/text.js';
 import { type Call, type Ending, endingOf, isFailure, type Outcome } from '../host/outcome.js';
 import { outputText } from '../host/response.js';
 import { reasonOf } from './query-grade.js';
@@ -33,6 +36,22 @@ function completed({ answer, slip = UNEXPLAINED.name, ...scores }: SimpleGrade, 
   return { ...scores, reason: reasonOf([query]), queries: [query] };
 }
 
+const LONGEST_QUOTE = 160;
+
+/** A prompt has no line numbers in promptfoo's viewer, so the reason quotes each line that it names. */
+function withQuotes(grade: Grade, prompt: string | undefined): Grade {
+  const named = grade.queries.filter(namedLine);
+  if (named.length === 0 || prompt === undefined) return grade;
+  const lines = shownText(prompt).split('\n');
+  let { reason } = grade;
+  for (const query of named) {
+    const line = lines[(namedLine(query) as number) - 1];
+    if (line)
+      reason = reason.replace(`[${query.slipText}]`, () => `[${query.slipText}: "${excerpt(line, LONGEST_QUOTE)}"]`);
+  }
+  return { ...grade, reason };
+}
+
 /** Without the prompt, no slip is looked for. */
 export function gradeReply(suite: Suite, received: Received, key: object, prompt?: string): Grade {
   const { visible, unclosed } = splitThinking(outputText(received.output));
@@ -40,7 +59,7 @@ export function gradeReply(suite: Suite, received: Received, key: object, prompt
   const grade = suite.grade?.(reply, key, prompt);
   if (!grade || !(grade.score >= 0 && grade.score <= 1))
     throw new InputError(`The grade of the ${suite.name} suite must give a score from 0 to 1, not ${grade?.score}.`);
-  return 'queries' in grade ? grade : completed(grade, reply, key);
+  return withQuotes('queries' in grade ? grade : completed(grade, reply, key), prompt);
 }
 
 const isTruncated = ({ queries }: Grade): boolean => queries.some(({ cause }) => cause === 'truncated');

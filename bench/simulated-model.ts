@@ -1,6 +1,7 @@
 import { sum } from '../core/groups.js';
 import { stream } from '../core/random.js';
 import { runOf } from '../core/run.js';
+import { suiteWith } from '../core/suite.js';
 import { roughTokens } from '../core/tokens.js';
 import type { Result } from '../report/input/result.js';
 import { rowFacts } from '../report/input/row-facts.js';
@@ -30,12 +31,13 @@ function sizeAt(axis: string, load: number): number {
 /** A runner that gets each trial's score from a function, and pays for prompts only. */
 export function scoringRunner(axis: string, scoreOf: (trial: Trial) => number): Runner {
   const size = ({ load }: Trial): number => sizeAt(axis, load);
+  const suite = suiteWith(SUITES, axis)?.name;
   const resultOf = (trial: Trial): Result => {
     const id = `${trial.load}.${trial.sample}`;
     const row = rowFacts({
       ...trial,
       id,
-      suite: 'simulation',
+      suite,
       axis,
       task: `${axis}_span`,
       seed: '0',

@@ -1,9 +1,12 @@
 import { type Command, Option } from 'commander';
+import { InputError } from '../core/input-error.js';
 import { openOutput } from '../core/output.js';
 import { readersFor } from '../kaggle/run-file.js';
 import { entriesOf } from '../report/entries.js';
 import { FORMATS, type Format, formatOf, render } from '../report/formats/render.js';
+import { buildHistory, type RunFile } from '../report/history.js';
 import { readResults } from '../report/input/read-results.js';
+import { publicEntries } from '../report/public.js';
 import { buildReport } from '../report/report.js';
 import { FORCE } from './flags.js';
 import { examples, warn } from './output.js';
@@ -13,13 +16,15 @@ interface Flags {
   format?: Format;
   out?: string;
   rescore?: boolean;
+  public?: boolean;
+  history?: boolean;
   force?: boolean;
 }
 
 export function reportCommand(program: Command, suites: Suites): void {
   program
     .command('report')
-    .description("turn results into leaderboards and each model's attention profile")
+    .description('say which model leads, and where and how each breaks')
     .argument(
       '[files...]',
       "promptfoo's JSON or JSONL, snapshots, or Kaggle run files or folders (default: the latest stored eval)",
@@ -29,17 +34,24 @@ export function reportCommand(program: Command, suites: Suites): void {
     .option(...ADD_SUITE)
     .option(...FORCE)
     .option('--rescore', 'grade the stored replies again, with no model calls')
-    .addHelpText(
-      'after',
-      examples('report', 'report shard-*.jsonl --out report.html', 'report results.json --format markdown'),
-    )
-    .action(async (files: string[], { format, out, rescore, force }: Flags) => {
+    .option('--public', 'leave out seeds, row ids, prompts, keys and replies')
+    .option('--history', 'take each file as a run of its own, and show each score over time')
+    .addHelpText('after', examples('report', 'report shard-*.jsonl --out report.html', 'report --history runs/*.json'))
+    .action(async (files: string[], { format, out, rescore, force, history, public: isPublic = false }: Flags) => {
+      if (history && files.length < 2) throw new InputError('--history needs two or more files, one for each run.');
       const output =
         out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
-      const text = await render(
-        buildReport(entriesOf(await readResults(files, { ...readersFor(suites.known), rescore })), suites.known),
-        format ?? formatOf(out),
-      );
+      const readers = { ...readersFor(suites.known), rescore };
+      const runs: RunFile[] = [];
+      for (const path of history ? files : []) runs.push({ path, results: await readResults([path], readers) });
+      const shown = history
+        ? buildHistory(runs, suites.known, isPublic)
+        : buildReport(
+            (isPublic ? publicEntries : entriesOf)(await readResults(files, readers)),
+            suites.known,
+            isPublic,
+          );
+      const text = await render(shown, format ?? formatOf(out));
       if (!output) return void process.stdout.write(text);
       await output.write(text);
       warn(`Wrote ${out}.`);

@@ -6,7 +6,7 @@ const SIGNS = {
   // Nothing is lost with an empty file, or one that holds a few words in place of what is to come.
   placeholder: /^[A-Za-z .]{0,40}\s*$/,
   report:
-    /^(?:\{\s*"version": ?\d+,\s*"protocol"|label,simulated,kind,|(?:Leaderboard: \S+|Notes|Span searches)\r?\n {2})|(?:^|\n)## Attention report\r?\n|^<!doctype html>[\s\S]{0,600}<title>Attention report</,
+    /^(?:\{\s*"version": ?\d+,\s*"protocol"|label,simulated,kind,|(?:Findings|Overview|Leaderboard: \S+|Notes|Span searches)\r?\n {2})|(?:^|\n)## Attention report\r?\n|^<!doctype html>[\s\S]{0,600}<title>Attention report</,
   snapshot: /^\s*\{\s*"attentionSnapshot"/,
   journal: /^\s*\{"(?:version":\d+,"key|key)":"[0-9a-f]{24}"/,
   'Kaggle task': /^# %%\r?\n# .*Written by "promptfoo-attention kaggle export"/,

@@ -27,6 +27,8 @@ export interface Axis {
   search?: { start: number; top: number; factors?: Factors };
   /** The part of the grade that its `spanValue` is, for reports to say. */
   spanOf?: string;
+  /** A sentence on what it measures, for the HTML report. */
+  about?: string;
 }
 
 export interface Task {

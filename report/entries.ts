@@ -166,3 +166,11 @@ export function rowPairs(one: Entry, other: Entry): RowPair[] {
 
 /** Each provider's entries. It has several when its rows were made with different options. */
 export const byProvider = (entries: readonly Entry[]): Entry[][] => [...groupBy(entries, ({ run }) => run).values()];
+
+/** The files that each hold a fresh reply to one of an entry's rows, at the most. */
+export const runsIn = ({ rows }: Entry): number =>
+  rows.reduce(
+    (runs, { repeats }) =>
+      repeats.length > runs ? Math.max(runs, new Set(repeats.map(({ source }) => source)).size) : runs,
+    1,
+  );

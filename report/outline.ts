@@ -11,6 +11,7 @@ export interface AxisOutline {
   least: number;
   /** The part of the grade that its span is fitted to, if not the whole. */
   spanOf?: string | undefined;
+  about?: string | undefined;
 }
 
 export interface GridOutline extends Pick<Grid, 'title' | 'rowHead' | 'brief'> {
@@ -47,13 +48,14 @@ const withOthers = (known: readonly string[], seen: Iterable<string>): string[] 
 
 export const axisOutline = (
   name: string,
-  { unit, unitFirst, least, spanOf }: Omit<AxisOutline, 'name'>,
+  { unit, unitFirst, least, spanOf, about }: Omit<AxisOutline, 'name'>,
 ): AxisOutline => ({
   name,
   unit,
   unitFirst,
   least,
   spanOf,
+  about,
 });
 
 function gridOf({ title, rowHead, brief, columns, cellOf }: Grid, tasks: readonly string[]): GridOutline {

@@ -2,20 +2,14 @@ import { groupBy, mean } from '../core/groups.js';
 import { type BrokenTest, brokenTests } from './broken-tests.js';
 import { byPosition, type PositionScore } from './by-position.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
-import { isFlawless, MISSES_SHOWN, worstFirst } from './input/evidence.js';
-import type { Evidence } from './input/evidence-text.js';
 import type { Result } from './input/result.js';
 import { isSearchRow } from './input/row-facts.js';
 import { type LoadCurve, loadCurve } from './load-curve.js';
+import { type Miss, slipExamples, worstMisses } from './misses.js';
 import { axesOf, type SuiteOutline, slipsOf } from './outline.js';
 import { type SearchOutcome, searchOutcome } from './search-outcome.js';
 import { type Estimate, estimate } from './stats/estimate.js';
 import { type Tally, tally } from './tally.js';
-
-export interface Miss extends Evidence {
-  id: string;
-  score: number;
-}
 
 /** An entry's scores by name. What it has no rows for is absent. */
 export interface Scores {
@@ -38,6 +32,8 @@ export interface Profile extends Scores, Tally {
   /** By axis, and by suite where it has several such axes. */
   positions: Record<string, PositionScore[]>;
   misses: Miss[];
+  /** By slip. */
+  examples: Record<string, Miss[]>;
   /** The user's own tests that pass with no load, and fail with one. */
   broken: BrokenTest[];
 }
@@ -104,17 +100,6 @@ function positionScores(results: readonly Result[], outlines: readonly SuiteOutl
   );
 }
 
-function worstMisses(results: readonly Result[], suite: string): Miss[] {
-  const misses = results
-    .filter((each) => each.evidence && !isFlawless(each) && each.row.suite === suite && !isSearchRow(each.row))
-    .sort(worstFirst);
-  return misses
-    .slice(0, MISSES_SHOWN)
-    .flatMap(({ row, grade, evidence }) =>
-      grade && evidence ? [{ id: row.id, score: grade.score, ...evidence() }] : [],
-    );
-}
-
 export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Profile {
   const { label, provider, prompt, simulated, results } = entry;
   const axes = axisNamesOf(outlines);
@@ -142,6 +127,7 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
     // A search seeks out the loads that fail, so its calls would distort the mix of a standard run.
     ...tally(fixed.length > 0 ? fixed : results, slipsOf(outlines)),
     misses: outlines.flatMap(({ name }) => worstMisses(results, name)),
+    examples: slipExamples(fixed.length > 0 ? fixed : results),
     broken: brokenTests(fixed),
   };
 }

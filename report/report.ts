@@ -1,87 +1,102 @@
 import type { Suite } from '../core/suite.js';
-import { type Entry, rowPairs, suiteRows } from './entries.js';
+import { type About, aboutOf } from './about.js';
+import type { Entry } from './entries.js';
+import { breakFinding } from './findings/breaks.js';
+import { cautions } from './findings/cautions.js';
+import { leaderFindings } from './findings/leaders.js';
 import { isReleasedSuite } from './input/released-rows.js';
-import { outlinesOf, type SuiteOutline } from './outline.js';
+import { missingFrom } from './missing-rows.js';
+import { axesOf, outlinesOf, type SuiteOutline } from './outline.js';
 import { type Profile, profileOf } from './profile.js';
-import type { Estimate } from './stats/estimate.js';
-import { type Difference, paired } from './stats/paired.js';
+import { type Apart, type Standing, standingsOn } from './standings.js';
 import { warningsOf } from './warnings.js';
 
-export interface Standing extends Estimate {
-  label: string;
-  /** Equal scores share a rank. */
-  rank: number;
-  /** The paired lead over the next entry. Null for the last, or when they share no rows. */
-  lead: Difference | null;
-  /** Whether that lead's interval excludes 0. Null when it has none. */
-  aheadOfNext: boolean | null;
+export interface Figures {
+  providers: Profile[];
+  /** By suite, the entries that have scores on the same rows. */
+  leaderboards: Record<string, Standing[]>;
+  apart: Record<string, Apart[]>;
+}
+
+/** The report's opening, in sentences. */
+export interface Findings {
+  cautions: string[];
+  leaders: string[];
+  breaks: string[];
 }
 
 /** What every format shows. This is also the JSON format: fields may be added, never changed. */
-export interface Report {
+export interface Report extends Figures {
   version: 1;
   /** That of the first suite with results. */
   protocol: string;
-  providers: Profile[];
-  leaderboards: Record<string, Standing[]>;
+  about: About;
+  findings: Findings;
   /** For each task, the best score and the labels that reached it. */
   best: Record<string, { score: number; labels: string[] }>;
   warnings: string[];
   suites: SuiteOutline[];
 }
 
-function leaderboard(entries: readonly Entry[], profiles: readonly Profile[], suite: string): Standing[] {
-  const ranked = profiles
-    .flatMap(({ suites }, at) => (suites[suite] ? [{ entry: entries[at] as Entry, estimate: suites[suite] }] : []))
-    .sort((a, b) => b.estimate.score - a.estimate.score);
-  return ranked.map(({ entry, estimate }, at) => {
-    const next = ranked[at + 1];
-    const shared = next ? suiteRows(rowPairs(entry, next.entry), suite) : [];
-    const lead = shared.length > 0 ? paired(shared) : null;
-    const rank = 1 + ranked.findIndex((other) => other.estimate.score === estimate.score);
-    return {
-      label: entry.label,
-      rank,
-      ...estimate,
-      lead,
-      aheadOfNext: lead === null || lead.low === null ? null : lead.low > 0,
-    };
-  });
-}
-
-function bestScores(profiles: readonly Profile[], outlines: readonly SuiteOutline[]): Report['best'] {
-  const tasks = outlines
-    .flatMap((outline) => outline.tasks)
-    .filter((task) => profiles.some((profile) => profile.tasks[task]));
-  return Object.fromEntries(
-    tasks.map((task) => {
-      const score = Math.max(...profiles.map((profile) => profile.tasks[task]?.score ?? 0));
+/** An entry that is listed apart may have had only the easy rows of a task. */
+function bestScores({ providers, apart }: Figures, outlines: readonly SuiteOutline[]): Report['best'] {
+  const best = outlines.flatMap(({ name, tasks }) => {
+    const ranked = providers.filter(({ label }) => !apart[name]?.some((each) => each.label === label));
+    return tasks.flatMap((task) => {
+      const scored = [ranked, providers]
+        .map((own) => own.filter((profile) => profile.tasks[task]))
+        .find(({ length }) => length > 0);
+      if (!scored) return [];
+      const score = Math.max(...scored.map((profile) => profile.tasks[task]?.score ?? 0));
       return [
-        task,
-        { score, labels: profiles.filter((profile) => profile.tasks[task]?.score === score).map(({ label }) => label) },
+        [
+          task,
+          { score, labels: scored.filter((profile) => profile.tasks[task]?.score === score).map(({ label }) => label) },
+        ] as const,
       ];
-    }),
-  );
+    });
+  });
+  return Object.fromEntries(best);
 }
 
-/** Higher first on the first suite, and on the next where they are equal. */
-function byScores(outlines: readonly SuiteOutline[]): (a: Profile, b: Profile) => number {
-  const scoreOf = ({ suites }: Profile, name: string): number => suites[name]?.score ?? -1;
-  return (a, b) => outlines.map(({ name }) => scoreOf(b, name) - scoreOf(a, name)).find((gap) => gap !== 0) ?? 0;
+/** Higher first on the first suite, and on the next where they are equal. Those that are not ranked come after. */
+function byScores(leaderboards: Figures['leaderboards']): (a: Profile, b: Profile) => number {
+  const scoreOf = ({ label }: Profile, standings: readonly Standing[]): number =>
+    standings.find((standing) => standing.label === label)?.score ?? -1;
+  return (a, b) =>
+    Object.values(leaderboards)
+      .map((standings) => scoreOf(b, standings) - scoreOf(a, standings))
+      .find(Boolean) ?? 0;
 }
 
-export function buildReport(entries: readonly Entry[], suites: readonly Suite[]): Report {
+/** For `isPublic`, take the entries from `publicEntries`. */
+export function buildReport(entries: readonly Entry[], suites: readonly Suite[], isPublic = false): Report {
   const results = entries.flatMap((entry) => entry.results);
   // The JSON has always listed the first suites, run or not.
   const outlines = outlinesOf(suites, results).filter(({ name, protocol }) => protocol ?? isReleasedSuite(name));
   const profiles = entries.map((entry) => profileOf(entry, outlines));
-  const providers = profiles.toSorted(byScores(outlines));
+  const boards = outlines.map(({ name }) => ({ name, ...standingsOn(name, entries, profiles) }));
+  const leaderboards = Object.fromEntries(boards.map(({ name, standings }) => [name, standings]));
+  const providers = profiles.toSorted(byScores(leaderboards));
+  const figures = {
+    providers,
+    leaderboards,
+    apart: Object.fromEntries(boards.map(({ name, apart }) => [name, apart])),
+  };
+  const lacking = entries.filter(({ run }) => missingFrom(run.results, suites).length > 0).map(({ label }) => label);
   return {
     version: 1,
     protocol: outlines.find(({ protocol }) => protocol !== undefined)?.protocol ?? '',
-    providers,
-    leaderboards: Object.fromEntries(outlines.map(({ name }) => [name, leaderboard(entries, profiles, name)])),
-    best: bestScores(providers, outlines),
+    about: aboutOf(results, isPublic),
+    findings: {
+      cautions: cautions(figures, entries, lacking),
+      leaders: outlines.flatMap(({ name }) => leaderFindings(figures, name)),
+      breaks: providers.flatMap((profile) =>
+        breakFinding(entries[profiles.indexOf(profile)] as Entry, profile, axesOf(outlines)),
+      ),
+    },
+    ...figures,
+    best: bestScores(figures, outlines),
     warnings: warningsOf(entries, providers, outlines, suites),
     suites: outlines,
   };

@@ -1,26 +1,28 @@
 import { CAUSES, type Cause, TIERS, type Tier } from '../core/grade.js';
-import { groupBy, sum } from '../core/groups.js';
+import { sum } from '../core/groups.js';
+import { type ErrorLine, errorLines } from './error-lines.js';
 import type { Result } from './input/result.js';
+import { type Spend, spendOf } from './spend.js';
 
 /** What happened to a provider's calls. Tiers, refusals and slips count answers; the rest count calls. */
-export interface Tally {
+export interface Tally extends Spend {
   calls: number;
   /** With the overflows. */
   errors: number;
   overflows: number;
   /** The commonest errors. */
-  errorMessages: { message: string; count: number }[];
+  errorMessages: ErrorLine[];
   cutOff: number;
   /** Whole replies with no readable answer at all. */
   unanswered: number;
+  /** Of those, the ones that were declined or filtered. */
+  declined: number;
   /** Calls whose own grade the run as a whole showed to be unfair. */
   overruled: number;
   tiers: Record<Tier, number>;
   refusals: Record<Cause, number>;
   slips: Record<string, number>;
   tokens: { prompt: number; reply: number };
-  /** In US dollars. Null when no call reported one. */
-  cost: number | null;
 }
 
 const zeros = <K extends string>(keys: readonly K[]): Record<K, number> =>
@@ -34,18 +36,17 @@ export function tally(results: readonly Result[], slipNames: readonly string[]):
     if (slip) slips[slip] = (slips[slip] ?? 0) + 1;
   }
   const failed = results.filter(({ grade }) => !grade);
-  const errorMessages = [...groupBy(failed, ({ error = '' }) => error.replace(/\s+/g, ' ').slice(0, 300))]
-    .map(([message, calls]) => ({ message, count: calls.length }))
-    .sort((a, b) => b.count - a.count)
-    .slice(0, 3);
   return {
     calls: results.length,
     errors: failed.length,
     overflows: results.filter(({ outcome }) => outcome === 'overflow').length,
-    errorMessages,
+    errorMessages: errorLines(failed.map(({ error = '' }) => error)),
     cutOff: results.filter(({ outcome }) => outcome === 'cut off').length,
     unanswered: results.filter(
       ({ outcome, grade }) => outcome === 'answered' && grade?.queries.every(({ cause }) => cause),
+    ).length,
+    declined: results.filter(
+      ({ outcome, grade }) => outcome === 'answered' && grade?.queries.every(({ cause }) => cause === 'declined'),
     ).length,
     overruled: results.filter(({ overruled }) => overruled).length,
     tiers,
@@ -55,6 +56,6 @@ export function tally(results: readonly Result[], slipNames: readonly string[]):
       prompt: sum(results, ({ promptTokens }) => promptTokens),
       reply: sum(results, ({ replyTokens }) => replyTokens),
     },
-    cost: results.some(({ cost }) => cost !== undefined) ? sum(results, ({ cost }) => cost ?? 0) : null,
+    ...spendOf(results),
   };
 }

@@ -2,7 +2,7 @@ import { STANDARD_VARIANT } from '../core/run.js';
 import type { Suite } from '../core/suite.js';
 import { fixed, listed, plural } from '../core/text.js';
 import { capAdvice, windowAdvice } from '../host/families.js';
-import { byProvider, type Entry, suiteRows } from './entries.js';
+import { byProvider, type Entry, runsIn, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import { formatLoad } from './formats/spans.js';
 import { isSearchRow } from './input/row-facts.js';
@@ -23,12 +23,21 @@ function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: 
       `The ${suite} scores cover ${covered} of its ${standard.length} standard tasks, so they do not compare with a full run.`,
     );
   }
+  const optIn = new Set(
+    entries.flatMap((entry) =>
+      entry.rows.filter(({ row }) => row.suite === suite && !run.has(row.task)).map(({ task }) => task),
+    ),
+  );
+  if (optIn.size > 0)
+    warnings.push(
+      `The ${suite} scores leave out the opt-in tasks, ${listed([...optIn])}. The curves and the table of tasks have them.`,
+    );
   const variants = new Set(rows.map(({ row }) => row.variant).filter((variant) => variant !== STANDARD_VARIANT));
   if (variants.size > 0) warnings.push(`Some ${suite} rows were made with other options: ${[...variants].join('; ')}.`);
   const all = new Set(rows.map(({ row }) => row.key)).size;
   if (rowSets.some((own) => own.length < all)) {
     warnings.push(
-      `Not every entry has a score on the same ${suite} rows. Neighbours are compared on the rows that they share.`,
+      `Not every entry has a score on the same ${suite} rows. Only those that have, within 5%, are ranked together.`,
     );
   }
   return warnings;
@@ -79,6 +88,9 @@ function runWarnings(entry: Entry, suites: readonly Suite[]): string[] {
   return [
     ...missingFrom(entry.run.results, suites).map((gap) => `${name}: the run lacks ${gap}.`),
     ...replayWarnings(entry),
+    ...(runsIn(entry) > 1
+      ? [`${name}: ${runsIn(entry)} runs are averaged. To see them apart, use report --history.`]
+      : []),
   ];
 }
 

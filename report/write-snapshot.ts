@@ -1,3 +1,4 @@
+import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
 import { type Output, openOutput, type Target } from '../core/output.js';
@@ -8,6 +9,7 @@ import type { Result } from './input/result.js';
 import { type RowFacts, sampleOf } from './input/row-facts.js';
 import { type Kind, SNAPSHOT_VERSION, type SnapshotCall, type SnapshotEntry } from './input/snapshot.js';
 import { missingFrom } from './missing-rows.js';
+import { isUnpriced, spendOf } from './spend.js';
 
 function kindOf(row: RowFacts): Kind {
   const { suite, protocol, variant, axis, stratum, unit, standard } = row;
@@ -64,8 +66,23 @@ export function snapshotText(entries: readonly Entry[], suites: readonly Suite[]
       throw new InputError(
         `The run of ${shownLabel({ label: run.label, simulated })} lacks ${missing.join(', and ')}. Name every file of a whole run, or add --allow-partial.`,
       );
-    const calls = own.flatMap(({ results }) => results).map((result) => callOf(result, kindAt(result.row)));
-    return { provider, prompt, simulated, missing, calls };
+    const results = own.flatMap((entry) => entry.results);
+    // With some prices lost to the cache, the rest would pass for the whole.
+    const isPriced = !results.some(isUnpriced);
+    const calls = results.map((result) => ({
+      ...callOf(result, kindAt(result.row)),
+      ...(!isPriced && { cost: undefined }),
+    }));
+    const times = [...groupBy(results, ({ row }) => row.suite)].map(([suite, each]) => [
+      suite,
+      spendOf(each).latencyMs ?? undefined,
+    ]);
+    const date =
+      results
+        .map(({ origin }) => origin?.date ?? '')
+        .sort()
+        .at(-1) || undefined;
+    return { provider, prompt, simulated, missing, date, latencyMs: Object.fromEntries(times), calls };
   });
   const blocks = stored.map(({ calls, ...head }) => `${JSON.stringify(head).slice(0, -1)},"calls":${lines(calls)}}`);
   const kindLines = lines([...kinds.keys()].map((kind) => JSON.parse(kind)));

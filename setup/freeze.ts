@@ -9,6 +9,7 @@ import { progress } from '../core/progress.js';
 import { type Row, textOfRow } from '../core/row.js';
 import { plural } from '../core/text.js';
 import { roughTokens } from '../core/tokens.js';
+import type { HostConfig } from '../host/config.js';
 import { isRow, rowsIn } from '../host/config-rows.js';
 import { enterConfig } from '../host/environment.js';
 
@@ -16,6 +17,7 @@ import { enterConfig } from '../host/environment.js';
 export interface ChosenRows {
   inputs: unknown[];
   build(): Promise<Row[]>;
+  host: HostConfig;
 }
 
 /** The rows of a config. `flags` are the row options that were typed, which it takes the place of. */
@@ -27,7 +29,7 @@ export async function configRows(path: string, flags: object): Promise<ChosenRow
     );
   const inputs = [resolve(path)];
   const config = await enterConfig(path);
-  return { inputs: [...inputs, ...config.tests], build: () => rowsIn(config) };
+  return { inputs: [...inputs, ...config.tests], build: () => rowsIn(config), host: config };
 }
 
 /** A file of rows that the user has added tests to is no longer ours. One that is too large to read was not edited. */

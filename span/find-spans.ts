@@ -11,7 +11,7 @@ import { openJournal } from '../host/journal.js';
 import { entryOf, type ProviderEntry } from '../host/provider-setup.js';
 import { openHost } from '../host/run-rows.js';
 import { shownLabel } from '../report/formats/labels.js';
-import { formatSearch } from '../report/formats/spans.js';
+import { formatSearch, searchMeaning } from '../report/formats/spans.js';
 import { settleOutcomes } from '../report/run-outcomes.js';
 import { searchOutcome } from '../report/search-outcome.js';
 import { useJournal } from './journaled-provider.js';
@@ -56,9 +56,11 @@ function resultLines(searches: ReadonlyMap<Target, Search>): string[] {
     const results = settled.filter(({ row }) => row.axis === axis.name);
     const failed = results.filter(({ outcome }) => outcome === 'error');
     const errors = failed.length > 0 ? `; ${plural(failed.length, 'error')}, the last: ${failed.at(-1)?.error}` : '';
+    const outcome = searchOutcome(results, axis.least);
     return [
-      `  ${formatSearch(axis, searchOutcome(results, axis.least))}`,
+      `  ${formatSearch(axis, outcome)}`,
       `    ${plural(trials.length, 'row')}, ${plural(tokens, 'token')}; ${ENDINGS[ending]}${errors}`,
+      ...searchMeaning(outcome).map((line) => `    ${line}`),
     ];
   });
 }

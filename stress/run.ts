@@ -70,7 +70,8 @@ async function resultSuites(path: string): Promise<Set<unknown>> {
   const suites = new Set<unknown>();
   try {
     for await (const value of jsonValues(path))
-      for (const result of promptfooResults(value, path)) suites.add(factsIn(valueAt(result, 'testCase.metadata'))?.suite);
+      for (const result of promptfooResults(value, path))
+        suites.add(factsIn(valueAt(result, 'testCase.metadata'))?.suite);
     return suites;
   } catch {
     return new Set();

@@ -66,8 +66,6 @@ const suite: Suite<OwnOptions, GeometryKey, GeometrySettings> = {
   audit: async () => (await import('./geometry/checks.js')).checks,
 
   grid: sizesGrid('Geometry tasks'),
-  about:
-    'Selective attention ignores noise, sustained attention follows a long chain, and shifting attention keeps up with transforms.',
   credit: 'ZelusBench, by Arsh Chawla',
 };
 

@@ -52,8 +52,6 @@ const suite: Suite<OwnOptions, TrackingKey, TrackingSettings> = {
   audit: async () => (await import('./tracking/checks.js')).checks,
 
   grid: sizesGrid('Tracking tasks'),
-  about:
-    'In tracking every answer is written in the prompt: lookalikes tests selective attention, links sustained attention, and moves and swaps shifting attention.',
 };
 
 export const tracking: LoadedSuite = {

@@ -1,10 +1,30 @@
 import type { Axis, Task } from '../../core/suite.js';
 
 export const GEOMETRY_AXES = {
-  selective: { unit: 'noise points', shortUnit: 'noise', least: 0, most: 4000, search: { start: 8, top: 1280 } },
+  selective: {
+    unit: 'noise points',
+    shortUnit: 'noise',
+    least: 0,
+    most: 4000,
+    search: { start: 8, top: 1280 },
+    about: 'Selective attention ignores noise.',
+  },
   // Much deeper, and rounding to two decimals alone could cost a flawless solver its EXACT.
-  sustained: { unit: 'depth', unitFirst: true, least: 3, most: 1024, search: { start: 4, top: 1024 } },
-  shifting: { unit: 'transforms', least: 0, most: 128, search: { start: 1, top: 128 } },
+  sustained: {
+    unit: 'depth',
+    unitFirst: true,
+    least: 3,
+    most: 1024,
+    search: { start: 4, top: 1024 },
+    about: 'Sustained attention follows a long chain.',
+  },
+  shifting: {
+    unit: 'transforms',
+    least: 0,
+    most: 128,
+    search: { start: 1, top: 128 },
+    about: 'Shifting attention keeps up with transforms.',
+  },
 } satisfies Record<string, Axis>;
 
 export type GeometryAxis = keyof typeof GEOMETRY_AXES;

@@ -1,11 +1,45 @@
 import type { Axis, Task } from '../../core/suite.js';
 
 export const TRACKING_AXES = {
-  lookalikes: { unit: 'other points', shortUnit: 'others', least: 0, most: 50_000, search: { start: 2, top: 50_000 } },
-  links: { unit: 'points in the chain', shortUnit: 'chain', least: 1, most: 2048, search: { start: 1, top: 2048 } },
-  moves: { unit: 'moves each', shortUnit: 'moves', least: 0, most: 10_000, search: { start: 1, top: 10_000 } },
-  swaps: { unit: 'swaps', least: 0, most: 10_000, search: { start: 2, top: 10_000 } },
-  length: { unit: 'filler tokens', shortUnit: 'tokens', least: 0, most: 1e6, search: { start: 250, top: 1e6 } },
+  lookalikes: {
+    unit: 'other points',
+    shortUnit: 'others',
+    least: 0,
+    most: 50_000,
+    search: { start: 2, top: 50_000 },
+    about: 'On lookalikes, a model finds one name among near ones.',
+  },
+  links: {
+    unit: 'points in the chain',
+    shortUnit: 'chain',
+    least: 1,
+    most: 2048,
+    search: { start: 1, top: 2048 },
+    about: 'On links, it follows a chain of points to a place.',
+  },
+  moves: {
+    unit: 'moves each',
+    shortUnit: 'moves',
+    least: 0,
+    most: 10_000,
+    search: { start: 1, top: 10_000 },
+    about: "On moves, it keeps a point's latest place.",
+  },
+  swaps: {
+    unit: 'swaps',
+    least: 0,
+    most: 10_000,
+    search: { start: 2, top: 10_000 },
+    about: 'On swaps, it follows a place from point to point.',
+  },
+  length: {
+    unit: 'filler tokens',
+    shortUnit: 'tokens',
+    least: 0,
+    most: 1e6,
+    search: { start: 250, top: 1e6 },
+    about: 'On length, it finds one line in neutral text.',
+  },
 } satisfies Record<string, Axis>;
 
 export type TrackingAxis = keyof typeof TRACKING_AXES;

@@ -1,10 +1,14 @@
+import { groupBy } from '../../core/groups.js';
 import { printable } from '../../core/text.js';
+import type { History, Series } from '../history.js';
 import type { Limit } from '../limit.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
 import type { SizedSpan } from '../span-tokens.js';
 import type { Estimate } from '../stats/estimate.js';
 import type { Crossing, Span } from '../stats/span.js';
+import { formatOptions, givenAway } from './about-section.js';
+import { seriesName } from './history-sections.js';
 
 type Field = string | number | boolean | null | undefined;
 
@@ -53,7 +57,7 @@ function records(profile: Profile): Field[][] {
     Object.entries(found).flatMap(([axis, { limit }]) =>
       limit ? [[kind, axis, limit.load, limit.cause, null, null, null]] : [],
     );
-  const { calls, errors, overflows, cutOff, cost } = profile;
+  const { calls, errors, overflows, cutOff, cost, unpriced, latencyMs } = profile;
   return [
     ...scores('suite', profile.suites),
     ...scores('axis', profile.axes),
@@ -69,7 +73,7 @@ function records(profile: Profile): Field[][] {
     ...counts('refusal', profile.refusals),
     ...counts('slip', profile.slips),
     ...counts('tokens', profile.tokens),
-    ...counts('calls', { calls, errors, cutOff, cost, overflows }),
+    ...counts('calls', { calls, errors, cutOff, cost, overflows, unpriced, latencyMs }),
     ...limits('limit', profile.curves),
     ...limits('search-limit', profile.searches),
     ...spanTokens('span', profile.curves),
@@ -89,10 +93,67 @@ function records(profile: Profile): Field[][] {
   ];
 }
 
-/** One figure a line, ready for a pivot table. */
-export function toCsv({ providers }: Report): string {
-  const lines = providers.flatMap((profile) =>
-    records(profile).map((record) => [profile.label, profile.simulated, ...record]),
+/** Words, as a kind, a name and a value. */
+const said = (kind: string, name: string, value: Field): Field[] => [kind, name, null, value, null, null, null];
+
+function aboutRecords(shown: Report | History): Field[][] {
+  const { date, version, options } = shown.about;
+  return [
+    ...Object.entries({ date, version, 'gives-away': givenAway(shown, false) }).map(([name, value]) =>
+      said('about', name, value),
+    ),
+    ...options.flatMap((each) => [
+      said('protocol', each.suite, each.protocol),
+      said('options', each.suite, formatOptions(each)),
+    ]),
+  ];
+}
+
+const csvOf = (lines: readonly Field[][]): string =>
+  `${[HEAD, ...lines].map((line) => line.map(field).join(',')).join('\n')}\n`;
+
+function standingRecords({ leaderboards, apart }: Report, label: string): Field[][] {
+  const isOwn = (each: { label: string }): boolean => each.label === label;
+  return [
+    ...Object.entries(leaderboards).flatMap(([suite, own]) =>
+      own.filter(isOwn).map(({ rank }) => said('rank', suite, rank)),
+    ),
+    ...Object.entries(apart).flatMap(([suite, own]) =>
+      own.filter(isOwn).map(({ reason }) => said('not-ranked', suite, reason)),
+    ),
+  ];
+}
+
+/** One figure a line, ready for a pivot table. Every line has an entry's label, so each entry repeats what the report says of itself. */
+export function toCsv(report: Report): string {
+  return csvOf(
+    report.providers.flatMap((profile) =>
+      [...records(profile), ...standingRecords(report, profile.label), ...aboutRecords(report)].map((record) => [
+        profile.label,
+        profile.simulated,
+        ...record,
+      ]),
+    ),
   );
-  return `${[HEAD, ...lines].map((line) => line.map(field).join(',')).join('\n')}\n`;
+}
+
+/** `load` holds the number of the run. */
+export function historyCsv(history: History): string {
+  const figures = (series: Series): Field[][] =>
+    series.points.flatMap(({ run, score, low, high, rows, change, mark }) => [
+      ['history', seriesName(series), run + 1, score, low, high, rows],
+      ...(change
+        ? [[mark ?? 'change', seriesName(series), run + 1, change.difference, change.low, change.high, change.rows]]
+        : []),
+    ]);
+  const runs = history.runs.map(({ name, date }, at) => ['run', name, at + 1, date, null, null, null]);
+  return csvOf(
+    [...groupBy(history.history, ({ label }) => label)].flatMap(([label, own]) =>
+      [...own.flatMap(figures), ...runs, ...aboutRecords(history)].map((record) => [
+        label,
+        own[0]?.simulated,
+        ...record,
+      ]),
+    ),
+  );
 }

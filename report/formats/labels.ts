@@ -1,5 +1,5 @@
 import type { Profile } from '../profile.js';
-import type { Report } from '../report.js';
+import type { Figures } from '../report.js';
 
 /** A baseline is never shown without saying so. */
 export function shownLabel({ label, simulated }: { label: string; simulated: boolean }): string {
@@ -8,6 +8,6 @@ export function shownLabel({ label, simulated }: { label: string; simulated: boo
 
 export const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
-export function nameOf(report: Report, label: string): string {
+export function nameOf(report: Figures, label: string): string {
   return shownLabel(report.providers.find((profile) => profile.label === label) as Profile);
 }

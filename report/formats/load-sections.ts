@@ -7,7 +7,7 @@ import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
 import { briefCell, filledRows, formatDifference, fullCell } from './estimates.js';
 import { shownLabel } from './labels.js';
-import { formatLeftOut, formatSearch, formatSpan, formatTokens } from './spans.js';
+import { formatLeftOut, formatSearch, formatSpan, formatTokens, searchMeaning } from './spans.js';
 
 export function loadSections({ providers, suites }: Report): Section[] {
   return axesOf(suites).map((axis) => {
@@ -103,7 +103,11 @@ export function searchSection({ providers, suites }: Report): Section {
   const notes = providers.flatMap((profile) =>
     axesOf(suites).flatMap((axis) => {
       const search = profile.searches[axis.name];
-      return search ? `${shownLabel(profile)}, ${formatSearch(axis, search)}` : [];
+      return search
+        ? [`${shownLabel(profile)}, ${formatSearch(axis, search).replace(/\.?$/, '.')}`, ...searchMeaning(search)].join(
+            ' ',
+          )
+        : [];
     }),
   );
   return { title: 'Span searches', notes };

@@ -1,18 +1,34 @@
+import type { Section } from '../../core/table.js';
 import { escaped, UNPRINTABLE } from '../../core/text.js';
+import type { History } from '../history.js';
 import type { Report } from '../report.js';
-import { toCsv } from './csv.js';
+import { aboutSection, givenAway } from './about-section.js';
+import { historyCsv, toCsv } from './csv.js';
+import { historyFindings, historyTables } from './history-sections.js';
 import { toMarkdown } from './markdown.js';
 import { reportSections } from './sections.js';
 import { toText } from './text.js';
 
+type Shown = Report | History;
+
+const sectionsOf = (shown: Shown): Section[] =>
+  'history' in shown ? [historyFindings(shown), ...historyTables(shown), aboutSection(shown)] : reportSections(shown);
+
+function toJson(shown: Shown): string {
+  const json = JSON.stringify({ ...shown, about: { ...shown.about, givesAway: givenAway(shown, true) } }, null, 2);
+  return `${json.replace(UNPRINTABLE, (found) => (found === '\n' ? found : escaped(found)))}\n`;
+}
+
 const RENDERERS = {
-  text: (report) => toText(reportSections(report)),
-  markdown: (report) => `## Attention report\n\n${toMarkdown(reportSections(report))}`,
-  json: (report) =>
-    `${JSON.stringify(report, null, 2).replace(UNPRINTABLE, (found) => (found === '\n' ? found : escaped(found)))}\n`,
-  csv: toCsv,
-  html: async (report) => (await import('./html/page.js')).toHtml(report),
-} satisfies Record<string, (report: Report) => string | Promise<string>>;
+  text: (shown) => toText(sectionsOf(shown)),
+  markdown: (shown) => `## Attention report\n\n${toMarkdown(sectionsOf(shown))}`,
+  json: toJson,
+  csv: (shown) => ('history' in shown ? historyCsv(shown) : toCsv(shown)),
+  html: async (shown) =>
+    'history' in shown
+      ? (await import('./html/history-page.js')).historyHtml(shown)
+      : (await import('./html/report-page.js')).toHtml(shown),
+} satisfies Record<string, (shown: Shown) => string | Promise<string>>;
 
 export type Format = keyof typeof RENDERERS;
 export const FORMATS = Object.keys(RENDERERS) as Format[];
@@ -23,6 +39,6 @@ export function formatOf(path = ''): Format {
   return FORMATS.find((format) => format === extension) ?? (extension === 'md' ? 'markdown' : 'text');
 }
 
-export async function render(report: Report, format: Format): Promise<string> {
-  return RENDERERS[format](report);
+export async function render(shown: Shown, format: Format): Promise<string> {
+  return RENDERERS[format](shown);
 }

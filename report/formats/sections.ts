@@ -1,7 +1,8 @@
 import { hasContent, type Section } from '../../core/table.js';
 import type { Report } from '../report.js';
+import { aboutSection } from './about-section.js';
 import { brokenSection, loadSections, positionSection, searchSection, spanSection } from './load-sections.js';
-import { leaderboardSections, profileSections } from './score-sections.js';
+import { leaderboardSections, overallSection, profileSections } from './score-sections.js';
 import { answerSection, callSection, slipSection } from './tally-sections.js';
 import { bestSection, taskSections } from './task-sections.js';
 
@@ -22,7 +23,10 @@ export function summarySections(report: Report): Section[] {
 }
 
 export function reportSections(report: Report): Section[] {
+  const { cautions, leaders, breaks } = report.findings;
   return [
+    { title: 'Findings', notes: [...cautions, ...leaders, ...breaks] },
+    overallSection(report),
     ...leaderboardSections(report),
     notes(report),
     ...profileSections(report),
@@ -36,5 +40,6 @@ export function reportSections(report: Report): Section[] {
     slipSection(report),
     callSection(report),
     bestSection(report),
+    aboutSection(report),
   ].filter(hasContent);
 }

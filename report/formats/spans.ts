@@ -42,18 +42,24 @@ export function formatTokens(span: SizedSpan | undefined, unit = ''): string {
 export const formatUnable = (axis: AxisOutline, { score, load }: Control): string =>
   `Unable to do the task: ${fixed(score)} even at ${formatLoad(load, axis)}`;
 
-/** "chain: 50% at depth 61 (48 to 77)", its tokens, and the limit that stopped the search, if any. */
+/** "chain: 50% at depth 61 (48 to 77)", and the limit that stopped the search, if any. */
 export function formatSearch(axis: AxisOutline, { spans, control, limit }: SearchOutcome): string {
   const half = spans.find(({ level }) => level === 0.5);
   let found = 'too few rows for a span';
-  if (control?.unable) found = `under 50% even at ${formatLoad(control.load, axis)}, so unable to do the task`;
+  if (control?.unable) found = `under 50% even at ${formatLoad(control.load, axis)}`;
   else if (half?.where === 'below') found = `under 50% even at ${formatLoad(half.load, axis)}`;
-  else if (half)
-    found = `50% ${half.where === 'at' ? 'at ' : ''}${formatSpan(half, axis)}, or ${formatTokens(half, ' prompt tokens')}`;
+  else if (half) found = `50% ${half.where === 'at' ? 'at ' : ''}${formatSpan(half, axis)}`;
   return `${axis.name}: ${found}${limit ? `; ${formatLimit(axis, limit)}, not by attention. ${limit.advice}.` : ''}`;
 }
 
-function formatLimit(axis: AxisOutline, { cause, load }: Limit): string {
+/** What a search's line means: the span in tokens, or that the model failed the control. */
+export function searchMeaning({ spans, control }: SearchOutcome): string[] {
+  if (control?.unable) return ['It is unable to do the task, so this says nothing about its attention.'];
+  const half = spans.find(({ level }) => level === 0.5);
+  return half?.tokens.at ? [`That is ${formatTokens(half, ' prompt tokens')}.`] : [];
+}
+
+export function formatLimit(axis: AxisOutline, { cause, load }: Limit): string {
   return `limited by ${cause} from ${formatLoad(load, axis)}`;
 }
 

@@ -5,6 +5,7 @@ import { ABSENT } from '../../core/table.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
 import { shownLabel } from './labels.js';
+import { formatCost } from './spend.js';
 
 const count = (value: number): string => value.toLocaleString('en');
 
@@ -46,7 +47,7 @@ export function callSection({ providers }: Report): Section {
     shownLabel(profile),
     ...[profile.calls, profile.errors, profile.overflows, profile.cutOff].map(count),
     ...[profile.tokens.prompt, profile.tokens.reply].map((tokens) => (tokens > 0 ? count(tokens) : ABSENT)),
-    profile.cost === null ? ABSENT : `$${profile.cost.toFixed(profile.cost < 1 ? 4 : 2)}`,
+    formatCost(profile),
   ]);
   return {
     title: 'Calls',

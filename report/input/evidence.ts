@@ -2,10 +2,16 @@ import type { Result } from './result.js';
 import { isSearchRow } from './row-facts.js';
 
 export const MISSES_SHOWN = 5;
+export const EXAMPLES_SHOWN = 2;
+
+export const lightestFirst = (a: Result, b: Result): number =>
+  a.row.load - b.row.load || (a.row.id < b.row.id ? -1 : 1);
+
+export const slipsIn = ({ grade }: Result): string[] => grade?.queries.flatMap(({ slip }) => slip ?? []) ?? [];
 
 /** The lowest score first, and then the lightest row: failing an easy one says the most. */
 export function worstFirst(a: Result, b: Result): number {
-  return (a.grade?.score ?? 0) - (b.grade?.score ?? 0) || a.row.load - b.row.load || (a.row.id < b.row.id ? -1 : 1);
+  return (a.grade?.score ?? 0) - (b.grade?.score ?? 0) || lightestFirst(a, b);
 }
 
 /** A user's own test can pass with less than a full score. */
@@ -20,30 +26,40 @@ function lightestFailureKeeper(): (result: Result) => void {
     if (row.load === 0) return;
     const key = JSON.stringify([provider, prompt, column, row.cluster, row.variant]);
     const kept = lightest.get(key);
-    const isLighter = !kept || (row.load - kept.row.load || (row.id < kept.row.id ? -1 : 1)) < 0;
+    const isLighter = !kept || lightestFirst(result, kept) < 0;
     const dropped =
       outcome === 'answered' && !isFlawless(result) && isLighter ? lightest.set(key, result) && kept : result;
     if (dropped) dropped.said = undefined;
   };
 }
 
-/** Returns a function that takes each result in turn, and lets only the worst keep their text. */
-export function worstEvidenceKeeper(): (result: Result) => Result {
-  const worst = new Map<string, Result[]>();
+/** Returns a function that takes each result in turn. Only the worst, and a few for each slip, keep their text. */
+export function evidenceKeeper(): (result: Result) => Result {
+  const lists = new Map<string, Result[]>();
+  const holders = new Map<Result, number>();
+  const release = (result: Result): void => {
+    const left = (holders.get(result) ?? 0) - 1;
+    if (left > 0) holders.set(result, left);
+    else if (holders.delete(result)) result.evidence = undefined;
+  };
+  const offer = (result: Result, key: string, order: typeof worstFirst, room: number): void => {
+    const kept = lists.get(key) ?? [];
+    if (kept.some((other) => other.row.id === result.row.id && other.grade?.score === result.grade?.score)) return;
+    lists.set(key, kept).get(key)?.push(result);
+    holders.set(result, (holders.get(result) ?? 0) + 1);
+    kept.sort(order).splice(room).forEach(release);
+  };
   const keepSaid = lightestFailureKeeper();
+
   return (result) => {
     if (result.said) keepSaid(result);
-    if (!result.grade || isFlawless(result) || isSearchRow(result.row)) result.evidence = undefined;
+    if (!result.grade || isFlawless(result)) result.evidence = undefined;
     if (!result.evidence) return result;
     const key = JSON.stringify([result.provider, result.prompt, result.column, result.row.suite, result.row.variant]);
-    const kept = worst.get(key) ?? [];
-    worst.set(key, kept);
-    if (kept.some((other) => other.row.id === result.row.id && other.grade?.score === result.grade?.score)) {
-      result.evidence = undefined;
-      return result;
-    }
-    kept.push(result);
-    for (const dropped of kept.sort(worstFirst).splice(MISSES_SHOWN)) dropped.evidence = undefined;
+    holders.set(result, 1);
+    if (!isSearchRow(result.row)) offer(result, key, worstFirst, MISSES_SHOWN);
+    for (const slip of slipsIn(result)) offer(result, key + slip, lightestFirst, EXAMPLES_SHOWN);
+    release(result);
     return result;
   };
 }

@@ -13,9 +13,9 @@ function plannedIn(tests: unknown, suites: readonly Suite[]): NonNullable<Origin
   });
 }
 
-/** Tells a run's results which of its config's suites or rows no provider ran, under any prompt. */
-export function noteUnrun(results: readonly Result[], tests: unknown, suites: readonly Suite[]): void {
+/** Tells a run's results which of its config's suites or rows no provider ran, under any prompt, and when it was. */
+export function noteUnrun(results: readonly Result[], tests: unknown, suites: readonly Suite[], date?: string): void {
   const seen = new Set(results.flatMap(({ row }) => [row.id, row.suite]));
-  const origin = { unrun: plannedIn(tests, suites).filter(({ suite, id = suite }) => !seen.has(id)) };
+  const origin = { date, unrun: plannedIn(tests, suites).filter(({ suite, id = suite }) => !seen.has(id)) };
   for (const result of results) result.origin ??= origin;
 }

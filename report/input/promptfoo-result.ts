@@ -61,6 +61,7 @@ const gradeSchema = z.object({
       key: z.union([z.array(z.number()), z.number(), z.string()]),
       cause: z.enum(CAUSES).optional(),
       slip: z.string().optional(),
+      slipText: z.string().optional(),
       position: z.enum(POSITIONS).optional(),
     }),
   ),
@@ -200,6 +201,7 @@ function convert(
     line: count(raw.testIdx),
     simulated: metadata?.simulated === true,
     row,
+    latencyMs: typeof raw.latencyMs === 'number' ? raw.latencyMs : undefined,
     said: row.sourceTest === undefined ? undefined : saidIn(raw, call),
     ...callFacts(call, graded()),
   };

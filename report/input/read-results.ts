@@ -6,11 +6,11 @@ import { clearStatus, progress } from '../../core/progress.js';
 import { valueAt } from '../../host/records.js';
 import { withLatestEval } from '../../host/stored-eval.js';
 import { joinColumns, setupsOf } from './columns.js';
-import { worstEvidenceKeeper } from './evidence.js';
+import { evidenceKeeper } from './evidence.js';
 import { jsonValues } from './json-file.js';
 import { noteUnrun } from './planned.js';
 import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
-import type { Result } from './result.js';
+import { asDate, type Result } from './result.js';
 import { fromSnapshot, isSnapshot } from './snapshot.js';
 
 export interface Readers extends ReadOptions {
@@ -49,6 +49,7 @@ async function readOne(path: string, source: string, options: Readers, keepWorst
   let others = 0;
   let providers: unknown;
   let tests: unknown;
+  let date: string | undefined;
   for await (const value of jsonValues(path)) {
     const foreign = isSnapshot(value)
       ? fromSnapshot(value, source, options.rescore)
@@ -60,6 +61,7 @@ async function readOne(path: string, source: string, options: Readers, keepWorst
     providers = valueAt(value, 'config.providers');
     const setups = providers ? setupsOf(providers) : undefined;
     tests = valueAt(value, 'config.tests');
+    date = asDate(valueAt(value, 'results.timestamp'));
     for (const raw of promptfooResults(value, source)) {
       const result = fromPromptfoo(raw, source, { ...options, setups });
       if (result) results.push(keepWorst(result));
@@ -69,7 +71,7 @@ async function readOne(path: string, source: string, options: Readers, keepWorst
   }
   clearStatus();
   joinColumns(results, providers);
-  if (tests) noteUnrun(results, tests, options.suites);
+  if (tests || date) noteUnrun(results, tests, options.suites, date);
   if (results.length > 0) return results;
   const held = others > 0 ? `${others} results, but none for an attention row` : 'no results';
   throw new InputError(`${source} holds ${held}. Check the config's tests and any --filter option.`);
@@ -88,7 +90,7 @@ async function filesAt(path: string): Promise<string[]> {
 
 /** The attention results in files and folders, or in promptfoo's latest eval if none is named. */
 export async function readResults(paths: readonly string[], options: Readers): Promise<Result[]> {
-  const keepWorst = worstEvidenceKeeper();
+  const keepWorst = evidenceKeeper();
   if (paths.length === 0) return withLatestEval((path) => readOne(path, "promptfoo's latest eval", options, keepWorst));
   const lists: Result[][] = [];
   for (const path of paths) {

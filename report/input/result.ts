@@ -44,6 +44,8 @@ export interface Origin {
   unrun?: readonly { suite: string; id?: string }[];
   /** What the run lacks, in words, where the file itself knows. */
   missing?: readonly string[];
+  /** When it was run, in ISO form. */
+  date?: string | undefined;
   /** Its outcomes were weighed against the run before they were stored. */
   isSettled?: boolean;
 }
@@ -86,7 +88,8 @@ export interface Result {
   replyTokens: number;
   /** In US dollars, if the provider reported it. */
   cost: number | undefined;
-  evidence?: (() => Evidence) | undefined;
+  latencyMs?: number | undefined;
+  evidence?: ((slip?: string) => Evidence) | undefined;
   said?: Said | undefined;
 }
 
@@ -126,8 +129,13 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
     cached: response.cached === true,
     promptTokens: usage.prompt,
     guessedTokens: usage.prompt > 0 ? 0 : tokens || sampledTokens(row),
-    replyTokens: usage.completion,
+    // Google counts thinking beside the reply, which its total shows.
+    replyTokens:
+      usage.completion + (usage.total >= usage.prompt + usage.completion + usage.reasoning ? usage.reasoning : 0),
     cost: typeof response.cost === 'number' ? response.cost : undefined,
     evidence: grade && evidenceOf.bind(undefined, row, text, grade),
   };
 }
+
+export const asDate = (value: unknown): string | undefined =>
+  typeof value === 'string' && !Number.isNaN(Date.parse(value)) ? new Date(value).toISOString() : undefined;

@@ -6,7 +6,7 @@ import { InputError } from '../../core/input-error.js';
 import { POSITIONS } from '../../core/positions.js';
 import { OUTCOMES } from '../../host/outcome.js';
 import { isRecord } from '../../host/records.js';
-import { NO_CLUES, type Result } from './result.js';
+import { asDate, NO_CLUES, type Result } from './result.js';
 import { rowFacts } from './row-facts.js';
 
 export const SNAPSHOT_VERSION = 1;
@@ -52,6 +52,9 @@ const entrySchema = z.object({
   prompt: z.string(),
   simulated: z.boolean(),
   missing: z.array(z.string()),
+  date: z.string().optional(),
+  /** The median of each suite. A call's own would change every line at every run. */
+  latencyMs: z.record(z.string(), z.number()).optional(),
   calls: z.array(callSchema),
 });
 
@@ -73,8 +76,8 @@ function queryOf(answer: string, at: number): NonNullable<Result['grade']>['quer
 
 function resultsOf({ kinds, entries }: z.output<typeof schema>, source: string): Result[] {
   const file = digest(entries);
-  return entries.flatMap(({ provider, prompt, simulated, missing, calls }) => {
-    const origin = { missing, isSettled: true };
+  return entries.flatMap(({ provider, prompt, simulated, missing, date, latencyMs, calls }) => {
+    const origin = { missing, date: asDate(date), isSettled: true };
     return calls.map(
       ({ id, kind, outcome, score, parts, spanValue, answers, positions, size, tokens, cost }, line): Result => {
         const { independent, ownTests, batch: seed, standard, ...facts } = kinds[kind] as Kind;
@@ -88,7 +91,7 @@ function resultsOf({ kinds, entries }: z.output<typeof schema>, source: string):
         const call = { callId: `${file} ${line}`, cached: false, promptTokens, guessedTokens: size, replyTokens, cost };
         const error = grade ? undefined : 'A snapshot keeps no error text.';
         const place = { source, origin, provider, providerId: provider, prompt, column: 0, line, simulated };
-        return { ...place, ...call, row, outcome, grade, error, clues: NO_CLUES };
+        return { ...place, ...call, row, outcome, grade, error, latencyMs: latencyMs?.[row.suite], clues: NO_CLUES };
       },
     );
   });

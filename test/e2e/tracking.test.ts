@@ -33,7 +33,7 @@ describe('a project that init set up', () => {
   test('finds a span, in tokens too', async () => {
     const { code, stdout } = await folder.cli('span', ...SUITE, '--axis', 'lookalikes', '--budget', '200k');
     const [, low, high] =
-      /forgetful.*\n +lookalikes: 50% at [\d.]+ other points \(([\d.]+) to ([\d.]+)\), or about [\d,]+ prompt tokens/.exec(
+      /forgetful.*\n +lookalikes: 50% at [\d.]+ other points \(([\d.]+) to ([\d.]+)\)\n.*\n +That is about [\d,]+ prompt tokens/.exec(
         stdout,
       );
     // It loses its place at one line in 50, so half of its answers last 34 lines. Five of those are not other points.

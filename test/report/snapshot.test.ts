@@ -31,7 +31,8 @@ test('a snapshot of a default run is under 50 KB, with a row a line and nothing 
 });
 
 test('it gives the figures of its run, and a snapshot of it is the same but for the name of its seed', async () => {
-  const figures = (all) => reportOn(all).providers.map(({ misses: _misses, errorMessages: _errors, ...rest }) => rest);
+  const figures = (all) =>
+    reportOn(all).providers.map(({ misses: _misses, examples: _examples, errorMessages: _errors, ...rest }) => rest);
   const again = await opened('baseline.json', TEXT);
   expect(figures(again)).toEqual(figures(entries(RESULTS)));
   const bare = (text) => text.replace(/"batch":"\w+"/g, '');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { scoringRunner, simulatedRunner, targetFor } from '../../bench/simulated-model.js';
-import { formatSearch } from '../../report/formats/spans.js';
+import { formatSearch, searchMeaning } from '../../report/formats/spans.js';
 import { halfSpan, search } from '../../span/search.js';
 
 const { axis: AXIS, range } = targetFor('sustained');
@@ -63,6 +63,14 @@ test.each([
     ),
   );
   expect(formatSearch(AXIS, outcome)).toMatch(line);
+});
+
+test('only a model that fails the lightest load is called unable', async () => {
+  const meaning = async (chance) => searchMeaning((await search(GOAL, model(chance))).outcome).join();
+  expect([await meaning(() => 0), await meaning((load) => Number(load === 3))]).toEqual([
+    expect.stringContaining('unable to do the task'),
+    '',
+  ]);
 });
 
 test('a provider that only fails ends the search at once', async () => {

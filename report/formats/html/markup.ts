@@ -18,3 +18,16 @@ export function html(fixed: TemplateStringsArray, ...contents: Content[]): Marku
 }
 
 export const percent = (share: number): string => `${+(100 * share).toFixed(1)}%`;
+
+export const NOTHING = html``;
+export const isEmpty = ({ markup }: Markup): boolean => markup === '';
+
+export const list = (items: readonly string[]): Markup =>
+  items.length > 0 ? html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>` : NOTHING;
+
+/** A folded card shows only its title until it is opened, or printed. */
+export function card(title: string, body: Markup | readonly Markup[], isFolded = false): Markup {
+  return isFolded
+    ? html`<details class="card"><summary>${title}</summary>${body}</details>\n`
+    : html`<section class="card"><h3>${title}</h3>${body}</section>\n`;
+}

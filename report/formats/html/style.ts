@@ -2,9 +2,9 @@ import { html } from './markup.js';
 
 /** One hue throughout, and a number beside every colour, so nothing rests on telling colours apart. */
 export const STYLE = html`<style>
-:root { color-scheme: light dark; --page: #f7f7f4; --card: #fff; --ink: #181c22; --soft: #555e6b; --rule: #dcdfe3; --mark: #1b5fb0; --heat: #8dbbf0; --other: #c9ced6; }
-@media (prefers-color-scheme: dark) {
-  :root { --page: #101318; --card: #191d24; --ink: #eef1f5; --soft: #a5aebb; --rule: #313843; --mark: #7db7ff; --heat: #24589b; --other: #414a58; }
+:root { color-scheme: light dark; --page: #f7f7f4; --card: #fff; --ink: #181c22; --soft: #555e6b; --rule: #dcdfe3; --mark: #1b5fb0; --heat: #8dbbf0; --other: #b9c0ca; --warn: #b4530a; --marked: #ffe9b3; }
+@media screen and (prefers-color-scheme: dark) {
+  :root { --page: #101318; --card: #191d24; --ink: #eef1f5; --soft: #a5aebb; --rule: #313843; --mark: #7db7ff; --heat: #24589b; --other: #4c5666; --warn: #f2a65a; --marked: #4d3a10; }
 }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
@@ -17,28 +17,37 @@ small { color: var(--soft); font-size: .78rem; }
 ul { margin: 0; padding-left: 20px; }
 .card { background: var(--card); border: 1px solid var(--rule); border-radius: 10px; padding: 16px; margin-bottom: 14px; min-width: 0; }
 .card ul { color: var(--soft); font-size: .88rem; }
-.notice { border-left: 4px solid var(--mark); }
-.notice ul { color: var(--ink); }
-.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 440px), 1fr)); gap: 0 14px; }
-.tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 320px), 1fr)); gap: 0 14px; }
-.standing { display: grid; grid-template-columns: 1.8em 1fr auto; gap: 0 8px; padding: 7px 0; border-top: 1px solid var(--rule); }
-.standing > .track, .standing > small { grid-column: 2 / 4; }
+.notice { border-left: 4px solid var(--warn); }
+.findings { border-left: 4px solid var(--mark); }
+.card.notice ul, .card.findings ul { color: var(--ink); font-size: 1rem; }
+.findings li, .notice li { margin: 4px 0; }
+.findings details { border: 0; }
+a { color: var(--mark); }
+nav { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 18px; }
+nav a { padding: 5px 12px; border: 1px solid var(--rule); border-radius: 16px; background: var(--card); text-decoration: none; font-size: .88rem; }
+h2 a { float: right; font-size: .8rem; font-weight: 400; letter-spacing: 0; }
+h2 + div { margin-top: 10px; }
+.columns { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 440px), 1fr)); gap: 0 14px; align-items: start; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 320px), 1fr)); gap: 0 14px; align-items: start; }
+.tiles > :has([open]) { grid-column: 1 / -1; }
+.standing { display: grid; grid-template-columns: 1.8em 1fr auto; gap: 0 8px; padding: 4px 0; border-top: 1px solid var(--rule); break-inside: avoid; }
+.standing > .track { grid-column: 2 / 4; }
 .standing > :first-child { color: var(--soft); }
-.track { position: relative; height: 16px; margin: 0 6px; background: linear-gradient(var(--rule), var(--rule)) center / 100% 2px no-repeat; }
-.track i { position: absolute; top: 4px; height: 8px; border-radius: 4px; background: var(--heat); }
-.track b { position: absolute; top: 2px; width: 12px; height: 12px; margin-left: -6px; border-radius: 50%; background: var(--mark); }
+.track { position: relative; height: 14px; margin: 0 6px; }
+.track::before { content: ""; position: absolute; inset: 6px 0 auto; border-top: 2px solid var(--rule); }
+.track i { position: absolute; top: 3px; border-top: 8px solid var(--heat); }
+.track b { position: absolute; top: 1px; margin-left: -6px; border: 6px solid var(--mark); border-radius: 50%; }
 .ends { display: flex; justify-content: space-between; padding-left: calc(1.8em + 12px); }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; font-size: .88rem; overflow-wrap: normal; }
 th, td { padding: 5px 8px; text-align: left; border-top: 1px solid var(--rule); }
 thead th { border: 0; color: var(--soft); font-size: .8rem; vertical-align: bottom; }
-tbody th { font-weight: 600; vertical-align: top; }
-tbody th.name { min-width: 7em; overflow-wrap: anywhere; }
+tbody th { min-width: 7em; font-weight: 600; vertical-align: top; overflow-wrap: anywhere; }
 .heat { text-align: center; white-space: nowrap; }
 td.heat { border: 2px solid var(--card); background: color-mix(in oklab, var(--heat) var(--share), var(--card)); }
 td.heat small { display: block; color: inherit; font-size: .72rem; line-height: 1.2; }
 .charts { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 12px; }
-figure { margin: 0; }
+figure { margin: 0; break-inside: avoid; }
 figcaption { font-size: .88rem; font-weight: 600; }
 figure small { display: block; }
 svg { display: block; width: 100%; height: auto; }
@@ -51,9 +60,19 @@ svg .line { stroke: var(--mark); stroke-width: 2; }
 svg .whisker { stroke: var(--heat); stroke-width: 6; stroke-linecap: round; }
 svg text.word { font-size: 12px; }
 svg circle { fill: var(--mark); }
-.slip { display: grid; grid-template-columns: 12em 1fr 3em; gap: 8px; align-items: center; font-size: .88rem; }
-.slip i { height: 10px; min-width: 2px; border-radius: 2px; background: var(--mark); }
+svg .hollow { fill: var(--card); stroke: var(--mark); stroke-width: 1.5; }
+svg text.change { fill: var(--warn); font-size: 14px; }
+.slip { display: grid; grid-template-columns: 12em 1fr 3em; gap: 8px; align-items: center; padding: 2px 0; font-size: .88rem; }
+.slip i { min-width: 2px; border-top: 10px solid var(--mark); }
 .slip > :last-child { text-align: right; }
+summary.slip > :first-child { color: var(--mark); text-decoration: underline; }
+details.examples { border: 0; padding: 0; }
+article { margin: 8px 0 16px; padding-left: 12px; border-left: 2px solid var(--rule); }
+.lines { padding: 8px 10px; border-radius: 6px; background: var(--page); font: .8rem/1.5 ui-monospace, monospace; }
+.lines div { display: grid; grid-template-columns: 3.6em 1fr; gap: 10px; }
+.lines span { text-align: right; color: var(--soft); }
+.lines code { font: inherit; }
+mark { padding-left: 4px; margin-left: -7px; border-left: 3px solid var(--warn); background: var(--marked); color: inherit; font-weight: 700; }
 details { border-top: 1px solid var(--rule); padding: 7px 0; }
 details.card { padding: 12px 16px; }
 summary { cursor: pointer; }
@@ -62,12 +81,36 @@ details.card[open] > summary { margin-bottom: 8px; }
 h4 { margin: 10px 0 2px; font-size: .8rem; color: var(--soft); }
 pre { margin: 0; padding: 10px; max-height: 22em; overflow: auto; white-space: pre-wrap; font-size: .8rem; background: var(--page); border-radius: 6px; }
 footer { margin-top: 36px; font-size: .85rem; }
-@media (max-width: 760px) {
+@media screen and (max-width: 760px) {
   .charts { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   svg text { font-size: 15px; }
   .card { padding: 12px; }
   table { font-size: .76rem; }
   th, td { padding: 4px 3px; }
   td.heat small { font-size: .62rem; }
+  svg.spend text { font-size: 14px; }
+  .wide thead { display: none; }
+  .wide, .wide tbody { display: block; }
+  .wide tr { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); border-top: 1px solid var(--rule); }
+  .wide th { grid-column: 1 / -1; border: 0; font-size: .9rem; }
+  .wide td { border-top-color: transparent; text-align: center; overflow-wrap: anywhere; }
+  .wide td::before { content: attr(data-head); display: block; font-size: .62rem; opacity: .75; }
+}
+@media print {
+  :root { color-scheme: light; --page: #fff; }
+  body { font-size: 11px; }
+  html { font-size: 11px; }
+  main { padding: 0; }
+  nav, h2 a, .long, .miss:nth-of-type(n + 3) { display: none; }
+  h2, h2 + p, h3, summary { break-after: avoid; }
+  tr, .miss, .tiles > *, .columns > section { break-inside: avoid; }
+  details:not(.examples)::details-content { content-visibility: visible; }
+  summary { list-style: none; }
+  summary.slip > :first-child { color: inherit; text-decoration: none; }
+  .test .long:not(:last-child) { display: block; }
+  .miss summary small { display: none; }
+  .columns { grid-template-columns: 1fr 1fr; }
+  .scroll { overflow: visible; }
+  pre { max-height: none; padding: 0; }
 }
 </style>`;

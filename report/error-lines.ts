@@ -1,0 +1,38 @@
+import { groupBy } from '../core/groups.js';
+import { excerpt } from '../core/text.js';
+
+export interface ErrorLine {
+  message: string;
+  count: number;
+}
+
+const MOST_LINES = 3;
+const LONGEST = 300;
+/** A count, a time or a request's id. */
+const VARYING = /\b[\w-]*\d(?:[\w-]|[.,](?=\d))*/g;
+
+/** A service's own words, without the JSON around them. */
+function plain(error: string): string {
+  const [, before = '', quoted] = /^([^{]*)\{[\s\S]*?"(?:message|error|detail)": ?"((?:[^"\\]|\\.)+)/.exec(error) ?? [];
+  const words = quoted?.replace(/\\(.)/g, (_, letter: string) => ('nrt'.includes(letter) ? ' ' : letter));
+  return excerpt(words ? `${before.trim().replace(/(?<=[^:])$/, ':')} ${words}` : error, LONGEST);
+}
+
+/** The commonest errors, and then the rest as one. Those that differ only in their numbers are one, with N for each. */
+export function errorLines(errors: readonly string[]): ErrorLine[] {
+  const lines = [...groupBy(errors.map(plain), (message) => message.replace(VARYING, 'N')).values()]
+    .map((own) => {
+      const numbers = own.map((message) => message.match(VARYING) ?? []);
+      let at = -1;
+      const shared = (number: string): string => {
+        at++;
+        return numbers.every((each) => each[at] === number) ? number : 'N';
+      };
+      return { message: (own[0] as string).replace(VARYING, shared), count: own.length };
+    })
+    .sort((a, b) => b.count - a.count);
+  const rest = lines.slice(MOST_LINES).reduce((total, { count }) => total + count, 0);
+  return lines.length > MOST_LINES + 1
+    ? [...lines.slice(0, MOST_LINES), { message: 'Other messages.', count: rest }]
+    : lines;
+}

@@ -1,0 +1,82 @@
+// What would mislead a reader who took the scores as they stand. Each kind is one sentence, however many entries it holds for.
+import { groupBy } from '../../core/groups.js';
+import { listed, plural } from '../../core/text.js';
+import { type Entry, runsIn } from '../entries.js';
+import { nameOf, shownLabel } from '../formats/labels.js';
+import { isSearchRow } from '../input/row-facts.js';
+import type { Profile } from '../profile.js';
+import type { Figures } from '../report.js';
+
+/** From this share of its calls, a fault moves an entry's score. */
+const MANY = 0.05;
+
+const unableOn = ({ curves, searches }: Profile): string[] =>
+  Object.keys({ ...curves, ...searches }).filter((axis) => (curves[axis]?.control ?? searches[axis]?.control)?.unable);
+
+export function cautions(figures: Figures, entries: readonly Entry[], lacking: readonly string[]): string[] {
+  const { providers, apart } = figures;
+  const entryOf = ({ label }: Profile): Entry => entries.find((entry) => entry.label === label) as Entry;
+  /** `detailOf` is true, or words to put after the name, for an entry that it holds for. */
+  const caution = (detailOf: (profile: Profile) => string | boolean, sentence: (names: string) => string): string[] => {
+    const names = providers.flatMap((profile) => {
+      const detail = detailOf(profile);
+      return detail ? `${shownLabel(profile)}${detail === true ? '' : ` (${detail})`}` : [];
+    });
+    return names.length > 0 ? [sentence(listed(names))] : [];
+  };
+  const many = (count: number, { calls }: Profile): string | false => count > MANY * calls && `${count} of ${calls}`;
+  const allFailed = ({ errors, calls }: Profile): boolean => errors === calls;
+  const isSearch = (profile: Profile): boolean => entryOf(profile).results.every(({ row }) => isSearchRow(row));
+  const isReplay = (profile: Profile): boolean =>
+    !isSearch(profile) &&
+    !allFailed(profile) &&
+    entryOf(profile).results.every(({ grade, cached }) => cached || !grade);
+  const unranked = Object.entries(apart).flatMap(([suite, own]) => own.map((each) => ({ suite, ...each })));
+  const failed = providers.filter(allFailed).map(({ label }) => label);
+
+  return [
+    ...caution(
+      allFailed,
+      (names) => `Every call failed for ${names}, so there is no score. The notes have the errors.`,
+    ),
+    ...caution(
+      (each) => !allFailed(each) && !isSearch(each) && many(each.errors, each),
+      (names) => `Calls failed or overflowed for ${names}. Scores leave those rows out, and may be too high.`,
+    ),
+    ...caution(
+      (each) => lacking.includes(each.label),
+      (names) => `The run is unfinished for ${names}.`,
+    ),
+    ...[
+      ...groupBy(
+        unranked.filter(({ label }) => !failed.includes(label)),
+        ({ label, reason }) => `${label}\n${reason}`,
+      ).values(),
+    ].map(
+      (own) =>
+        `${nameOf(figures, own[0]?.label ?? '')} is not ranked on ${listed(own.map(({ suite }) => suite))}: ${own[0]?.reason}.`,
+    ),
+    ...caution(
+      (each) => !isSearch(each) && many(each.cutOff, each),
+      (names) => `Replies were cut off for ${names}. They lower a score, and say nothing about attention.`,
+    ),
+    ...caution(
+      (each) => many(each.declined, each),
+      (names) => `Replies were declined or filtered for ${names}. They score 0, and say little about attention.`,
+    ),
+    ...caution(
+      (each) => many(each.unanswered - each.declined, each),
+      (names) => `Replies had no readable answer for ${names}. They score 0, and may say little about attention.`,
+    ),
+    ...caution(
+      (each) => listed(unableOn(each)),
+      (names) => `Unable to do the task even at its lightest load, and so not shown to be inattentive: ${names}.`,
+    ),
+    ...caution(
+      (each) => runsIn(entryOf(each)) > 1 && plural(runsIn(entryOf(each)), 'run'),
+      (names) => `Several runs are averaged for ${names}. To see them apart, use --history.`,
+    ),
+    ...caution(isReplay, (names) => `Every reply came from promptfoo's cache for ${names}, so no model was called.`),
+    ...(providers.some(({ simulated }) => simulated) ? ['Entries marked "simulated" are scripts, not models.'] : []),
+  ];
+}

@@ -1,0 +1,67 @@
+// Who leads a suite, who may be as good, and which of those to prefer.
+import { fixed, listed } from '../../core/text.js';
+import { formatEstimate } from '../formats/estimates.js';
+import { nameOf } from '../formats/labels.js';
+import { formatDollars, formatTime } from '../formats/spend.js';
+import type { Figures } from '../report.js';
+import type { Standing } from '../standings.js';
+
+interface Measure {
+  word: string;
+  of(standing: Standing): number | null;
+  /** Smaller gaps are noise, or too small to choose by. */
+  isGap(least: number, most: number): boolean;
+  format(least: number, most: number): string;
+}
+
+const MEASURES: readonly Measure[] = [
+  {
+    word: 'cheapest',
+    of: ({ cost }) => cost,
+    isGap: (least, most) => most > 1.05 * least,
+    format: (least, most) => `${formatDollars(least)} a run, against up to ${formatDollars(most)}`,
+  },
+  {
+    word: 'fastest',
+    of: ({ latencyMs }) => latencyMs,
+    isGap: (least, most) => most > 1.1 * least + 20,
+    format: (least, most) => `${formatTime(least)} a call, against up to ${formatTime(most)}`,
+  },
+];
+
+function choice(figures: Figures, group: readonly Standing[]): string[] {
+  const clauses = MEASURES.flatMap(({ word, of, isGap, format }) => {
+    const known = group.filter((each) => of(each) !== null).sort((a, b) => (of(a) as number) - (of(b) as number));
+    const [best, worst] = [known[0], known.at(-1)];
+    if (!best || !worst || !isGap(of(best) as number, of(worst) as number)) return [];
+    const names = known.filter((each) => of(each) === of(best)).map(({ label }) => nameOf(figures, label));
+    const among = known.length < group.length ? ' of those with a figure' : '';
+    return `${listed(names)} ${names.length > 1 ? 'are' : 'is'} the ${word}${among} (${format(of(best) as number, of(worst) as number)})`;
+  });
+  return clauses.length > 0 ? [`Of these, ${clauses.join(', and ')}.`] : [];
+}
+
+export function leaderFindings(figures: Figures, suite: string): string[] {
+  const [leader, ...rest] = figures.leaderboards[suite] ?? [];
+  if (!leader) return [];
+  const names = (standings: readonly Standing[]): string =>
+    listed(standings.map(({ label }) => nameOf(figures, label)));
+  if (rest.length === 0) return [`On ${suite}, ${names([leader])} scores ${formatEstimate(leader)}.`];
+  if (leader.score === 0) return [`On ${suite}, every ranked entry scores 0.`];
+
+  const level = [leader, ...rest.filter(({ rank }) => rank === 1)];
+  const others = rest.filter(({ rank }) => rank > 1);
+  const [close, unsure] = [false, null].map((state) => others.filter(({ behindLeader }) => behindLeader === state)) as [
+    Standing[],
+    Standing[],
+  ];
+  const isClear = others.length > 0 && close.length + unsure.length === 0;
+  return [
+    [
+      `On ${suite}, ${names(level)} ${level.length > 1 ? 'share the lead' : 'leads'} with ${fixed(leader.score)}${isClear ? ', clearly ahead of the rest' : ''}.`,
+      ...(close.length > 0 ? [`${names(close)} cannot be told apart from ${level.length > 1 ? 'them' : 'it'}.`] : []),
+      ...(unsure.length > 0 ? [`There are too few rows to tell ${names(unsure)} from the lead.`] : []),
+      ...choice(figures, [...level, ...close]),
+    ].join(' '),
+  ];
+}
