@@ -17,6 +17,8 @@ export interface Level {
 export interface Axis {
   /** What the load counts, in the plural. */
   unit: string;
+  /** The unit after the number 1. */
+  oneUnit?: string;
   /** For a row's description, if `unit` is too long. */
   shortUnit?: string;
   /** "depth 12", and not "12 depth". */

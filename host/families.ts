@@ -95,8 +95,8 @@ export function familyOf(id: string): Family {
 
 /** What to tell a user whose replies were cut off. */
 export function capAdvice(id: string): string {
-  const { cap = 'the output cap', window } = familyOf(id);
-  return `Raise ${cap}${window ? ` or ${window}` : ''}`;
+  const { cap, window, unknown } = familyOf(id);
+  return `Raise ${unknown || !cap ? 'the output cap' : cap}${window ? ` or ${window}` : ''}`;
 }
 
 /** What to tell a user whose prompts were too long. */

@@ -6,6 +6,7 @@ import type { Result } from './input/result.js';
 export interface AxisOutline {
   name: string;
   unit: string;
+  oneUnit?: string | undefined;
   unitFirst?: boolean | undefined;
   /** Its lightest load. For a suite that is not loaded, 0. */
   least: number;
@@ -48,10 +49,11 @@ const withOthers = (known: readonly string[], seen: Iterable<string>): string[] 
 
 export const axisOutline = (
   name: string,
-  { unit, unitFirst, least, spanOf, about }: Omit<AxisOutline, 'name'>,
+  { unit, oneUnit, unitFirst, least, spanOf, about }: Omit<AxisOutline, 'name'>,
 ): AxisOutline => ({
   name,
   unit,
+  oneUnit,
   unitFirst,
   least,
   spanOf,

@@ -3,6 +3,7 @@ import type { Axis, Task } from '../../core/suite.js';
 export const TRACKING_AXES = {
   lookalikes: {
     unit: 'other points',
+    oneUnit: 'other point',
     shortUnit: 'others',
     least: 0,
     most: 50_000,
@@ -11,6 +12,7 @@ export const TRACKING_AXES = {
   },
   links: {
     unit: 'points in the chain',
+    oneUnit: 'point in the chain',
     shortUnit: 'chain',
     least: 1,
     most: 2048,
@@ -19,6 +21,7 @@ export const TRACKING_AXES = {
   },
   moves: {
     unit: 'moves each',
+    oneUnit: 'move each',
     shortUnit: 'moves',
     least: 0,
     most: 10_000,
@@ -27,6 +30,7 @@ export const TRACKING_AXES = {
   },
   swaps: {
     unit: 'swaps',
+    oneUnit: 'swap',
     least: 0,
     most: 10_000,
     search: { start: 2, top: 10_000 },

@@ -8,11 +8,15 @@ import type { SearchOutcome } from '../search-outcome.js';
 import type { SizedSpan } from '../span-tokens.js';
 import type { Crossing, Span } from '../stats/span.js';
 
+/** No load is below 0: the score is under the level even with no load at all. */
+const side = ({ where, load }: Crossing): string =>
+  where === 'at' || (where === 'below' && load === 0) ? '' : `${where} `;
+
 function formatCrossing({ where, load }: Crossing, axis?: AxisOutline): string {
   const number = String(+load.toFixed(load < 10 ? 1 : 0));
-  const amount = axis?.unitFirst ? `${axis.unit} ${number}` : `${number} ${axis?.unit ?? ''}`.trim();
-  // No load is below 0: the score is under the level even with no load at all.
-  return where === 'at' || (where === 'below' && load === 0) ? amount : `${where} ${amount}`;
+  const unit = (number === '1' && axis?.oneUnit) || (axis?.unit ?? '');
+  const amount = axis?.unitFirst ? `${unit} ${number}` : `${number} ${unit}`.trim();
+  return side({ where, load }) + amount;
 }
 
 export const formatLoad = (load: number, axis?: AxisOutline): string => formatCrossing({ where: 'at', load }, axis);
@@ -31,7 +35,6 @@ export function formatTokens(span: SizedSpan | undefined, unit = ''): string {
   const { where, low, high, tokens } = span;
   const rounded = (count: number | null): string =>
     Number(count?.toPrecision(tokens.counted ? 3 : 2)).toLocaleString('en');
-  const side = (crossing: Crossing): string => (crossing.where === 'at' ? '' : `${crossing.where} `);
   const range =
     where === 'at' && low && high
       ? ` (${side(low)}${rounded(tokens.low)} to ${side(high)}${rounded(tokens.high)})`

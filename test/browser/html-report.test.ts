@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
-import { attentionTests } from '../../index.js';
+import { attentionTests, trackingTests } from '../../index.js';
+import { play } from '../../providers/baseline/play.js';
 import { openBrowser } from '../support/browser.js';
 import { project } from '../support/project.js';
 import { asFile, run } from '../support/results.js';
@@ -13,7 +14,15 @@ let browser;
 beforeAll(async () => {
   const rows = attentionTests({ samples: 3 });
   const hostile = run(LABEL, rows, () => REPLY);
-  const others = Array.from({ length: 15 }, (_, at) => run(`model ${at}`, rows, { kind: 'forgetful', rate: at / 100 }));
+  const others = Array.from({ length: 15 }, (_, at) => {
+    const reply = ({ vars }) => ({
+      output: play(vars.prompt, { kind: 'forgetful', rate: at / 100 }),
+      cost: 0.01 / (at + 1),
+    });
+    return run(`model ${at}`, [...rows, ...trackingTests({ samples: 3, tasks: ['*_short'] })], reply, {
+      latencyMs: 100 * at,
+    });
+  });
   for (const [count, results] of [
     [1, hostile],
     [16, [hostile, ...others].flat()],
@@ -37,7 +46,9 @@ test.each([
     page.on('request', (request) => events.push(request.url())).on('console', (message) => events.push(message.text()));
     await page.goto(address);
 
-    const misses = page.locator('details.card', { hasText: 'long-name' });
+    const misses = page
+      .locator('#worst-misses ~ div details.card', { hasText: 'long-name' })
+      .filter({ has: page.locator('.miss') });
     await misses.locator('summary').first().click();
     await misses.locator('details summary').first().click();
     const shown = await misses.locator('pre:visible').allTextContents();
@@ -53,9 +64,65 @@ test.each([
       0,
       [address],
     ]);
-    expect(await page.locator('svg .band[d^="M"]').count()).toBe(4 * models);
+    expect(await page.locator('svg .band[d^="M"]').count()).toBe(models === 1 ? 4 : 4 + 15 * 7);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     const [red] = (await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/);
     expect(red > 128).toBe(colorScheme === 'light');
   },
 );
+
+async function opened(width) {
+  const page = await browser.newPage({ viewport: { width, height: 800 } });
+  await page.goto(pathToFileURL(folder.path('16.html')).href);
+  return page;
+}
+
+test('the contents lead to a slip, its bar to examples, and an example to its line', async () => {
+  const page = await opened(1280);
+  await page.getByRole('navigation').getByRole('link', { name: 'Slips' }).click();
+  expect(Math.abs((await page.locator('#slips').boundingBox()).y)).toBeLessThan(5);
+  expect(await page.locator('mark:visible').count()).toBe(0);
+  await page.locator('summary.slip', { hasText: 'left out step' }).first().click();
+
+  const example = page.locator('article:visible').first();
+  const [, number, quote] = /left out the step on line (\d+): "(.*)"\]/.exec(
+    await example.locator('pre').first().textContent(),
+  );
+  const id = await example.locator('code').first().textContent();
+  const { vars } = attentionTests({ samples: 3 }).find(({ metadata }) => metadata.id === id);
+  const line = example.locator('.lines div', { has: page.locator('mark') }).first();
+  expect([await line.locator('span').textContent(), await line.locator('mark').textContent(), quote]).toEqual([
+    number,
+    ...Array(2).fill(vars.prompt.split('\n')[number - 1]),
+  ]);
+  const targets = await page
+    .locator('a')
+    .evaluateAll((links) => links.map((link) => document.querySelector(link.hash) !== null));
+  expect(new Set(targets)).toEqual(new Set([true]));
+});
+
+test('on a phone, no cost or latency is out of sight, and 16 models make a short page', async () => {
+  const page = await opened(360);
+  const cells = await page
+    .locator('#overview + div td')
+    .evaluateAll((all) => all.map((cell) => [cell.dataset.head, cell.getBoundingClientRect().right]));
+  expect([
+    cells.filter(([head]) => /Cost|latency/.test(head)).length,
+    cells.filter(([, right]) => right > 360),
+  ]).toEqual([32, []]);
+  expect(await (await opened(1280)).evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(10_000);
+});
+
+test('in print with backgrounds off, the dots, bars, curves and misses still show', async () => {
+  const page = await opened(760);
+  await page.emulateMedia({ media: 'print', colorScheme: 'dark' });
+  await page.addStyleTag({ content: '*, ::before { background: none !important }' });
+  for (const selector of ['.track b', '.track i', '.slip i', '.charts svg', '.miss pre', '.miss mark']) {
+    const element = page.locator(`${selector}:visible`).first();
+    const inked = await element.screenshot();
+    await element.evaluate((each) => each.style.setProperty('opacity', '0'));
+    expect(inked.equals(await element.screenshot()), selector).toBe(false);
+  }
+  const [red] = (await page.evaluate(() => getComputedStyle(document.body).color)).match(/\d+/);
+  expect([red < 128, await page.locator('nav:visible').count()]).toEqual([true, 0]);
+});
