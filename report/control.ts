@@ -10,9 +10,9 @@ export interface Control {
   unable: boolean;
 }
 
-const FEWEST_ROWS = 3;
+const FEWEST_ROWS = 5;
 
-/** Null if the lightest load was not run, or only on a row or two. */
+/** Null if the lightest load was not run, or on too few rows to judge by. */
 export function controlOf(scores: readonly LoadedScore[], lightest: number): Control | null {
   const own = scores.filter(({ load }) => load === lightest);
   if (own.length < FEWEST_ROWS) return null;

@@ -10,8 +10,8 @@ export interface Range {
 }
 
 const CLIMB_ROWS = 2;
-/** Rows go to both sides of the crossing, to pin the slope, and more to the cheap side. */
-const SPREAD: readonly number[] = [1, 0.45, 1.9, 0.7, 1.35, 0.33];
+/** Rows go to both sides of the crossing, to pin the slope, and more to the cheap side. Far ones say little. */
+const SPREAD: readonly number[] = [0.9, 0.45, 1.5, 0.7, 1.15, 0.35];
 /** Until the data says otherwise, scores are taken to fall about as they do with independent slips. */
 const TYPICAL_SLOPE = -1.8;
 const TRUSTED_ROWS = 24;

@@ -1,4 +1,5 @@
 // Who leads a suite, who may be as good, and which of those to prefer.
+import { groupBy } from '../../core/groups.js';
 import { fixed, listed } from '../../core/text.js';
 import { formatEstimate } from '../formats/estimates.js';
 import { nameOf } from '../formats/labels.js';
@@ -30,15 +31,18 @@ const MEASURES: readonly Measure[] = [
 ];
 
 function choice(figures: Figures, group: readonly Standing[]): string[] {
-  const clauses = MEASURES.flatMap(({ word, of, isGap, format }) => {
+  const picks = MEASURES.flatMap(({ word, of, isGap, format }) => {
     const known = group.filter((each) => of(each) !== null).sort((a, b) => (of(a) as number) - (of(b) as number));
-    const [best, worst] = [known[0], known.at(-1)];
-    if (!best || !worst || !isGap(of(best) as number, of(worst) as number)) return [];
-    const names = known.filter((each) => of(each) === of(best)).map(({ label }) => nameOf(figures, label));
+    const [least, most] = [known[0], known.at(-1)].map((each) => each && of(each)) as [number, number];
+    if (known.length < 2 || !isGap(least, most)) return [];
+    // Of two that are level, the sort has kept the higher score first.
     const among = known.length < group.length ? ' of those with a figure' : '';
-    return `${listed(names)} ${names.length > 1 ? 'are' : 'is'} the ${word}${among} (${format(of(best) as number, of(worst) as number)})`;
+    return { best: known[0] as Standing, praise: `the ${word}${among} (${format(least, most)})` };
   });
-  return clauses.length > 0 ? [`Of these, ${clauses.join(', and ')}.`] : [];
+  return [...groupBy(picks, ({ best }) => best)].map(([{ label, rank, score, gap }, own], at) => {
+    const risk = rank > 1 ? ` It scores ${fixed(score)}, and may be up to ${fixed(gap?.high ?? 1)} behind.` : '';
+    return `${at === 0 ? 'Of these, ' : ''}${nameOf(figures, label)} is ${own.map(({ praise }) => praise).join(' and ')}.${risk}`;
+  });
 }
 
 export function leaderFindings(figures: Figures, suite: string): string[] {

@@ -91,7 +91,7 @@ describe('the lead', () => {
     ],
     [
       [model('a', undefined, DEAR), model('b', oneMiss, CHEAP), model('c', heavy, { cost: 1e-5, latencyMs: 1 })],
-      'On tracking, a leads with 1.00. b cannot be told apart from it. Of these, b is the cheapest ($0.0800 a run, against up to $0.8000), and b is the fastest (400 ms a call, against up to 3.0 s).',
+      'On tracking, a leads with 1.00. b cannot be told apart from it. Of these, b is the cheapest ($0.0800 a run, against up to $0.8000) and the fastest (400 ms a call, against up to 3.0 s). It scores 0.99, and may be up to 0.06 behind.',
     ],
     [
       [

@@ -32,6 +32,7 @@ function chaptersOf(report: Report): Chapter[] {
   const { providers, warnings } = report;
   const suites = report.suites.filter(({ protocol }) => protocol !== undefined);
   const isCrowded = providers.length > MOST_OPEN;
+  const perEntry = isCrowded ? 'tiles' : '';
   const cards = (sections: readonly Section[]): Markup[] =>
     sections.map((section) => sectionCard(section, isCrowded || undefined));
   const { table, notes = [] } = overallSection(report);
@@ -58,7 +59,7 @@ function chaptersOf(report: Report): Chapter[] {
     },
     {
       title: 'Cost and speed',
-      lead: `Up and to the left is better. The scale is logarithmic. A hollow dot is clearly behind the leader.${isCrowded ? ' A number is a rank.' : ''}`,
+      lead: `Up and to the left is better. The scale is logarithmic. A hollow dot is clearly behind the leader.`,
       layout: 'columns',
       contents: suites.map(({ name }) => spendCard(report, name)),
     },
@@ -70,6 +71,7 @@ function chaptersOf(report: Report): Chapter[] {
     {
       title: 'Score against load',
       lead: `The band is the 95% interval, and grey lines are the other entries. The drop runs from the lowest load to the highest.${suites.some(({ ownTests }) => ownTests) ? ` ${OWN_TESTS_SPAN}` : ''}`,
+      layout: perEntry,
       contents: [
         ...providers.map((profile) => curveCard(report, profile, isCrowded)),
         sectionCard(searchSection(report)),
@@ -78,11 +80,13 @@ function chaptersOf(report: Report): Chapter[] {
     {
       title: 'Score by position',
       lead: 'Where in the prompt the answer stands, over all loads. A bar is the 95% interval, where there are rows enough for one.',
+      layout: perEntry,
       contents: providers.map((profile) => positionCard(profile, isCrowded)),
     },
     {
       title: 'Tests that broke',
       lead: 'Each passes with no load, and is shown at the lightest load that broke it.',
+      layout: perEntry,
       contents: providers.map((profile) => brokenCard(profile, isCrowded)),
     },
     {
@@ -96,6 +100,7 @@ function chaptersOf(report: Report): Chapter[] {
     {
       title: 'Worst misses',
       lead: 'The lowest scores in each suite, lightest load first.',
+      layout: perEntry,
       contents: providers.map(missCard),
     },
     { title: 'Tasks', lead: 'The mean score on each task.', layout: 'columns', contents: cards(taskSections(report)) },

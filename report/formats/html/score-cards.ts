@@ -20,7 +20,7 @@ export function leaderboardCard(report: Report, suite: string): Markup {
     const facts = [low === null ? 'no interval' : formatInterval(standing), formatGap(standing)].filter(Boolean);
     const range =
       low === null || high === null ? '' : html`<i style="left:${percent(low)};width:${percent(high - low)}"></i>`;
-    return html`<div class="standing"><span>${rank}</span><span>${nameOf(report, label)} <small>${facts.join(' · ')}</small></span><strong>${fixed(score, 3)}</strong>
+    return html`<div class="standing"><span>${rank}</span><span>${nameOf(report, label)}</span><strong>${fixed(score, 3)}</strong><small>${facts.join(' · ')}</small>
 <div class="track">${range}<b style="left:${percent(score)}"></b></div></div>\n`;
   };
   const scale =

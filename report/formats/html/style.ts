@@ -29,9 +29,9 @@ h2 a { float: right; font-size: .8rem; font-weight: 400; letter-spacing: 0; }
 h2 + div { margin-top: 10px; }
 .columns { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 440px), 1fr)); gap: 0 14px; align-items: start; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 320px), 1fr)); gap: 0 14px; align-items: start; }
-.tiles > :has([open]) { grid-column: 1 / -1; }
+.tiles > :has([open]), .tiles > [open] { grid-column: 1 / -1; }
 .standing { display: grid; grid-template-columns: 1.8em 1fr auto; gap: 0 8px; padding: 4px 0; border-top: 1px solid var(--rule); break-inside: avoid; }
-.standing > .track { grid-column: 2 / 4; }
+.standing > .track, .standing > small { grid-column: 2 / 4; }
 .standing > :first-child { color: var(--soft); }
 .track { position: relative; height: 14px; margin: 0 6px; }
 .track::before { content: ""; position: absolute; inset: 6px 0 auto; border-top: 2px solid var(--rule); }
@@ -45,6 +45,7 @@ thead th { border: 0; color: var(--soft); font-size: .8rem; vertical-align: bott
 tbody th { min-width: 7em; font-weight: 600; vertical-align: top; overflow-wrap: anywhere; }
 .heat { text-align: center; white-space: nowrap; }
 td.heat { border: 2px solid var(--card); background: color-mix(in oklab, var(--heat) var(--share), var(--card)); }
+td.heat + td:not(.heat), th.heat + th:not(.heat) { padding-left: 16px; }
 td.heat small { display: block; color: inherit; font-size: .72rem; line-height: 1.2; }
 .charts { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 12px; }
 figure { margin: 0; break-inside: avoid; }
@@ -62,7 +63,7 @@ svg text.word { font-size: 12px; }
 svg circle { fill: var(--mark); }
 svg .hollow { fill: var(--card); stroke: var(--mark); stroke-width: 1.5; }
 svg text.change { fill: var(--warn); font-size: 14px; }
-.slip { display: grid; grid-template-columns: 12em 1fr 3em; gap: 8px; align-items: center; padding: 2px 0; font-size: .88rem; }
+.slip { display: grid; grid-template-columns: 12em 1fr 3em; max-width: 22.5em; gap: 8px; align-items: center; padding: 2px 0; font-size: .88rem; }
 .slip i { min-width: 2px; border-top: 10px solid var(--mark); }
 .slip > :last-child { text-align: right; }
 summary.slip > :first-child { color: var(--mark); text-decoration: underline; }
@@ -88,6 +89,8 @@ footer { margin-top: 36px; font-size: .85rem; }
   table { font-size: .76rem; }
   th, td { padding: 4px 3px; }
   td.heat small { font-size: .62rem; }
+  .card.notice ul, .card.findings ul { font-size: .9rem; }
+  .standing > small { font-size: .72rem; }
   svg.spend text { font-size: 14px; }
   .wide thead { display: none; }
   .wide, .wide tbody { display: block; }
@@ -103,13 +106,14 @@ footer { margin-top: 36px; font-size: .85rem; }
   main { padding: 0; }
   nav, h2 a, .long, .miss:nth-of-type(n + 3) { display: none; }
   h2, h2 + p, h3, summary { break-after: avoid; }
-  tr, .miss, .tiles > *, .columns > section { break-inside: avoid; }
-  details:not(.examples)::details-content { content-visibility: visible; }
+  tr, .miss, .tiles > section, .columns > section { break-inside: avoid; }
+  details:not(.examples, .test:nth-of-type(n + 3))::details-content { content-visibility: visible; }
   summary { list-style: none; }
   summary.slip > :first-child { color: inherit; text-decoration: none; }
   .test .long:not(:last-child) { display: block; }
   .miss summary small { display: none; }
   .columns { grid-template-columns: 1fr 1fr; }
+  .tiles > details { grid-column: 1 / -1; }
   .scroll { overflow: visible; }
   pre { max-height: none; padding: 0; }
 }
