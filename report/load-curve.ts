@@ -54,7 +54,10 @@ export function loadCurve(results: readonly Result[], least: number): LoadCurve 
   const limit = limitOf(results);
   const whole = underLimit(results, limit);
   const rows = [...groupBy(whole, ({ row }) => row.key).values()].map(scoredRow);
-  const scores = [...groupBy(passingUnloaded(whole), ({ row }) => row.key).values()].map(spanScore);
+  const spanned = new Set(passingUnloaded(whole));
+  const scores = rows
+    .filter(({ repeats }) => spanned.has(repeats[0] as Result))
+    .map(({ repeats }) => spanScore(repeats));
   const levels = [...groupBy(rows, ({ row }) => row.load)].sort(([a], [b]) => a - b);
   return {
     points: levels.map(([load, level]) => ({ load, ...estimate(level) })),

@@ -65,11 +65,18 @@ function inferred(rows: readonly RowFacts[], suites: readonly Suite[]): string[]
 /** These rows are from a release whose rows did not say what run they belong to. */
 export const isUnmarked = ({ row, origin }: Result): boolean => !row.plan && !origin?.missing && !isSearchRow(row);
 
+/** Several parts of a report ask this of one run. */
+const lacking = new WeakMap<readonly Result[], { suites: readonly Suite[]; gaps: string[] }>();
+
 /** What one provider's results lack, each as words to follow "lacks". */
 export function missingFrom(results: readonly Result[], suites: readonly Suite[]): string[] {
+  const known = lacking.get(results);
+  if (known?.suites === suites) return known.gaps;
   const stated = [...new Set(results.map(({ origin }) => origin))].flatMap((origin) => origin?.missing ?? []);
   const marked = againstMarks(results.flatMap(({ row }) => (row.plan ? (row as MarkedRow) : [])));
   const unmarked = results.filter(isUnmarked).map(({ row }) => row);
   const found = [...stated, ...marked, ...inferred(unmarked, suites)];
-  return found.length > 0 ? found : againstConfigs(results);
+  const gaps = found.length > 0 ? found : againstConfigs(results);
+  lacking.set(results, { suites, gaps });
+  return gaps;
 }

@@ -125,7 +125,8 @@ function withOwnNames(outline: SuiteOutline, owners: ReadonlyMap<string, string>
 /** The loaded suites, and then any other that has results. */
 export function outlinesOf(suites: readonly Suite[], results: readonly Result[]): SuiteOutline[] {
   const owners = new Map<string, string>();
-  for (const { row } of results) owners.set(`axis ${row.axis}`, row.suite).set(`task ${row.task}`, row.suite);
+  for (const row of new Set(results.map((result) => result.row)))
+    owners.set(`axis ${row.axis}`, row.suite).set(`task ${row.task}`, row.suite);
   const bySuite = groupBy(results, ({ row }) => row.suite);
   const takenParts = new Set<string>();
   return withOthers(

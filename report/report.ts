@@ -75,7 +75,8 @@ export function buildReport(entries: readonly Entry[], suites: readonly Suite[],
   // The JSON has always listed the first suites, run or not.
   const outlines = outlinesOf(suites, results).filter(({ name, protocol }) => protocol ?? isReleasedSuite(name));
   const profiles = entries.map((entry) => profileOf(entry, outlines));
-  const boards = outlines.map(({ name }) => ({ name, ...standingsOn(name, entries, profiles) }));
+  const lacking = entries.filter(({ run }) => missingFrom(run.results, suites).length > 0).map(({ label }) => label);
+  const boards = outlines.map(({ name }) => ({ name, ...standingsOn(name, entries, profiles, lacking) }));
   const leaderboards = Object.fromEntries(boards.map(({ name, standings }) => [name, standings]));
   const providers = profiles.toSorted(byScores(leaderboards));
   const figures = {
@@ -83,7 +84,6 @@ export function buildReport(entries: readonly Entry[], suites: readonly Suite[],
     leaderboards,
     apart: Object.fromEntries(boards.map(({ name, apart }) => [name, apart])),
   };
-  const lacking = entries.filter(({ run }) => missingFrom(run.results, suites).length > 0).map(({ label }) => label);
   return {
     version: 1,
     protocol: outlines.find(({ protocol }) => protocol !== undefined)?.protocol ?? '',

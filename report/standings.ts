@@ -2,7 +2,6 @@
 import { plural } from '../core/text.js';
 import { type Entry, rowPairs, type ScoredRow, suiteRows } from './entries.js';
 import { isSearchRow } from './input/row-facts.js';
-import { missingFrom } from './missing-rows.js';
 import type { Profile } from './profile.js';
 import { spendOf } from './spend.js';
 import type { Estimate } from './stats/estimate.js';
@@ -38,6 +37,7 @@ interface Runner {
   scored: Set<string>;
   asked: Set<string>;
   isStandard: boolean;
+  isUnfinished: boolean;
 }
 
 /** As many rows as the gate lets fail. */
@@ -58,21 +58,14 @@ function modelRunner(runners: readonly Runner[]): Runner | undefined {
     runners
       .filter(({ rows }) => rows.length > 0)
       .map((runner) => {
-        const { entry, scored, asked, isStandard, rows } = runner;
-        const own = entry.results.filter(({ row }) => row.suite === rows[0]?.row.suite);
-        const isWhole = scored.size >= (1 - LEEWAY) * asked.size && !lacksRows(own);
+        const { scored, asked, isStandard, isUnfinished } = runner;
+        const isWhole = scored.size >= (1 - LEEWAY) * asked.size && !isUnfinished;
         return [runner, [+isStandard, +isWhole, runners.filter((other) => matches(other, runner)).length, scored.size]];
       }),
   );
   const better = ([, a]: [Runner, number[]], [, b]: [Runner, number[]]): number =>
     b.map((merit, at) => merit - (a[at] as number)).find(Boolean) ?? 0;
   return [...merits].sort(better)[0]?.[0];
-}
-
-/** A run's marks count all its suites, so only the axes that are here are held against it. */
-function lacksRows(results: Entry['results']): boolean {
-  const axes = new Set(results.map(({ row }) => row.axis));
-  return missingFrom(results, []).some((gap) => [...axes].some((axis) => gap.includes(axis)));
 }
 
 function whyApart({ rows, scored, asked, isStandard }: Runner, model: Runner | undefined): string {
@@ -117,6 +110,7 @@ export function standingsOn(
   suite: string,
   entries: readonly Entry[],
   profiles: readonly Profile[],
+  unfinished: readonly string[],
 ): { standings: Standing[]; apart: Apart[] } {
   const runners = entries.flatMap((entry, at): Runner | [] => {
     const calls = suiteRows(
@@ -137,6 +131,7 @@ export function standingsOn(
           scored,
           asked,
           isStandard: rows[0]?.row.standard ?? false,
+          isUnfinished: unfinished.includes(entry.label),
         };
   });
   const model = modelRunner(runners);

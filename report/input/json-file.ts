@@ -1,8 +1,10 @@
+import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { encodingOf } from '../../core/data-file.js';
+import { sum } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
 
 /** A JSON file is parsed whole, in memory. JSONL is streamed, and has no limit. */
@@ -22,7 +24,7 @@ function parsed(text: string, where: string): unknown {
 
 /** A file's bytes, unpacked if they are gzip's. It reads the file once, so a pipe works too. */
 async function* chunksOf(path: string): AsyncGenerator<Buffer> {
-  const file = createReadStream(path, { highWaterMark: 1 << 18 });
+  const file = createReadStream(path, { highWaterMark: 1 << 20 });
   try {
     const rest: AsyncIterableIterator<Buffer> = file[Symbol.asyncIterator]();
     const { value: first } = await rest.next();
@@ -41,22 +43,43 @@ async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-async function* lines(path: string): AsyncGenerator<string> {
+const NEWLINE = 10;
+
+/** A file's bytes as UTF-8. */
+async function* utf8Chunks(path: string): AsyncGenerator<Buffer> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let rest = '';
   for await (const chunk of chunksOf(path)) {
     decoder ??= new TextDecoder(encodingOf(chunk));
-    const parts = decoder.decode(chunk, { stream: true }).split('\n');
-    parts[0] = rest + parts[0];
-    rest = parts.pop() as string;
-    if (rest.length > LONGEST_LINE_MB * 1e6) {
+    yield decoder.encoding === 'utf-8' ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
+  }
+}
+
+/** Node's own UTF-8 decoding is the slowest of these, and is left for damaged text. */
+function textOf(bytes: Buffer): string {
+  if (isAscii(bytes)) return bytes.toString('latin1');
+  return isUtf8(bytes) ? transcode(bytes, 'utf8', 'utf16le').toString('utf16le') : bytes.toString();
+}
+
+/** Each line is decoded by itself. One wide character in a larger piece would slow the parsing of all of it. */
+async function* lines(path: string): AsyncGenerator<string[]> {
+  let rest: Buffer[] = [];
+  for await (const chunk of utf8Chunks(path)) {
+    const whole: string[] = [];
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      whole.push(
+        textOf(rest.length > 0 ? Buffer.concat([...rest, chunk.subarray(start, end)]) : chunk.subarray(start, end)),
+      );
+      [rest, start] = [[], end + 1];
+    }
+    rest.push(chunk.subarray(start));
+    if (sum(rest, ({ length }) => length) > LONGEST_LINE_MB * 1e6)
       throw new InputError(
         `${path} has a line over the limit of ${LONGEST_LINE_MB} MB. JSONL holds one result a line.`,
       );
-    }
-    yield* parts;
+    yield whole;
   }
-  yield rest;
+  yield [textOf(Buffer.concat(rest))];
 }
 
 async function wholeText(path: string): Promise<string> {
@@ -82,11 +105,15 @@ export async function* jsonValues(path: string): AsyncGenerator<unknown> {
   const empty = new InputError(`${path} is empty. Was the run stopped before it wrote its results?`);
   if (/\.(jsonl|ndjson)(\.gz)?$/i.test(path)) {
     let [number, values] = [0, 0];
-    for await (const line of lines(path)) {
-      number++;
-      if (line.trim() === '') continue;
-      values++;
-      yield parsed(line, `Line ${number} of ${path}`);
+    for await (const some of lines(path)) {
+      for (const line of some) {
+        number++;
+        // Trimming also takes off a byte order mark.
+        const text = line.trim();
+        if (text === '') continue;
+        values++;
+        yield parsed(text, `Line ${number} of ${path}`);
+      }
     }
     if (values === 0) throw empty;
     return;

@@ -8,10 +8,11 @@ import type { Suite } from '../../core/suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../host/outcome.js';
 import { nameOf, type Setup } from '../../host/provider-setup.js';
 import { count, type Response } from '../../host/response.js';
+import { type RowReader, readRow } from './known-rows.js';
 import { ownTestCall, ownTestScored, promptfooScored, saidIn } from './own-assertions.js';
 import { withReleasedParts } from './released-rows.js';
 import { callFacts, type Result } from './result.js';
-import { factsIn, type RowFacts, rowFacts } from './row-facts.js';
+import { factsIn, type RowFacts } from './row-facts.js';
 
 /** The parts of a promptfoo result that are read. Any may be missing from a file. */
 export interface PromptfooResult {
@@ -45,6 +46,7 @@ export interface ReadOptions {
   rescore?: boolean | undefined;
   /** From the run's config, by the provider's name. It stands in where a result has no grade that carries one. */
   setups?: ReadonlyMap<string, Setup> | undefined;
+  rows?: RowReader | undefined;
 }
 
 const PROVIDER_ERROR = 2;
@@ -106,7 +108,7 @@ function gradeIn({ gradingResult, failureReason }: PromptfooResult): RecordedGra
   if (failureReason === PROVIDER_ERROR) return undefined;
   const part = gradingResult?.componentResults?.find(({ assertion }) => isOurs(assertion));
   if (!part?.metadata || !('queries' in part.metadata)) return undefined;
-  return gradeSchema.parse({ ...part.metadata, score: part.score, reason: part.reason });
+  return gradeSchema.parse(Object.assign({}, part.metadata, { score: part.score, reason: part.reason }));
 }
 
 function callIn(raw: PromptfooResult, setup: Setup | undefined): Call {
@@ -173,9 +175,9 @@ function convert(
   raw: PromptfooResult,
   facts: Record<string, unknown>,
   source: string,
-  { suites, rescore, setups }: ReadOptions,
+  { suites, rescore, setups, rows = readRow }: ReadOptions,
 ): Result {
-  const row = rowFacts(facts);
+  const { facts: row, tokensIn } = rows(facts);
   const provider = String(nameOf(raw.provider ?? {}));
   const recorded = gradeIn(raw);
   const asked = callIn(raw, recorded?.setup ?? setups?.get(provider));
@@ -203,7 +205,7 @@ function convert(
     row,
     latencyMs: typeof raw.latencyMs === 'number' ? raw.latencyMs : undefined,
     said: row.sourceTest === undefined ? undefined : saidIn(raw, call),
-    ...callFacts(call, graded()),
+    ...callFacts(call, graded(), tokensIn),
   };
 }
 

@@ -8,6 +8,7 @@ import { withLatestEval } from '../../host/stored-eval.js';
 import { joinColumns, setupsOf } from './columns.js';
 import { evidenceKeeper } from './evidence.js';
 import { jsonValues } from './json-file.js';
+import { rowReader } from './known-rows.js';
 import { noteUnrun } from './planned.js';
 import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
 import { asDate, type Result } from './result.js';
@@ -46,6 +47,7 @@ export function promptfooResults(value: unknown, source: string): unknown[] {
 async function readOne(path: string, source: string, options: Readers, keepWorst: Keeper): Promise<Result[]> {
   const results: Result[] = [];
   const advance = progress('results read');
+  const [{ suites, rescore }, rows] = [options, rowReader()];
   let others = 0;
   let providers: unknown;
   let tests: unknown;
@@ -63,7 +65,7 @@ async function readOne(path: string, source: string, options: Readers, keepWorst
     tests = valueAt(value, 'config.tests');
     date = asDate(valueAt(value, 'results.timestamp'));
     for (const raw of promptfooResults(value, source)) {
-      const result = fromPromptfoo(raw, source, { ...options, setups });
+      const result = fromPromptfoo(raw, source, { suites, rescore, setups, rows });
       if (result) results.push(keepWorst(result));
       else others++;
       advance();

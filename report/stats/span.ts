@@ -42,18 +42,28 @@ interface Fit {
 function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fit): Fit[] {
   const random = stream('span bootstrap');
   const indexOf = new Map(totals.map(({ load }, index) => [load, index]));
-  const indexed = clusters.map((rows) => rows.map(({ load, value }) => ({ at: indexOf.get(load) as number, value })));
+  // Each cluster as its rows and its total at every level in turn. This loop is most of a large report's time.
+  const width = 2 * totals.length;
+  const table = new Float64Array(width * clusters.length);
+  for (const [cluster, rows] of clusters.entries()) {
+    for (const { load, value } of rows) {
+      const at = width * cluster + 2 * (indexOf.get(load) as number);
+      table.set([(table[at] as number) + 1, (table[at + 1] as number) + value], at);
+    }
+  }
   // From a gentle fit, a resample's own is a few steps away. From a steep one, Newton's method can overshoot.
   const from = Math.abs(curve.slope) < 5 ? curve : undefined;
   return Array.from({ length: RESAMPLES }, () => {
-    const drawn = totals.map(({ load }) => ({ load, rows: 0, total: 0 }));
-    for (let draw = 0; draw < indexed.length; draw++) {
-      for (const { at, value } of indexed[integer(random, 0, indexed.length - 1)] ?? []) {
-        const level = drawn[at] as LoadTotal;
-        level.rows++;
-        level.total += value;
-      }
+    const sums = new Float64Array(width);
+    for (let draw = 0; draw < clusters.length; draw++) {
+      const start = width * integer(random, 0, clusters.length - 1);
+      for (let at = 0; at < width; at++) sums[at] = (sums[at] as number) + (table[start + at] as number);
     }
+    const drawn = totals.map(({ load }, at) => ({
+      load,
+      rows: sums[2 * at] as number,
+      total: sums[2 * at + 1] as number,
+    }));
     return { totals: drawn, curve: fitCurve(drawn, from) };
   });
 }

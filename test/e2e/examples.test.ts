@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
+import { gradeTracking, trackingTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
 import { binOf, project, ROOT, start } from '../support/project.js';
 import { completion, promptOf, serve } from '../support/server.js';
@@ -126,9 +127,12 @@ test("the README's provider lines and commands work", async () => {
 });
 
 test("the README's sample row is a real one, with its real key", async () => {
-  const [id] = /sustained_\w+\.\d+\.\d+\.\w{12}/.exec(README);
-  const { stdout } = await project().cli('show', id);
-  const [lines, answers] = blocks('text');
-  expect(stdout).toContain(lines);
-  for (const [key] of answers.matchAll(/\(.*\)/g)) expect(stdout).toContain(`key ${key}`);
+  const [id] = /moves_\w+\.\d+\.\d+\.\w{12}/.exec(README);
+  const { stdout } = await project().cli('show', id, '--suite', 'tracking');
+  const [prompt, reason] = blocks('text');
+  const [, said, key] = /said (\(.*?\)), key (\(.*?\))/.exec(reason);
+  expect(stdout).toContain(prompt);
+  expect(stdout).toContain(`key ${key}`);
+  const { assert, vars } = trackingTests().find(({ metadata }) => metadata.id === id);
+  expect(gradeTracking(said, { config: assert[0].config, vars }).reason).toBe(reason.trim());
 });
