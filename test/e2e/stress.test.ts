@@ -107,7 +107,8 @@ describe('three scripted readers', async () => {
       after: 'No idea',
     });
     expect(ends.broken[0].added).toMatch(/locker [1-5] is[\s\S]*\[The test's own context\]/);
-    expect(recent.curves.turns.spans[1]).toMatchObject({ where: 'at', tokens: { counted: true } });
+    expect(recent.curves.turns.spans[1]).toMatchObject({ where: 'at' });
+    expect(recent.curves.turns.spans[1].tokens.high).toBeGreaterThan(500);
     for (const format of ['text', 'markdown', 'csv', 'html'])
       expect((await folder.cli('report', 'stress.json', '--format', format)).stdout).toMatch(
         /What is the code of locker 3\?.*(\n.*)?No idea/,
