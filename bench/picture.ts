@@ -51,6 +51,6 @@ export function picture(profiles: readonly Profile[]): string {
     return html`<path d="M${left},19h32" stroke="${colour}" stroke-width="2.2" stroke-dasharray="${dash || 'none'}"/><text x="${left + 40}" y="24" fill="#181c22">${label}</text>`;
   });
   return html`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${HEIGHT}" font-family="system-ui, sans-serif" font-size="13" fill="#555e6b">
-<rect width="${width}" height="${HEIGHT}" rx="8" fill="#fff"/><text x="16" y="24">Share of right answers, with 95% intervals</text>${legend}
+<title>Score against load on the tracking suite</title><rect width="${width}" height="${HEIGHT}" rx="8" fill="#fff"/><text x="16" y="24">Share of right answers, with 95% intervals</text>${legend}
 ${PANELS.map((each, at) => panel(profiles, each, at * PANEL))}</svg>\n`.markup;
 }
