@@ -1,4 +1,5 @@
 // Outside text, cut to a size that loads can be made of, and made safe to put in a prompt.
+import { stripVTControlCharacters } from 'node:util';
 import { withoutTemplates } from '../core/input-text.js';
 import { roughTokens } from '../core/tokens.js';
 
@@ -22,7 +23,7 @@ const BREAKS: readonly (readonly [RegExp, string])[] = [
 
 /** The same text however it was saved. */
 export const tidied = (text: string): string =>
-  text
+  stripVTControlCharacters(text)
     .normalize('NFC')
     .replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n')
     .replace(/(?![\n\t])[\p{Cc}\p{Cs}\ufeff]/gu, '')

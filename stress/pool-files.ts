@@ -32,41 +32,50 @@ function documentsIn(data: unknown, fields: readonly string[], isItem = false): 
   return texts.length > 0 ? [texts.join('\n')] : values.flatMap((value) => documentsIn(value, fields, true));
 }
 
-function tableRecords(text: string, path: string, fields: readonly string[]): unknown[] {
-  const body = text.replace(/^"?sep=.*\r?\n/i, '');
-  const read = (delimiter: string): string[][] =>
-    parse(body, {
+function rowsOf(text: string, delimiter: string, ltrim: boolean): string[][] | undefined {
+  const lenient = { relax_column_count: true, relax_quotes: true, skip_records_with_empty_values: true };
+  try {
+    return parse(text.replace(/^"?sep=.*\r?\n/i, ''), {
       delimiter,
       record_delimiter: ['\r\n', '\n', '\r'],
-      relax_column_count: true,
-      relax_quotes: true,
-      skip_records_with_empty_values: true,
+      ltrim,
+      ...lenient,
     });
+  } catch {
+    return undefined;
+  }
+}
+
+function tableRecords(text: string, path: string, fields: readonly string[]): unknown[] {
   const isHeader = (row: readonly string[]): boolean =>
     fields.some((name) => field(Object.fromEntries(row.map((cell) => [cell, true])), name));
+  // A title may stand above the header.
+  const headerAt = (rows: readonly string[][] = []): number => rows.slice(0, 5).findIndex(isHeader);
   const delimiters = /\.tsv$/i.test(path) ? ['\t'] : [',', ';', '\t', '|'];
-  const tables = delimiters.flatMap((delimiter) => {
+  const delimiter = delimiters.find((each) => headerAt(rowsOf(text, each, false)) >= 0) ?? (delimiters[0] as string);
+  const rows = rowsOf(text, delimiter, false);
+  if (!rows) throw new InputError(`${path} is not valid CSV: a quote is never closed. Correct it there.`);
+
+  const at = headerAt(rows);
+  const header = rows[at] ?? [];
+  if (at < 0 && rows.some(({ length }) => length > 1))
+    throw new InputError(
+      `${path} has no column of documents. In its first row, name that column one of ${fields.slice(0, 4).join(', ')}.`,
+    );
+  // With one column, a comma and the space after it belong to the text.
+  if (header.length <= 1) return rows.slice(at + 1).map((row) => row.join(delimiter));
+  const records = (rowsOf(text, delimiter, delimiter !== '\t') ?? rows).slice(at + 1);
+  return records.map((row) => Object.fromEntries(header.map((name, column) => [name, row[column]])));
+}
+
+function jsonLines(text: string, path: string): unknown[] {
+  return text.split(/\r\n?|\n/).flatMap((line, at) => {
     try {
-      return [read(delimiter)];
+      return line.trim() === '' ? [] : [JSON.parse(line)];
     } catch {
-      return [];
+      throw new InputError(`Line ${at + 1} of ${path} is not JSON. Put one document on each line.`);
     }
   });
-  // A title may stand above the header.
-  const headerAt = (rows: readonly string[][]): number => rows.slice(0, 5).findIndex(isHeader);
-  const rows = tables.find((each) => headerAt(each) >= 0) ?? tables[0];
-  if (!rows) throw new InputError(`${path} is not valid CSV: a quote is never closed. Correct it there.`);
-  const [at, names] = [headerAt(rows), fields.slice(0, 4).join(', ')];
-  if (at < 0 && rows.some(({ length }) => length > 1))
-    throw new InputError(`${path} has no column of documents. In its first row, name that column one of ${names}.`);
-  if (at < 0) return rows.flat();
-  const header = rows[at] as string[];
-  // With one column, a comma belongs to the text.
-  return rows
-    .slice(at + 1)
-    .map((row) =>
-      header.length === 1 ? row.join(',') : Object.fromEntries(header.map((name, column) => [name, row[column]])),
-    );
 }
 
 function readPoolFile(path: string, fields: readonly string[]): string[] {
@@ -75,12 +84,13 @@ function readPoolFile(path: string, fields: readonly string[]): string[] {
     throw new InputError(`${path} is a binary file. Save its words as text, Markdown, JSON, CSV or YAML.`);
   if (text.trim() === '') return [];
   if (/\.[ct]sv$/i.test(path)) return documentsIn(tableRecords(text, path, fields), fields);
-  if (/\.(jsonl|ndjson)$/i.test(path))
-    return documentsIn(
-      text.split(/\r\n?|\n/).flatMap((line, at) => (line.trim() ? [parseData(line, `${path}, line ${at + 1},`)] : [])),
-      fields,
-    );
-  return /\.(json|ya?ml)$/i.test(path) ? documentsIn(parseData(text, path), fields) : [text];
+  if (!/\.(jsonl?|ndjson|ya?ml)$/i.test(path)) return [text];
+  const data =
+    /\.(jsonl|ndjson)$/i.test(path) && !text.trim().startsWith('[') ? jsonLines(text, path) : parseData(text, path);
+  // YAML takes almost any broken JSON for one long string.
+  if (typeof data !== 'object')
+    throw new InputError(`${path} is not a list or a map of documents. Take out any comment, or name it .txt.`);
+  return documentsIn(data, fields);
 }
 
 function filesAt(path: string): string[] {

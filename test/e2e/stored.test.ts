@@ -1,5 +1,5 @@
 // The files in test/fixtures/stored were written by releases. Never write one again: every later release must open it.
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { baseline, project, ROOT } from '../support/project.js';
 
@@ -33,4 +33,33 @@ test.each(['rows-1.yaml', 'rows-1.jsonl'])('the frozen %s runs and scores as it 
   expect((await folder.report('results.json')).providers).toMatchObject([
     { tasks: { shifting_short: { score: 0.5, rows: 2 } }, slips: { 'skipped-transforms': 3 } },
   ]);
+});
+
+test('stress results give their curve and the test that broke', async () => {
+  // The provider read only the first 28 characters, so it passed with no load and at the start.
+  expect((await project().report(stored('stress-1.json'))).providers).toMatchObject([
+    {
+      curves: { documents: { points: [{ score: 1 }, { load: 100, score: 0.5 }] } },
+      broken: [{ test: 'Locker', load: 100, positions: ['end'], before: 'The code of locker 1 is K1X.' }],
+    },
+  ]);
+});
+
+test('a tracking snapshot gives its scores, and a history of it has the fields that it had', async () => {
+  const folder = project();
+  const history = await folder.report(
+    '--history',
+    stored('tracking-snapshot-1.json'),
+    stored('tracking-snapshot-1.json'),
+    '--public',
+  );
+  const { about: _about, ...kept } = JSON.parse(readFileSync(stored('history-1.json'), 'utf8'));
+  expect(history).toMatchObject({
+    version: 1,
+    runs: kept.runs,
+    history: [{ label: 'stale', points: [{ score: 0.5 }, { score: 0.5 }] }],
+  });
+  expect(Object.keys(history.history[0].points[1])).toEqual(
+    expect.arrayContaining(Object.keys(kept.history[0].points[1])),
+  );
 });
