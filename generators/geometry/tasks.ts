@@ -1,4 +1,5 @@
 import type { Axis, Task } from '../../core/suite.js';
+import { sizedTasks } from '../sized-tasks.js';
 
 export const GEOMETRY_AXES = {
   selective: {
@@ -35,14 +36,7 @@ const LEVELS: Record<GeometryAxis, Record<'short' | 'medium' | 'long' | 'ladder'
   shifting: { short: [0, 1], medium: [2, 4], long: [5, 6], ladder: [0, 1, 2, 4, 8, 16, 32, 64] },
 };
 
-export const GEOMETRY_TASKS: readonly Task[] = Object.entries(LEVELS).flatMap(([axis, sizes]) =>
-  Object.entries(sizes).map(([size, loads]) => ({
-    name: `${axis}_${size}`,
-    axis,
-    standard: size !== 'ladder',
-    levels: loads.map((load) => ({ load })),
-  })),
-);
+export const GEOMETRY_TASKS: readonly Task[] = sizedTasks(LEVELS);
 
 /**
  * A point keeps its name at every level, so the pool must fit the top level from the start.

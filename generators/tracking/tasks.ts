@@ -1,4 +1,5 @@
 import type { Axis, Task } from '../../core/suite.js';
+import { sizedTasks } from '../sized-tasks.js';
 
 export const TRACKING_AXES = {
   lookalikes: {
@@ -56,11 +57,4 @@ const LEVELS: Record<TrackingAxis, Record<string, readonly number[]>> = {
   length: { ladder: [0, 1000, 2000, 4000, 8000, 16_000, 32_000, 64_000, 120_000] },
 };
 
-export const TRACKING_TASKS: readonly Task[] = Object.entries(LEVELS).flatMap(([axis, sizes]) =>
-  Object.entries(sizes).map(([size, loads]) => ({
-    name: `${axis}_${size}`,
-    axis,
-    standard: size !== 'ladder',
-    levels: loads.map((load) => ({ load })),
-  })),
-);
+export const TRACKING_TASKS: readonly Task[] = sizedTasks(LEVELS);
