@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import { readersFor } from '../kaggle/run-file.js';
 import { check } from '../report/check.js';
 import { toMarkdown } from '../report/formats/markdown.js';
 import { toText } from '../report/formats/text.js';
@@ -7,7 +6,7 @@ import { floorsOf, gateOptions } from '../report/gate-options.js';
 import { readResults } from '../report/input/read-results.js';
 import { collect } from './flags.js';
 import { examples } from './output.js';
-import { ADD_SUITE, type Suites } from './suite-flag.js';
+import { ADD_SUITE, readersOf, type Suites } from './suite-flag.js';
 
 interface Flags {
   against?: string[];
@@ -55,7 +54,7 @@ export function checkCommand(program: Command, suites: Suites): void {
         minSpan: floorsOf('check', 'minSpan', pairsIn(minSpan)),
         maxDrop: floorsOf('check', 'maxDrop', pairsIn(maxDrop)),
       });
-      const readers = readersFor(suites.known);
+      const readers = readersOf(suites);
       const { sections, exitCode } = await check(await readResults(files, readers), options, readers);
       process.exitCode = exitCode;
       process.stdout.write((format === 'text' ? toText : toMarkdown)(sections));

@@ -3,12 +3,11 @@ import type { Command } from 'commander';
 import { InputError } from '../core/input-error.js';
 import { rowsFor } from '../core/rows.js';
 import { plural } from '../core/text.js';
-import { readersFor } from '../kaggle/run-file.js';
 import { entriesOf } from '../report/entries.js';
 import { readResults } from '../report/input/read-results.js';
 import { FORCE, rowFlags } from './flags.js';
 import { examples, say } from './output.js';
-import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
+import { CHOOSE_SUITE, readersOf, type Suites } from './suite-flag.js';
 
 interface Flags {
   config?: string;
@@ -38,7 +37,7 @@ export function generateCommand(program: Command, suites: Suites): void {
   command.action(async ({ config, out, force, suite, like }: Flags) => {
     if (like && out) throw new InputError('--like only counts. Leave out --out.');
     // Read first, because a config's folder becomes the working one.
-    const pilot = like && entriesOf(await readResults(like, readersFor(suites.known)));
+    const pilot = like && entriesOf(await readResults(like, readersOf(suites)));
     const { configRows, rowsFile, formatCost } = await import('../setup/freeze.js');
     const path = out && resolve(out);
     const { inputs, build, host } =

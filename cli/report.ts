@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/input-error.js';
 import { openOutput } from '../core/output.js';
-import { readersFor } from '../kaggle/run-file.js';
 import { entriesOf } from '../report/entries.js';
 import { FORMATS, type Format, formatOf, render } from '../report/formats/render.js';
 import { buildHistory, type RunFile } from '../report/history.js';
@@ -10,7 +9,7 @@ import { publicEntries } from '../report/public.js';
 import { buildReport } from '../report/report.js';
 import { FORCE } from './flags.js';
 import { examples, warn } from './output.js';
-import { ADD_SUITE, type Suites } from './suite-flag.js';
+import { ADD_SUITE, readersOf, type Suites } from './suite-flag.js';
 
 interface Flags {
   format?: Format;
@@ -41,7 +40,7 @@ export function reportCommand(program: Command, suites: Suites): void {
       if (history && files.length < 2) throw new InputError('--history needs two or more files, one for each run.');
       const output =
         out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
-      const readers = { ...readersFor(suites.known), rescore };
+      const readers = { ...readersOf(suites), rescore };
       const runs: RunFile[] = [];
       for (const path of history ? files : []) runs.push({ path, results: await readResults([path], readers) });
       const shown = history

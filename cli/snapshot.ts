@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import { readersFor } from '../kaggle/run-file.js';
 import { entriesOf } from '../report/entries.js';
 import { readResults } from '../report/input/read-results.js';
 import { snapshotFile, snapshotText } from '../report/write-snapshot.js';
 import { FORCE } from './flags.js';
 import { examples, warn } from './output.js';
-import { ADD_SUITE, type Suites } from './suite-flag.js';
+import { ADD_SUITE, readersOf, type Suites } from './suite-flag.js';
 
 interface Flags {
   out: string;
@@ -30,7 +29,7 @@ export function snapshotCommand(program: Command, suites: Suites): void {
     )
     .action(async (files: string[], { out, allowPartial = false, rescore, force }: Flags) => {
       const output = await snapshotFile({ path: out, inputs: files, force });
-      const entries = entriesOf(await readResults(files, { ...readersFor(suites.known), rescore }));
+      const entries = entriesOf(await readResults(files, { ...readersOf(suites), rescore }));
       await output.write(snapshotText(entries, suites.known, allowPartial));
       warn(`Wrote ${out}.`);
       if (entries.some(({ results }) => results.some(({ grade }) => !grade)))

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { readersFor } from '../kaggle/run-file.js';
 import { entriesOf } from '../report/entries.js';
 import { summarySections } from '../report/formats/sections.js';
 import { toText } from '../report/formats/text.js';
@@ -9,7 +8,7 @@ import { buildReport } from '../report/report.js';
 import { EXIT } from '../report/verdict.js';
 import { collect, FORCE } from './flags.js';
 import { examples, warn } from './output.js';
-import type { Suites } from './suite-flag.js';
+import { readersOf, type Suites } from './suite-flag.js';
 
 interface Flags {
   config?: string;
@@ -43,7 +42,7 @@ export function stressCommand(program: Command, suites: Suites): void {
       const options = { ...others, ...(axis && { axis: axis.join(',') }) };
       const finish = await runStress({ config, out, dryRun, cache, force, options }, warn);
       if (!finish) return;
-      const entries = entriesOf(await readResults([out], readersFor(suites.known)));
+      const entries = entriesOf(await readResults([out], readersOf(suites)));
       process.stdout.write(toText(summarySections(buildReport(entries, suites.known))));
       warn(`The rows are in ${out}, for "promptfoo-attention report" and "check", and in "promptfoo view".`);
       const isUnfinished = entries.some(

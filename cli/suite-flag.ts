@@ -1,6 +1,8 @@
 import { parseArgs } from 'node:util';
 import { InputError } from '../core/input-error.js';
 import { axisNames, type LoadedSuite } from '../core/suite.js';
+import { readersFor } from '../kaggle/run-file.js';
+import type { Readers } from '../report/input/read-results.js';
 import { DEFAULT_SUITES, SUITES } from '../suites/list.js';
 import { loadSuite } from '../suites/load.js';
 import { collect } from './flags.js';
@@ -39,3 +41,9 @@ export async function suitesIn(args: string[]): Promise<Suites> {
     );
   return { chosen: chosen.length > 0 ? chosen : DEFAULT_SUITES, known: [...new Set([...SUITES, ...chosen])] };
 }
+
+/** A user's own suite is code that a second thread does not have. */
+export const readersOf = ({ known }: Suites): Readers => ({
+  ...readersFor(known),
+  secondThread: known.length === SUITES.length ? new URL('read-thread.js', import.meta.url) : undefined,
+});

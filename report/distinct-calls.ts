@@ -16,6 +16,7 @@ function addsNothingTo(call: Result, kept: Result): boolean {
 
 /** One row's calls, less copies, cached replays, and failures that a retry or another run has made good. */
 export function distinctCalls(calls: readonly Result[]): Result[] {
+  if (calls.length === 1) return [...calls];
   const fresh = calls.filter(({ grade, cached }) => grade && !cached);
   const replayed = calls.filter(({ grade, cached }) => grade && cached);
   const failed = calls.filter(({ grade }) => !grade);

@@ -1,6 +1,6 @@
 // The rows that a report shows in full.
 import { EXAMPLES_SHOWN, isFlawless, lightestFirst, MISSES_SHOWN, slipsIn, worstFirst } from './input/evidence.js';
-import type { Evidence } from './input/evidence-text.js';
+import { type Evidence, evidenceOf } from './input/evidence-text.js';
 import type { Result } from './input/result.js';
 import { isSearchRow } from './input/row-facts.js';
 
@@ -10,7 +10,7 @@ export interface Miss extends Evidence {
 }
 
 const shown = ({ row, grade, evidence }: Result, slip?: string): Miss[] =>
-  grade && evidence ? [{ id: row.id, score: grade.score, ...evidence(slip) }] : [];
+  grade && evidence ? [{ id: row.id, score: grade.score, ...evidenceOf(evidence, slip) }] : [];
 
 export function worstMisses(results: readonly Result[], suite: string): Miss[] {
   return results

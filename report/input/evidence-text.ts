@@ -14,6 +14,13 @@ export interface PromptLine {
 }
 
 /** The text behind a miss. Only a few results keep theirs, so that memory stays flat. */
+export interface MissText {
+  prompt: string;
+  reply: string;
+  grade: Pick<Grade, 'reason' | 'queries'>;
+}
+
+/** That text as a report shows it. */
 export interface Evidence {
   prompt: string;
   /** The lines that its slips name, those around them, and the prompt's last few. Empty if no slip names one. */
@@ -41,12 +48,7 @@ function linesAround(text: string, named: readonly number[]): PromptLine[] {
 }
 
 /** With a slip, it is a shorter example of that one. */
-export function evidenceOf(
-  prompt: string,
-  reply: string,
-  { reason, queries }: Pick<Grade, 'reason' | 'queries'>,
-  slip?: string,
-): Evidence {
+export function evidenceOf({ prompt, reply, grade: { reason, queries } }: MissText, slip?: string): Evidence {
   const [text, longest] = [shownText(prompt), slip ? LONGEST_IN_EXAMPLE : LONGEST_TEXT];
   const named = queries.flatMap((query) => ((slip ?? query.slip) === query.slip && namedLine(query)) || []);
   return {

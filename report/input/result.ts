@@ -3,7 +3,7 @@ import type { Grade, QueryGrade } from '../../core/grade.js';
 import { roughTokens, sampledTokens } from '../../core/tokens.js';
 import { type Call, NO_OUTPUT, type Outcome } from '../../host/outcome.js';
 import { outputText, stopReason, usageOf } from '../../host/response.js';
-import { type Evidence, evidenceOf } from './evidence-text.js';
+import type { MissText } from './evidence-text.js';
 import type { RowFacts } from './row-facts.js';
 
 export interface StoredGrade extends Pick<Grade, 'score' | 'parts' | 'spanValue'> {
@@ -89,7 +89,7 @@ export interface Result {
   /** In US dollars, if the provider reported it. */
   cost: number | undefined;
   latencyMs?: number | undefined;
-  evidence?: ((slip?: string) => Evidence) | undefined;
+  evidence?: MissText | undefined;
   said?: Said | undefined;
 }
 
@@ -137,7 +137,7 @@ export function callFacts(
     replyTokens:
       usage.completion + (usage.total >= usage.prompt + usage.completion + usage.reasoning ? usage.reasoning : 0),
     cost: typeof response.cost === 'number' ? response.cost : undefined,
-    evidence: grade && evidenceOf.bind(undefined, row, text, grade),
+    evidence: grade && { prompt: row, reply: text, grade },
   };
 }
 

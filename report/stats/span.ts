@@ -39,8 +39,18 @@ interface Fit {
   curve: Curve;
 }
 
-function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fit): Fit[] {
+let lastDraws = new Uint32Array();
+
+/** The clusters of every resample in turn. One report's curves mostly have the same number, and so the same draws. */
+function drawsFor(clusters: number): Uint32Array {
+  if (lastDraws.length === RESAMPLES * clusters) return lastDraws;
   const random = stream('span bootstrap');
+  lastDraws = new Uint32Array(RESAMPLES * clusters).map(() => integer(random, 0, clusters - 1));
+  return lastDraws;
+}
+
+function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fit): Fit[] {
+  const draws = drawsFor(clusters.length);
   const indexOf = new Map(totals.map(({ load }, index) => [load, index]));
   // Each cluster as its rows and its total at every level in turn. This loop is most of a large report's time.
   const width = 2 * totals.length;
@@ -53,10 +63,10 @@ function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fi
   }
   // From a gentle fit, a resample's own is a few steps away. From a steep one, Newton's method can overshoot.
   const from = Math.abs(curve.slope) < 5 ? curve : undefined;
-  return Array.from({ length: RESAMPLES }, () => {
+  return Array.from({ length: RESAMPLES }, (_, resample) => {
     const sums = new Float64Array(width);
     for (let draw = 0; draw < clusters.length; draw++) {
-      const start = width * integer(random, 0, clusters.length - 1);
+      const start = width * (draws[resample * clusters.length + draw] as number);
       for (let at = 0; at < width; at++) sums[at] = (sums[at] as number) + (table[start + at] as number);
     }
     const drawn = totals.map(({ load }, at) => ({
