@@ -114,7 +114,9 @@ function entryOf(label: string, run: ProviderRun, given: readonly Result[]): Ent
 /** Rows made with other options, such as filler noise, are another test: they get an entry of their own. */
 function byVariant(run: ProviderRun): Entry[] {
   const { label, results } = run;
-  const mixed = [...groupBy(results, ({ row }) => row.suite)]
+  const mixed = [
+    ...groupBy(results.some(({ row }) => row.variant !== STANDARD_VARIANT) ? results : [], ({ row }) => row.suite),
+  ]
     .filter(([, rows]) => rows.some(({ row }) => row.variant !== rows[0]?.row.variant))
     .map(([suite]) => suite);
   const suffix = ({ row }: Result): string =>
@@ -152,7 +154,7 @@ export interface RowPair extends Observation {
   second: ScoredRow;
 }
 
-export function rowPairs(one: Entry, other: Entry): RowPair[] {
+export function rowPairs(one: Pick<Entry, 'rows'>, other: Pick<Entry, 'rows'>): RowPair[] {
   const theirs = new Map(other.rows.map((scored) => [scored.row.key, scored]));
   return one.rows.flatMap((first) => {
     const second = theirs.get(first.row.key);

@@ -77,10 +77,9 @@ function whyApart({ rows, scored, asked, isStandard }: Runner, model: Runner | u
   return `it ran other rows: it has ${plural(scored.size, 'row')}, and shares ${shared} of the ${model.scored.size} that are ranked`;
 }
 
-function ranked(runners: readonly Runner[], suite: string): Standing[] {
+function ranked(runners: readonly Runner[]): Standing[] {
   const sorted = runners.toSorted((a, b) => (b.estimate?.score ?? 0) - (a.estimate?.score ?? 0));
-  const pairsOf = (one: Runner | undefined, other: Runner | undefined) =>
-    one && other ? suiteRows(rowPairs(one.entry, other.entry), suite) : [];
+  const pairsOf = (one: Runner | undefined, other: Runner | undefined) => (one && other ? rowPairs(one, other) : []);
   const gaps = sorted.slice(1).map((runner) => pairsOf(sorted[0], runner));
   // The leader is whoever came first, so each test is two-sided.
   const pValues = holm(gaps.map((pairs) => Math.min(1, 2 * pAbove(pairs, 0))));
@@ -137,7 +136,7 @@ export function standingsOn(
   const model = modelRunner(runners);
   const together = runners.filter((runner) => model && matches(runner, model));
   return {
-    standings: ranked(together, suite),
+    standings: ranked(together),
     apart: runners
       .filter((runner) => !together.includes(runner))
       .map((runner) => ({ label: runner.entry.label, reason: whyApart(runner, model) })),

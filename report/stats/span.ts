@@ -39,42 +39,55 @@ interface Fit {
   curve: Curve;
 }
 
-let lastDraws = new Uint32Array();
+let lastCounts = new Uint16Array();
 
-/** The clusters of every resample in turn. One report's curves mostly have the same number, and so the same draws. */
-function drawsFor(clusters: number): Uint32Array {
-  if (lastDraws.length === RESAMPLES * clusters) return lastDraws;
-  const random = stream('span bootstrap');
-  lastDraws = new Uint32Array(RESAMPLES * clusters).map(() => integer(random, 0, clusters - 1));
-  return lastDraws;
+/** How often each resample draws each cluster. One report's curves mostly have as many clusters, and so the same counts. */
+function drawCounts(clusters: number): Uint16Array {
+  if (lastCounts.length === RESAMPLES * clusters) return lastCounts;
+  const [random, counts] = [stream('span bootstrap'), new Uint16Array(RESAMPLES * clusters)];
+  for (let draw = 0; draw < counts.length; draw++) {
+    const at = draw - (draw % clusters) + integer(random, 0, clusters - 1);
+    counts[at] = (counts[at] as number) + 1;
+  }
+  lastCounts = counts;
+  return counts;
+}
+
+/** One figure of each cluster, added up over a resample. This is the hottest loop of a large report. */
+function resampledSum(figures: Float64Array): (counts: Uint16Array, from: number) => number {
+  if (figures.every((figure) => figure === figures[0])) return () => figures.length * (figures[0] as number);
+  return (counts, from) => {
+    let total = 0;
+    for (let at = 0; at < figures.length; at++) total += (counts[from + at] as number) * (figures[at] as number);
+    return total;
+  };
 }
 
 function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fit): Fit[] {
-  const draws = drawsFor(clusters.length);
-  const indexOf = new Map(totals.map(({ load }, index) => [load, index]));
-  // Each cluster as its rows and its total at every level in turn. This loop is most of a large report's time.
-  const width = 2 * totals.length;
-  const table = new Float64Array(width * clusters.length);
-  for (const [cluster, rows] of clusters.entries()) {
-    for (const { load, value } of rows) {
-      const at = width * cluster + 2 * (indexOf.get(load) as number);
-      table.set([(table[at] as number) + 1, (table[at + 1] as number) + value], at);
+  const columns = new Map(totals.map(({ load }) => [load, [0, 1].map(() => new Float64Array(clusters.length))]));
+  for (const [at, scores] of clusters.entries()) {
+    for (const { load, value } of scores) {
+      const [rows, values] = columns.get(load) as [Float64Array, Float64Array];
+      rows[at] = (rows[at] as number) + 1;
+      values[at] = (values[at] as number) + value;
     }
   }
+  const levels = [...columns].map(([load, [rows, values]]) => ({
+    load,
+    rows: resampledSum(rows as Float64Array),
+    total: resampledSum(values as Float64Array),
+  }));
+  const counts = drawCounts(clusters.length);
   // From a gentle fit, a resample's own is a few steps away. From a steep one, Newton's method can overshoot.
-  const from = Math.abs(curve.slope) < 5 ? curve : undefined;
+  const start = Math.abs(curve.slope) < 5 ? curve : undefined;
   return Array.from({ length: RESAMPLES }, (_, resample) => {
-    const sums = new Float64Array(width);
-    for (let draw = 0; draw < clusters.length; draw++) {
-      const start = width * (draws[resample * clusters.length + draw] as number);
-      for (let at = 0; at < width; at++) sums[at] = (sums[at] as number) + (table[start + at] as number);
-    }
-    const drawn = totals.map(({ load }, at) => ({
+    const from = resample * clusters.length;
+    const drawn = levels.map(({ load, rows, total }) => ({
       load,
-      rows: sums[2 * at] as number,
-      total: sums[2 * at + 1] as number,
+      rows: rows(counts, from),
+      total: total(counts, from),
     }));
-    return { totals: drawn, curve: fitCurve(drawn, from) };
+    return { totals: drawn, curve: fitCurve(drawn, start) };
   });
 }
 

@@ -37,8 +37,8 @@ function strataOf(rows: readonly Weighted[]): Weighted[][] {
   const strata = [...groupBy(rows, ({ stratum }) => stratum)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, own]) => own);
-  const [first = [], ...rest] = strata.filter((own) => clustersIn(own) > 1);
-  const lone = strata.filter((own) => clustersIn(own) === 1);
+  const lone = strata.filter((own) => own.every(({ cluster }) => cluster === own[0]?.cluster));
+  const [first = [], ...rest] = strata.filter((own) => !lone.includes(own));
   const pooled = lone.length === 1 ? [[...lone.flat(), ...first]] : [lone.flat(), first];
   return [...pooled, ...rest].filter(({ length }) => length > 0);
 }
@@ -48,7 +48,10 @@ function spreadIn(stratum: readonly Weighted[]): { variance: number; freedom: nu
   const totals = new Map<string, number>();
   const whole = { center: centerOf(stratum), clusters: clustersIn(stratum) };
   let freedom = 0;
-  for (const level of groupBy(stratum, ({ task, load }) => `${task} ${load}`).values()) {
+  const levels = [...groupBy(stratum, ({ task }) => task).values()].flatMap((own) => [
+    ...groupBy(own, ({ load }) => load).values(),
+  ]);
+  for (const level of levels) {
     const own = clustersIn(level);
     const { center, clusters } = own > 1 ? { center: centerOf(level), clusters: own } : whole;
     freedom += own > 1 ? own - 1 : 1;
