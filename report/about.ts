@@ -34,7 +34,6 @@ function distinct<T>(results: readonly Result[], of: (result: Result) => T): T[]
 
 export function aboutOf(results: readonly Result[], isPublic: boolean): About {
   const { version } = createRequire(import.meta.url)('promptfoo-attention/package.json');
-  const oneForEachRow = new Map(results.map((result) => [result.row, result])).values();
   const options = [...groupBy(results, ({ row }) => `${row.suite} ${row.protocol}`).values()].map(
     (own): SuiteOptions => {
       const { suite, protocol } = (own[0] as Result).row;
