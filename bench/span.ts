@@ -1,4 +1,5 @@
 // How `span` compares with each axis's fixed ladder, on simulated models whose true spans are known.
+// To tune the search, give other seeds and leave out the held-out family: npm run bench:span -- 2 tuning tuned
 import { mean, most, sum } from '../core/groups.js';
 import { range, stream } from '../core/random.js';
 import { namedTasks } from '../core/suite.js';
@@ -9,7 +10,7 @@ import { SUITES } from '../suites/list.js';
 import { median, percent, printTable } from './figures.js';
 import { simulatedRunner, targetFor } from './simulated-model.js';
 
-const [tries = '5', seeds = 'published', only] = process.argv.slice(2);
+const [tries = '4', seeds = 'check', only] = process.argv.slice(2);
 const SPANS_AN_AXIS = 6;
 const LADDER_SAMPLES = 10;
 

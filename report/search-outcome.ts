@@ -15,7 +15,7 @@ export interface SearchOutcome {
 }
 
 /** A search stops when its interval happens to be narrow, so the interval is drawn a little wider than 95%. */
-const SEARCH_CONFIDENCE = 0.96;
+const SEARCH_CONFIDENCE = 0.97;
 
 export function searchScores(results: readonly Result[], limit: Limit | null): LoadedScore[] {
   return underLimit(results, limit).map((result) => spanScore([result]));

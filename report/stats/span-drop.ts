@@ -1,8 +1,8 @@
 import type { Crossing, Span } from './span.js';
 import { normalTail } from './student.js';
 
-/** A search's interval covers the true span 93% of the time, so each side is this many standard errors. */
-const ERRORS_A_SIDE = 1.8;
+/** A search's interval covers the true span about 94% of the time, so each side is this many standard errors. */
+const ERRORS_A_SIDE = 1.9;
 
 /** Spans are fitted on this scale, where their errors are nearest to normal. */
 const scaled = (load: number): number => Math.log1p(load);
