@@ -1,3 +1,4 @@
+import { failOnInterruption } from './host/interruption.js';
 import { showErrorsPlainly } from './host/plain-errors.js';
 
 export type { AssertionContext, AssertionResult } from './assertions/promptfoo.js';
@@ -29,3 +30,4 @@ export {
 export { generatePassage, generateScenario, type PassageOptions, type ScenarioOptions } from './suites/library.js';
 
 showErrorsPlainly();
+failOnInterruption();

@@ -22,6 +22,7 @@ export interface HostConfig {
   prompts: unknown[];
   tests: unknown[];
   defaultTest: unknown;
+  metadata: unknown;
   nunjucksFilters: unknown;
   env: Record<string, string> | undefined;
   evaluateOptions: RunOptions;
@@ -83,6 +84,7 @@ export async function readConfig(path: string): Promise<HostConfig> {
     prompts: promptsIn(config.prompts ?? []),
     tests: [config.tests ?? []].flat(),
     defaultTest: loaded(config.defaultTest, folder),
+    metadata: config.metadata,
     nunjucksFilters: config.nunjucksFilters,
     env: config.env as HostConfig['env'],
     evaluateOptions: { ...(config.evaluateOptions as object) },

@@ -11,6 +11,8 @@ const TOO_LONG = new RegExp(
     '(?:prompt|input|request)(?: is)?[ _]too[ _](?:long|large)',
     'too many (?:input )?tokens',
     'input token count',
+    'shortened the prompt',
+    'longer than the window',
   ].join('|'),
   'i',
 );
@@ -20,7 +22,14 @@ const CAP_REFUSED =
 const WINDOW = /(?:context (?:length|window|size)|model length|prompt length)\D{0,12}(\d{3,})|> (\d{3,})/i;
 const RESERVED = /(\d+) (?:in|for) the (?:completion|output)|requested (\d+) output tokens|too large: (\d+)/i;
 
-const statusIn = (message: string): number => Number(STATUS.exec(message)?.[1] ?? 0);
+/** One request needs more tokens than the account may use in a minute, so no wait would let it through. */
+const OVER_RATE = /request too large.*?\b(?:TPM|tokens per min)/is;
+const RATE = /\blimit:? (\d+)/i;
+const REQUESTED = /\brequested:? (\d+)/i;
+const OTHER_CAUSE =
+  /billing|credit|payment|balance|insufficient|api.?key|unauthori[sz]ed|authenticat|permission|alternat|consecutive|\broles?\b/i;
+
+export const statusIn = (message: string): number => Number(STATUS.exec(message)?.[1] ?? 0);
 
 function numberIn(message: string, pattern: RegExp): number | undefined {
   const digits = pattern
@@ -35,6 +44,15 @@ export function saysTooLong(message: string): boolean {
   const status = statusIn(message);
   return status === 413 || (!BUSY_STATUSES.includes(status) && !BUSY.test(message) && TOO_LONG.test(message));
 }
+
+export const saysOverRate = (message: string): boolean => OVER_RATE.test(message);
+
+export const saysThrottled = (message: string): boolean =>
+  statusIn(message) === 429 || /rate.?limit|too many requests/i.test(message);
+
+/** The message blames something that the length of a prompt has no part in, such as billing, a key or the order of roles. */
+export const namesOtherCause = (message: string): boolean =>
+  [401, 402, 403, 404].includes(statusIn(message)) || OTHER_CAUSE.test(message);
 
 /** A failure that comes and goes with time, such as a throttle, an outage or a spent account. */
 export function soundsPassing(message: string): boolean {
@@ -51,6 +69,13 @@ export const saysBlocked = (message: string): boolean => BLOCKED.test(message);
 
 /** Whether a request was refused for the room that its output cap reserves, and not for its prompt. */
 export function blamesCap(message: string, cap: number | undefined, promptTokens: () => number): boolean {
+  if (saysOverRate(message)) {
+    const [rate, requested] = [numberIn(message, RATE), numberIn(message, REQUESTED)];
+    if (rate === undefined || requested === undefined) return false;
+    // Where the cap is not known, it is the part of the request that the prompt is far too short to explain.
+    const reserved = cap ?? requested - 2 * promptTokens();
+    return reserved > rate / 2 && promptTokens() < rate;
+  }
   const window = saysTooLong(message) ? numberIn(message, WINDOW) : undefined;
   if (window === undefined) return CAP_REFUSED.test(message);
   return (numberIn(message, RESERVED) ?? cap ?? 0) > window / 2 && promptTokens() < window;

@@ -1,5 +1,5 @@
 import { type Family, familyOf } from './families.js';
-import { nameOf, type ProviderEntry, setupOf } from './provider-setup.js';
+import { type ProviderEntry, setupOf, shownNameOf } from './provider-setup.js';
 import { isRecord, valueAt, withValue } from './records.js';
 
 /** Room to work through the longest standard row, and within what common hosted models allow. */
@@ -31,7 +31,7 @@ export interface FairProvider {
 }
 
 function withRoom(given: Record<string, unknown>, family: Family & { cap: string }): Record<string, unknown> {
-  const { cap, overrides = [], aliases = [], window, needs = {} } = family;
+  const { cap, overrides = [], aliases = [], window, needs = {}, streamsAbove = Infinity } = family;
   const isSet = (path: string): boolean => valueAt(given, path) !== undefined;
   const raised = (paths: readonly string[], least: number): [string, number][] => {
     const value = Math.max(least, ...paths.map((path) => Number(valueAt(given, path)) || 0));
@@ -40,10 +40,11 @@ function withRoom(given: Record<string, unknown>, family: Family & { cap: string
   // promptfoo 0.121 sends Ollama these options in place of all the others.
   const inOptions = (path: string): string[] =>
     window && isSet('passthrough.options') ? [`passthrough.options.${path}`] : [];
+  const caps = raised([cap, ...aliases, ...overrides.filter(isSet), ...inOptions(cap)], OUTPUT_CAP);
   const settings = [
-    ...raised([cap, ...aliases, ...overrides.filter(isSet), ...inOptions(cap)], OUTPUT_CAP),
+    ...caps,
     ...(window ? raised([window, ...inOptions(window)], WINDOW) : []),
-    ...Object.entries(needs),
+    ...Object.entries({ ...needs, ...(caps.some(([, tokens]) => tokens > streamsAbove) && { stream: true }) }),
   ];
   return settings.reduce((config, [path, value]) => withValue(config, path, value), given);
 }
@@ -52,7 +53,7 @@ function withRoom(given: Record<string, unknown>, family: Family & { cap: string
 export function fairProvider(entry: ProviderEntry): FairProvider {
   // Its filter on the project's own prompts would shut ours out.
   const { prompts: _prompts, transform, ...provider } = entry;
-  const [name, family] = [nameOf(entry), familyOf(entry.id)];
+  const [name, family] = [shownNameOf(entry), familyOf(entry.id)];
   const leftOut = transform === undefined ? [] : ['transform'];
   const notes: string[] = [];
   const { cap, unknown } = family;

@@ -14,6 +14,8 @@ export interface Family {
   window?: string;
   /** Further settings that a fair run needs. */
   needs?: Readonly<Record<string, unknown>>;
+  /** The largest cap that its SDK takes without `stream: true`. */
+  streamsAbove?: number;
   /** We have not seen this family's requests, so `cap` is a guess. */
   unknown?: true;
 }
@@ -62,7 +64,21 @@ const FAMILIES: readonly Family[] = [
     overrides: [...PASSED_THROUGH, 'max_completion_tokens'],
     defaultCap: 1024,
   },
-  { ids: /^anthropic:/, cap: 'max_tokens', overrides: ['extra_body.max_tokens'], needs: HIDE_THINKING },
+  // Anthropic's SDK refuses a large cap unless the reply is streamed, and for Opus 4 and 4.1 it does so sooner.
+  {
+    ids: /^anthropic:.*claude-(opus-4(-[01])?|4-opus)(-\d{8})?$/,
+    cap: 'max_tokens',
+    overrides: ['extra_body.max_tokens'],
+    needs: HIDE_THINKING,
+    streamsAbove: 8192,
+  },
+  {
+    ids: /^anthropic:/,
+    streamsAbove: 21_333,
+    cap: 'max_tokens',
+    overrides: ['extra_body.max_tokens'],
+    needs: HIDE_THINKING,
+  },
   { ids: /^vertex:(chat:)?claude/, cap: 'max_tokens', defaultCap: 512, needs: HIDE_THINKING },
   { ids: /^(google|vertex|palm):/, cap: 'maxOutputTokens', overrides: ['generationConfig.maxOutputTokens'] },
   { ids: /^bedrock:converse:/, cap: 'max_tokens', overrides: ['maxTokens'], needs: HIDE_THINKING },

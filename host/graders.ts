@@ -6,6 +6,10 @@ export const isModelGraded = (type: unknown): boolean =>
     String(type),
   );
 
+/** These graders are also sent the whole prompt. */
+export const readsPrompt = (type: unknown): boolean =>
+  /factuality|closedqa|g-eval|moderation|answer-relevance/.test(String(type));
+
 /** Only some of them flag a failure of their own. The rest give its message as their reason. */
 const GRADER_FAULT =
   /^(API (call |response )?error|No output|Error parsing output|Could not extract JSON|Malformed response)/i;

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { fileError } from '../core/data-file.js';
 import { isRecord } from './records.js';
-import type { Response } from './response.js';
+import { type Response, stopReason } from './response.js';
 
 /** A line of version 1 has no `version` and no `server`. */
 export const JOURNAL_VERSION = 2;
@@ -19,6 +19,20 @@ interface Line {
 export interface Journal {
   find(key: string, server: string): Response | undefined;
   add(key: string, server: string, response: Response): void;
+}
+
+/** The fields of a response that a grade, a report or one of promptfoo's assertions reads. */
+const NEEDED = /^(output|error|isRefusal|cached|cost|tokenUsage|latencyMs|logProbs|guardrails|audio|video|images)$/;
+/** What promptfoo's providers record of the exchange itself, which can hold keys and cookies. */
+const EXCHANGE = /^http$|header|cookie|session|request/i;
+
+const picked = (record: object, keeps: (name: string) => boolean): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(record).filter(([name]) => keeps(name)));
+
+/** Only what a rerun needs of a response. */
+function toKeep(response: Response): Response {
+  const metadata = response.metadata && picked(response.metadata, (name) => !EXCHANGE.test(name));
+  return { ...picked(response, (name) => NEEDED.test(name)), finishReason: stopReason(response), metadata };
 }
 
 function linesOf(path: string): Line[] {
@@ -48,7 +62,7 @@ export function openJournal(path: string): Journal {
   linesOf(path).forEach(remember);
 
   const add: Journal['add'] = (key, server, response) => {
-    const line = { version: JOURNAL_VERSION, key, server, response: structuredClone(response) };
+    const line = { version: JOURNAL_VERSION, key, server, response: structuredClone(toKeep(response)) };
     append(JSON.stringify(line));
     remember(line);
   };

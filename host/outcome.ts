@@ -1,10 +1,11 @@
 import { chatIn } from '../core/input-text.js';
 import { roughTokens } from '../core/tokens.js';
 import { CHAT_FLATTENED, losesTurns } from './chats.js';
-import { blamesCap, saysBlocked, saysTooLong } from './error-wording.js';
+import { blamesCap, saysBlocked, saysOverRate, saysTooLong, statusIn } from './error-wording.js';
 import { familyOf } from './families.js';
 import type { Setup } from './provider-setup.js';
 import {
+  failedStatus,
   hasText,
   isCutOff,
   isFiltered,
@@ -14,6 +15,7 @@ import {
   type Usage,
   usageOf,
 } from './response.js';
+import { safeMessage } from './secrets.js';
 
 export const OUTCOMES = ['answered', 'cut off', 'overflow', 'error'] as const;
 
@@ -51,6 +53,9 @@ export const NOTHING_ADDED =
 /** The faults of a config, which no length of prompt brings on. */
 export const CONFIG_FAULTS = [ROW_NOT_IN_PROMPT, ROW_NOT_IN_REQUEST, CHAT_FLATTENED, NOTHING_ADDED];
 
+export const CAP_TOO_HIGH = 'The output cap is more than';
+export const OVER_ACCOUNT_LIMIT = "The request is over the account's limit on tokens a minute.";
+
 export const shortenedTo = (tokens: number): string => `The server shortened the prompt to ${tokens} tokens.`;
 export const isFailure = (outcome: Outcome): boolean => outcome === 'overflow' || outcome === 'error';
 
@@ -82,12 +87,22 @@ function flattenedChat({ setup, row, sent }: Call): string | undefined {
   return isFlat ? CHAT_FLATTENED : undefined;
 }
 
-function failure({ providerId, setup, row }: Call, message: string): Ending {
+/** What went wrong, in the server's words and with its status, if anything did. */
+function errorIn(response: Response): string | undefined {
+  const [status, error] = [failedStatus(response), response.error && String(response.error)];
+  if (!status || (error && statusIn(error) === status)) return error || undefined;
+  return `HTTP ${status}: ${error || (typeof response.raw === 'string' ? response.raw : outputText(response.output))}`;
+}
+
+function failure({ providerId, setup, row }: Call, error: string): Ending {
+  const message = safeMessage(error, providerId);
   if (saysBlocked(message)) return { outcome: 'answered', declined: true };
   if (blamesCap(message, setup.cap, () => roughTokens(row))) {
     const { cap = 'the output cap' } = familyOf(providerId);
-    return { outcome: 'error', problem: `The output cap is more than this model allows. Lower ${cap}. ${message}` };
+    const owner = saysOverRate(message) ? 'the account allows in a minute' : 'this model allows';
+    return { outcome: 'error', problem: `${CAP_TOO_HIGH} ${owner}. Lower ${cap}. ${message}` };
   }
+  if (saysOverRate(message)) return { outcome: 'overflow', problem: `${OVER_ACCOUNT_LIMIT} ${message}` };
   return { outcome: saysTooLong(message) ? 'overflow' : 'error', problem: message };
 }
 
@@ -129,7 +144,8 @@ export function endingOf(call: Call): Ending {
 
   const reason = stopReason(response);
   const declined = response.isRefusal === true || isFiltered(reason);
-  if (response.error && !declined && !isCutOff(reason)) return failure(call, String(response.error));
+  const error = errorIn(response);
+  if (error && !declined && !isCutOff(reason)) return failure(call, error);
 
   const usage = usageOf(response);
   const overflow = overWindow(call, usage);

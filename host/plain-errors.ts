@@ -3,6 +3,10 @@ import { printable } from '../core/text.js';
 
 const isPromptfoo = (): boolean => /promptfoo[\\/]dist[\\/]src[\\/]main\.js$/.test(process.argv[1] ?? '');
 
+/** This process is `promptfoo eval`, and ends when that does. */
+export const isOneEval = (): boolean =>
+  isPromptfoo() && process.argv.includes('eval') && !process.argv.some((arg) => /^(-w|--watch)$/.test(arg));
+
 /**
  * promptfoo 0.121 lets an error from a generator or a provider's constructor go uncaught, and Node
  * then buries the message in a dump. Inside promptfoo's own command, this prints the message alone.
@@ -19,9 +23,7 @@ export function showErrorsPlainly(): void {
 
 /** promptfoo wraps a hook's error in two dumps. A single `promptfoo eval` would end on it anyway, so it ends here. */
 export function refusePlainly(error: unknown): never {
-  const isOneEval =
-    isPromptfoo() && process.argv.includes('eval') && !process.argv.some((arg) => /^(-w|--watch)$/.test(arg));
-  if (!(error instanceof InputError && isOneEval)) throw error;
+  if (!(error instanceof InputError && isOneEval())) throw error;
   console.error(printable(error.message, true));
   process.exit(1);
 }

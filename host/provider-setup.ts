@@ -1,6 +1,7 @@
 import { digest } from '../core/identity.js';
 import { familyOf, takesOnlyText } from './families.js';
 import { isRecord, valueAt } from './records.js';
+import { safeProviderName } from './secrets.js';
 
 /** A provider as a config lists it. */
 export interface ProviderEntry {
@@ -44,6 +45,9 @@ export function entryOf(provider: unknown): ProviderEntry | undefined {
 
 /** The name that results give a provider. */
 export const nameOf = ({ id, label }: Partial<ProviderEntry>): string => label || id || 'unnamed';
+
+/** That name as it may be printed. */
+export const shownNameOf = (entry: Partial<ProviderEntry>): string => safeProviderName(nameOf(entry));
 
 /** A provider's settings, less what changes from run to run without changing its replies. */
 export function fingerprint({ id, label, config }: ProviderEntry): string {

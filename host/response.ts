@@ -63,6 +63,12 @@ export function stopReason(response: Response): string | undefined {
   );
 }
 
+/** promptfoo's HTTP provider hands on a failed response as if it were a reply. Only its metadata has the status. */
+export function failedStatus({ metadata }: Response): number | undefined {
+  const status = count(valueAt(metadata, 'http.status'));
+  return status >= 400 ? status : undefined;
+}
+
 export function isCutOff(reason: string | undefined): boolean {
   return /^(?:(?:model_)?length|max_?(?:output_?|new_?)?tokens|model_context_window_exceeded)$/i.test(reason ?? '');
 }

@@ -5,7 +5,7 @@ import type { HostConfig } from './config.js';
 import { importPromptfoo } from './install.js';
 import { ROW_NOT_IN_REQUEST } from './outcome.js';
 import { chooseWrapper, type Render, type Wrapper } from './prompts.js';
-import { entryOf, type ProviderEntry, setupOf } from './provider-setup.js';
+import { entryOf, type ProviderEntry, setupOf, shownNameOf } from './provider-setup.js';
 
 /** A user's promptfoo, with the providers, prompt, concurrency and cache of their config. */
 export interface Host {
@@ -25,7 +25,7 @@ const firstLine = (error: Error): string => error.message.trim().split('\n')[0] 
 
 /** Tests select providers by label, so each needs its own. */
 function labelApart(providers: readonly ApiProvider[]): void {
-  const names = providers.map((provider) => provider.label || provider.id());
+  const names = providers.map((provider) => shownNameOf({ label: provider.label, id: provider.id() }));
   for (const [at, provider] of providers.entries()) {
     const namesakes = [...names.keys()].filter((other) => names[other] === names[at]);
     provider.label = namesakes.length > 1 ? `${names[at]} #${namesakes.indexOf(at) + 1}` : names[at];

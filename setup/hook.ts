@@ -1,4 +1,5 @@
 import { type ChatSetting, requireWholeChats } from '../host/chats.js';
+import { stressOptionsIn } from '../host/hook-options.js';
 import { refusePlainly } from '../host/plain-errors.js';
 import { valueAt } from '../host/records.js';
 import type { AfterAllContext } from '../report/run-summary.js';
@@ -19,7 +20,7 @@ export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllC
   const isCommand = process.env[REQUEST_VARIABLE] !== undefined;
   try {
     if (!isCommand) requireWholeChats(suite.tests ?? [], suite);
-    if (!isCommand && !valueAt(suite, 'defaultTest.metadata.attention')) return { suite };
+    if (!isCommand && !stressOptionsIn(valueAt(suite, 'defaultTest.metadata.attention'))) return { suite };
     const { stressSuite } = await import('../stress/hook.js');
     return { suite: await stressSuite(suite as HostSuite) };
   } catch (error) {
@@ -28,11 +29,11 @@ export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllC
 }
 
 /**
- * promptfoo hook: prints each provider's scores, and sets a non-zero exit code on errors or an
- * empty run. With `metadata.attention` in the config, it also applies the gate.
+ * promptfoo hook: prints each provider's scores, and sets a non-zero exit code on errors or
+ * missing rows. With `metadata.attention` in the config, it also applies the gate.
  */
 export async function afterAll(context: AfterAllContext): Promise<void> {
-  // The stress command prints its own summary, and the config's gate is for the config's own run.
+  // The stress command prints its own summary, and applies the gate itself.
   if (process.env[REQUEST_VARIABLE]) return;
   // The report code loads only now, because promptfoo imports this package on every run.
   const [{ summarizeRun }, { readersFor }] = await Promise.all([

@@ -7,7 +7,7 @@ import type { LoadedSuite } from '../core/suite.js';
 import { defaultConfig, type HostConfig, readConfig, SIDE_CONFIG } from '../host/config.js';
 import { fairProvider } from '../host/fair-provider.js';
 import { familyOf } from '../host/families.js';
-import { entryOf, nameOf, type ProviderEntry } from '../host/provider-setup.js';
+import { entryOf, type ProviderEntry, shownNameOf } from '../host/provider-setup.js';
 import { isScript } from '../host/script.js';
 import { DEFAULT_SUITES } from '../suites/list.js';
 
@@ -136,7 +136,7 @@ export async function init(
     ),
   );
 
-  const names = chosen.map(nameOf).join(', ');
+  const names = chosen.map(shownNameOf).join(', ');
   tell(`Wrote ${path}, which loads the benchmark through ${module}.`);
   if (chosen === BASELINES) tell(`It runs two offline baselines: ${names}. Add your model to its providers.`);
   else tell(`Providers${chosen === theirs ? ` from ${existing}` : ''}: ${names}.`);

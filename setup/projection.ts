@@ -5,7 +5,7 @@ import { type Row, textOfRow } from '../core/row.js';
 import { ABSENT } from '../core/table.js';
 import { listed, plural } from '../core/text.js';
 import type { HostConfig } from '../host/config.js';
-import { entryOf, nameOf } from '../host/provider-setup.js';
+import { entryOf, shownNameOf } from '../host/provider-setup.js';
 import { valueAt } from '../host/records.js';
 import { byProvider, type Entry } from '../report/entries.js';
 import { shownLabel } from '../report/formats/labels.js';
@@ -114,7 +114,7 @@ export function formatProjection(
     Number(valueAt(options, 'repeat') ?? 1),
     options.delay ? 1 : (options.maxConcurrency ?? CONCURRENCY),
   ];
-  const named = config?.providers.map((provider) => nameOf(entryOf(provider) ?? {}));
+  const named = config?.providers.map((provider) => shownNameOf(entryOf(provider) ?? {}));
   const pilots = byProvider(entries)
     .map(([entry]) => entry as Entry)
     .filter(({ run }) => run.results.some(isTelling));

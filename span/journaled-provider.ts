@@ -5,15 +5,15 @@ import { faultsRequest } from '../host/error-wording.js';
 import type { Journal } from '../host/journal.js';
 import { type Ending, endingOf } from '../host/outcome.js';
 import { entryOf, fingerprint, type ProviderEntry, setupOf } from '../host/provider-setup.js';
-import { hasText, type Response, stopReason } from '../host/response.js';
+import { failedStatus, hasText, type Response, stopReason } from '../host/response.js';
 import { serverDigest } from '../host/server.js';
 
 const TRIES = 3;
 
-/** `raw` is large, and only its finish reason is needed. */
+/** `raw` is large, and only its finish reason is needed, unless it holds a server's error. */
 function trimmed(whole: ProviderResponse): Response {
   const { raw: _raw, ...response } = whole;
-  return { ...response, finishReason: stopReason(whole) };
+  return failedStatus(whole) ? whole : { ...response, finishReason: stopReason(whole) };
 }
 
 /**
@@ -27,20 +27,26 @@ export function useJournal(provider: ApiProvider, journal: Journal, configEnv: o
   const call = provider.callApi.bind(provider);
   // Failures cost nothing and may pass, so they last only until this search has written its results.
   const failures = new Map<string, Response>();
+  // The results are written from the journal, and a gate must know which of them this search got from the model.
+  const asked = new Set<string>();
 
   provider.callApi = async (prompt, context, options) => {
     const endOf = (response: Response): Ending => endingOf({ providerId: entry.id, setup, row: prompt, response });
     const isReply = (response: Response): boolean => {
       const { outcome, declined = false } = endOf(response);
-      return outcome === 'cut off' || declined || (!response.error && hasText(response));
+      return outcome === 'cut off' || declined || (!response.error && !failedStatus(response) && hasText(response));
     };
     const isFinal = (response: Response): boolean =>
-      isReply(response) || endOf(response).outcome === 'overflow' || faultsRequest(response.error ?? '');
+      isReply(response) || endOf(response).outcome === 'overflow' || faultsRequest(endOf(response).problem ?? '');
 
     const key = digest([identity, prompt]) + digest(prompt);
     const journaled = journal.find(key, server);
     const known = journaled && isReply(journaled) ? journaled : failures.get(key);
-    if (known) return { ...structuredClone(known), cached: true } as ProviderResponse;
+    if (known) {
+      const replay = structuredClone(known);
+      const metadata = asked.has(key) ? replay.metadata : { ...replay.metadata, attentionStale: true };
+      return { ...replay, metadata, cached: true } as ProviderResponse;
+    }
 
     const ask = (fresh: boolean): Promise<Response> =>
       call(prompt, fresh ? context && { ...context, bustCache: true } : context, options).then(
@@ -55,6 +61,7 @@ export function useJournal(provider: ApiProvider, journal: Journal, configEnv: o
       // promptfoo's cache keeps an empty reply like any other.
       response = await ask(true);
     }
+    if (!response.cached) asked.add(key);
     if (isReply(response)) journal.add(key, server, response);
     else failures.set(key, structuredClone(response));
     return response as ProviderResponse;

@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises';
+import { copyFile, readFile } from 'node:fs/promises';
+import { datedName } from '../core/dated-name.js';
 import { most } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { openOutput } from '../core/output.js';
@@ -8,7 +9,7 @@ import { jsonValues } from '../report/input/json-file.js';
 import type { PromptfooResult } from '../report/input/promptfoo-result.js';
 import { promptfooResults } from '../report/input/read-results.js';
 
-/** The file that holds the rows of searches. A search replaces only an earlier one of its provider and axis. */
+/** The file that holds the rows of searches. A search replaces only an earlier one of its provider and axis, which goes to a dated copy. */
 export interface ResultsFile {
   /** `run` writes promptfoo's results to the path that it is given. */
   save(run: (outputPath: string) => Promise<unknown>): Promise<void>;
@@ -36,6 +37,16 @@ async function read(path: string): Promise<Stored> {
 async function holdsOnlySearches(path: string): Promise<boolean> {
   const { results = [] } = await read(path).catch((): Partial<Stored> => ({}));
   return results.length > 0 && results.every((result) => /_span$/.test(String(result.testCase?.metadata?.task)));
+}
+
+/** A search that goes on from its journal has all the replies of the one that it replaces. */
+function losesReplies(fresh: Stored, earlier: Stored): boolean {
+  const replyOf = (result: PromptfooResult): string =>
+    searchOf(result) + fields(result, 'testCase.metadata.id', 'response.output');
+  const [replaced, kept] = [new Set(fresh.results.map(searchOf)), new Set(fresh.results.map(replyOf))];
+  return earlier.results.some(
+    (result) => result.response?.output && replaced.has(searchOf(result)) && !kept.has(replyOf(result)),
+  );
 }
 
 /** The new results, and the earlier ones of other searches, in columns and on lines of their own. */
@@ -75,10 +86,10 @@ export async function openResultsFile(
     withScratchFile(`span${extension}`, async (scratch) => {
       await run(scratch);
       // Read only now, since another search may have written it meanwhile.
-      const hasEarlier = await holdsOnlySearches(output.path);
-      await output.write(
-        hasEarlier ? merged(await read(scratch), await read(output.path)) : await readFile(scratch, 'utf8'),
-      );
+      if (!(await holdsOnlySearches(output.path))) return output.write(await readFile(scratch, 'utf8'));
+      const [fresh, earlier] = [await read(scratch), await read(output.path)];
+      if (losesReplies(fresh, earlier)) await copyFile(output.path, datedName(output.path));
+      await output.write(merged(fresh, earlier));
     });
   return { save };
 }

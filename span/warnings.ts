@@ -2,7 +2,7 @@ import { textOfRow } from '../core/row.js';
 import { roughTokens } from '../core/tokens.js';
 import { OUTPUT_CAP } from '../host/fair-provider.js';
 import { familyOf } from '../host/families.js';
-import { nameOf, type ProviderEntry, setupOf } from '../host/provider-setup.js';
+import { type ProviderEntry, setupOf, shownNameOf } from '../host/provider-setup.js';
 import type { Target } from './target.js';
 
 /** The first load of a search's climb whose prompt would not fit a window. */
@@ -30,5 +30,5 @@ export function providerWarnings(provider: ProviderEntry, targets: readonly Targ
       `it has the server's default window, which is small. Set ${family.window}.`,
     tooLong.length > 0 &&
       `its window of ${window} tokens is too small for ${tooLong.join(', ')}. Raise ${family.window} to search further.`,
-  ].flatMap((warning) => (warning ? `Warning: ${nameOf(provider)}: ${warning}` : []));
+  ].flatMap((warning) => (warning ? `Warning: ${shownNameOf(provider)}: ${warning}` : []));
 }

@@ -1,0 +1,75 @@
+// Keeps a config's secrets out of names and error messages, which end up in terminals, CI logs and committed files.
+//
+// promptfoo names a provider that has no label by its id, and an id can be a whole address or command line, with its
+// templates filled in. Its error messages quote the same, and sometimes the request and the response as well.
+import { isRecord } from './records.js';
+
+const HIDDEN = '[hidden]';
+/** Shorter values, such as "true" or "json", are ordinary words in a message. */
+const SHORTEST_SECRET = 6;
+
+/** An address, as its scheme, user part, host, path, and query or fragment. */
+const ADDRESS = /\b((?:https?|wss?):\/\/)(?:([^\s/?#]*)@)?([^\s/?#]*)([^\s?#]*)([?#]\S*)?/g;
+/** Some services take their key as a step of the path. */
+const KEY_IN_PATH = /[^/]*(?=[A-Za-z]*\d)[A-Za-z\d]{20}[^/]*/g;
+const COMMAND = /^exec:\s*/;
+const SECRET_SETTING = /key|token$|secret|password|cookie|authorization|credential/i;
+
+const withBareAddresses = (text: string): string =>
+  text.replace(ADDRESS, (_all, scheme, _user, host, path) => scheme + host + path.replace(KEY_IN_PATH, HIDDEN));
+
+/** The words of an `exec:` id, and the one that names its program. Settings such as `TOKEN=x` may come before it. */
+function commandIn(id: string): { program: string; words: string[] } {
+  const words: string[] = id.replace(COMMAND, '').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return { program: words.find((word) => !/^\w+=/.test(word)) ?? '', words };
+}
+
+/** A provider's name, less any query, user part or argument. */
+export function safeProviderName(name: string): string {
+  const [prefix] = COMMAND.exec(name) ?? [];
+  if (prefix) return prefix + commandIn(name).program;
+  // A query may hold spaces, which would end an address inside other text.
+  return withBareAddresses(/^(webhook:)?(https?|wss?):\/\//.test(name) ? name.replace(/[?#].*/s, '') : name);
+}
+
+/** The parts of an id that its safe name leaves out. */
+function secretsInId(id: string): string[] {
+  if (COMMAND.test(id)) {
+    const { program, words } = commandIn(id);
+    return words.filter((word) => word !== program).map((word) => word.replace(/^[\w-]+=|^--.*|["']/g, ''));
+  }
+  return [...id.matchAll(ADDRESS)].flatMap(([, , user = '', , , query = '']) => [
+    ...user.split(':'),
+    ...query.split(/[?#&]/).map((pair) => pair.replace(/^[^=]*=/, '')),
+  ]);
+}
+
+/** A header's value can be "Bearer x", and a server may quote only the x. */
+function secretsInConfig(value: unknown, isSecret: boolean, depth = 0): string[] {
+  if (typeof value === 'string') {
+    const variables = [...value.matchAll(/\{\{\s*env\.(\w+)/g)].map(([, name]) => process.env[name as string] ?? '');
+    return [...variables, ...secretsInId(value), ...(isSecret ? value.split(/[\s;=]+/) : [])];
+  }
+  if (!isRecord(value) || depth > 3) return [];
+  return Object.entries(value).flatMap(([name, each]) =>
+    secretsInConfig(each, isSecret || /^(headers|queryParams)$/.test(name) || SECRET_SETTING.test(name), depth + 1),
+  );
+}
+
+/** An error's own words, without a stack trace, or the request and the response that promptfoo adds to some. */
+function withoutDumps(message: string): string {
+  return message
+    .replace(/\n +at .*/g, '')
+    .replace(/(Command failed: \S+).*?\{"vars":[^\n]*\n?/s, '$1: ')
+    .replace(/(Failed to transform response: .*?) : .*"status":([45]\d\d),"statusText".*/s, 'HTTP $2: $1')
+    .replace(/(Failed to transform response: .*?) : .*/s, '$1')
+    .trim();
+}
+
+/** An error message that is fit to print and to store. `config` is the provider's, where it is at hand. */
+export function safeMessage(message: string, providerId: string, config?: unknown): string {
+  return [...secretsInId(providerId), ...secretsInConfig(config, false)]
+    .filter(({ length }) => length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length)
+    .reduce((text, secret) => text.replaceAll(secret, HIDDEN), withBareAddresses(withoutDumps(message)));
+}
