@@ -14,6 +14,7 @@ interface Flags {
   minSpan?: string[];
   maxDrop?: string[];
   allowPartial?: boolean;
+  allowCached?: boolean;
   tolerance?: string;
   maxErrors?: string;
   suite?: string[];
@@ -40,7 +41,8 @@ export function checkCommand(program: Command, suites: Suites): void {
     )
     .option('--tolerance <drop>', 'the drop to accept; for a span, as a share of it (default: 0)')
     .option('--allow-partial', 'judge a run that lacks some of its rows')
-    .option('--max-errors <share>', "the share of each suite's calls that may fail (default: 0.05)")
+    .option('--allow-cached', "judge replies that came from promptfoo's cache")
+    .option('--max-errors <share>', "the share of each suite's calls that may fail (default: 0)")
     .addOption(new Option('-f, --format <format>', 'how to print').choices(['text', 'markdown']).default('text'))
     .option(...ADD_SUITE)
     .addHelpText(

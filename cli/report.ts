@@ -5,9 +5,10 @@ import { entriesOf } from '../report/entries.js';
 import { FORMATS, type Format, formatOf, render } from '../report/formats/render.js';
 import { buildHistory, type RunFile } from '../report/history.js';
 import { readResults } from '../report/input/read-results.js';
+import { withHold } from '../report/load-limits.js';
 import { publicEntries } from '../report/public.js';
 import { buildReport } from '../report/report.js';
-import { FORCE } from './flags.js';
+import { FORCE, numberFrom } from './flags.js';
 import { examples, warn } from './output.js';
 import { ADD_SUITE, readersOf, type Suites } from './suite-flag.js';
 
@@ -17,6 +18,7 @@ interface Flags {
   rescore?: boolean;
   public?: boolean;
   history?: boolean;
+  hold?: number;
   force?: boolean;
 }
 
@@ -35,24 +37,31 @@ export function reportCommand(program: Command, suites: Suites): void {
     .option('--rescore', 'grade the stored replies again, with no model calls')
     .option('--public', 'leave out seeds, row ids, prompts, keys and replies')
     .option('--history', 'take each file as a run of its own, and show each score over time')
+    .option(
+      '--hold <share>',
+      "the share of its passes that a load must keep to hold (default: the run's)",
+      numberFrom(0.01, 1),
+    )
     .addHelpText('after', examples('report', 'report shard-*.jsonl --out report.html', 'report --history runs/*.json'))
-    .action(async (files: string[], { format, out, rescore, force, history, public: isPublic = false }: Flags) => {
-      if (history && files.length < 2) throw new InputError('--history needs two or more files, one for each run.');
-      const output =
-        out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
-      const readers = { ...readersOf(suites), rescore };
-      const runs: RunFile[] = [];
-      for (const path of history ? files : []) runs.push({ path, results: await readResults([path], readers) });
-      const shown = history
-        ? buildHistory(runs, suites.known, isPublic)
-        : buildReport(
-            (isPublic ? publicEntries : entriesOf)(await readResults(files, readers)),
-            suites.known,
-            isPublic,
-          );
-      const text = await render(shown, format ?? formatOf(out));
-      if (!output) return void process.stdout.write(text);
-      await output.write(text);
-      warn(`Wrote ${out}.`);
-    });
+    .action(
+      async (files: string[], { format, out, rescore, force, history, hold, public: isPublic = false }: Flags) => {
+        if (history && files.length < 2) throw new InputError('--history needs two or more files, one for each run.');
+        const output =
+          out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
+        const readers = { ...readersOf(suites), rescore };
+        const runs: RunFile[] = [];
+        for (const path of history ? files : []) runs.push({ path, results: await readResults([path], readers) });
+        const shown = history
+          ? buildHistory(runs, suites.known, isPublic)
+          : buildReport(
+              (isPublic ? publicEntries : entriesOf)(withHold(await readResults(files, readers), hold)),
+              suites.known,
+              isPublic,
+            );
+        const text = await render(shown, format ?? formatOf(out));
+        if (!output) return void process.stdout.write(text);
+        await output.write(text);
+        warn(`Wrote ${out}.`);
+      },
+    );
 }

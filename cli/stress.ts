@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
+import { check } from '../report/check.js';
 import { entriesOf } from '../report/entries.js';
-import { summarySections } from '../report/formats/sections.js';
 import { toText } from '../report/formats/text.js';
 import { readResults } from '../report/input/read-results.js';
 import { missingFrom } from '../report/missing-rows.js';
-import { buildReport } from '../report/report.js';
-import { EXIT } from '../report/verdict.js';
 import { collect, FORCE } from './flags.js';
 import { examples, warn } from './output.js';
 import { readersOf, type Suites } from './suite-flag.js';
@@ -14,7 +12,7 @@ interface Flags {
   config?: string;
   out: string;
   dryRun?: boolean;
-  cache: boolean;
+  cache?: boolean;
   force?: boolean;
   axis?: string[];
 }
@@ -30,27 +28,38 @@ export function stressCommand(program: Command, suites: Suites): void {
     .option('--with <path>', "a folder or file of other documents, or filler (default: the other tests' documents)")
     .option('--positions <list>', 'where the document stands (default: start,middle,end)')
     .option('--samples <n>', 'draws of other documents for each test (default: 1)')
+    .option('--hold <share>', 'the share of its passes that a load must keep to hold (default: 0.9)')
     .option('--seed <seed>', 'a whole number or text (default: 0)')
     .option('--budget <tokens>', 'refuse a run with more prompt tokens than this')
     .option('--dry-run', 'count the rows and tokens, and stop')
-    .option('--no-cache', 'start afresh, and ask every row again')
+    .option('--cache', "let promptfoo's cache answer")
+    .option('--no-cache', 'forget an unfinished run, and ask every row again')
     .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'stress.json')
     .option(...FORCE)
     .addHelpText('after', examples('stress --var context --loads 2k,8k,32k', 'stress --axis turns --dry-run'))
     .action(async ({ config, out, dryRun, cache, force, axis, ...others }: Flags) => {
-      const { runStress } = await import('../stress/run.js');
+      const [{ runStress }, { gateOnRun }] = await Promise.all([
+        import('../stress/run.js'),
+        import('../stress/config-gate.js'),
+      ]);
       const options = { ...others, ...(axis && { axis: axis.join(',') }) };
-      const finish = await runStress({ config, out, dryRun, cache, force, options }, warn);
-      if (!finish) return;
-      const entries = entriesOf(await readResults([out], readersOf(suites)));
-      process.stdout.write(toText(summarySections(buildReport(entries, suites.known))));
-      warn(`The rows are in ${out}, for "promptfoo-attention report" and "check", and in "promptfoo view".`);
-      const isUnfinished = entries.some(
-        ({ results, run }) =>
-          results.some(({ outcome }) => outcome === 'error') || missingFrom(run.results, []).length > 0,
+      const run = await runStress({ config, out, dryRun, cache, force, options }, warn);
+      if (!run) return;
+      const readers = readersOf(suites);
+      const results = await readResults([run.path], readers);
+      const canGoOn = entriesOf(results).some(
+        (entry) =>
+          entry.results.some(({ outcome }) => outcome === 'error') || missingFrom(entry.run.results, []).length > 0,
       );
-      if (!isUnfinished) return finish();
-      warn('Some rows have no reply. The same command asks only those again.');
-      process.exitCode = EXIT.unjudged;
+      if (!canGoOn) run.removeJournal();
+      warn(`The rows are in ${run.path}, for "promptfoo-attention report" and "check", and in "promptfoo view".`);
+      const { sections, exitCode } = await check(
+        results,
+        run.gate && (await gateOnRun(run.gate, results, readers)),
+        readers,
+      );
+      process.stdout.write(toText(sections));
+      if (canGoOn) warn('Some rows have no reply. The same command asks only those again.');
+      process.exitCode = exitCode;
     });
 }

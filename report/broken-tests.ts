@@ -1,7 +1,7 @@
-// For rows that are a user's own test under load: which tests broke, and where.
-import { groupBy, mean } from '../core/groups.js';
+// For rows that are a user's own test under load: which tests broke, where, and how.
 import { POSITIONS, type Position } from '../core/positions.js';
 import type { Result } from './input/result.js';
+import { passed, positionOf, type TestCalls } from './own-tests.js';
 
 export interface BrokenTest {
   test: string;
@@ -9,6 +9,8 @@ export interface BrokenTest {
   /** The lightest load that broke it, and the positions that did there. */
   load: number;
   positions: Position[];
+  /** What failed the reply that is shown. */
+  cause: 'assertions' | 'cut off' | 'declined' | 'transform threw';
   /** A snapshot has none of these texts. */
   before: string;
   after: string;
@@ -16,34 +18,30 @@ export interface BrokenTest {
   added: string;
 }
 
-const passed = ({ grade }: Result): boolean => grade?.spanValue === 1;
-
-/** Of whole replies, those of tests that pass with no load. Other rows are all kept. */
-export function passingUnloaded(whole: readonly Result[]): readonly Result[] {
-  if (whole[0]?.row.sourceTest === undefined) return whole;
-  const unloaded = groupBy(
-    whole.filter(({ row }) => row.load === 0),
-    ({ row }) => row.cluster,
-  );
-  return whole.filter(({ row }) => mean(unloaded.get(row.cluster) ?? [], (each) => Number(passed(each))) > 0.5);
+export function failureCause({ grade }: Result): BrokenTest['cause'] {
+  const { cause } = grade?.queries[0] ?? {};
+  if (cause === 'truncated') return 'cut off';
+  if (cause === 'declined') return 'declined';
+  return cause === 'unreadable' ? 'transform threw' : 'assertions';
 }
 
-export function brokenTests(results: readonly Result[]): BrokenTest[] {
-  const whole = results.filter(({ row, outcome }) => row.sourceTest !== undefined && outcome === 'answered');
-  const broken = [...groupBy(passingUnloaded(whole), ({ row }) => row.cluster).values()].flatMap(
-    (own): BrokenTest[] => {
-      const failed = own.filter((each) => each.row.load > 0 && !passed(each)).sort((a, b) => a.row.load - b.row.load);
-      const lightest = failed.filter(({ row }) => row.load === failed[0]?.row.load);
-      const shown = lightest.find(({ said }) => said) ?? lightest[0];
-      if (!shown) return [];
-      const { sourceTest: test = '', axis, load } = shown.row;
-      const { reply: after = '', reason = '', added = '' } = shown.said ?? {};
-      const before = own.find((each) => each.row.load === 0 && passed(each) && each.said)?.said?.reply ?? '';
-      const seen = lightest.map(({ grade }) => grade?.queries[0]?.position);
-      return [
-        { test, axis, load, positions: POSITIONS.filter((each) => seen.includes(each)), before, after, reason, added },
-      ];
-    },
-  );
-  return broken.sort((a, b) => a.axis.localeCompare(b.axis) || a.load - b.load || a.test.localeCompare(b.test, 'en'));
+function brokenTest(calls: TestCalls): BrokenTest[] {
+  const unloaded = calls.filter((call) => call.row.load === 0 && passed(call));
+  const failed = calls
+    .filter((call) => call.grade && call.row.load > 0 && !passed(call))
+    .sort((a, b) => a.row.load - b.row.load);
+  const lightest = failed.filter(({ row }) => row.load === failed[0]?.row.load);
+  const shown = lightest.find(({ said }) => said) ?? lightest[0];
+  if (!shown || unloaded.length === 0) return [];
+  const { sourceTest: test = '', axis, load } = shown.row;
+  const { reply: after = '', reason = '', added = '' } = shown.said ?? {};
+  const before = unloaded.find(({ said }) => said)?.said?.reply ?? '';
+  const positions = POSITIONS.filter((position) => lightest.some((call) => positionOf(call) === position));
+  return [{ test, axis, load, positions, cause: failureCause(shown), before, after, reason, added }];
+}
+
+export function brokenTests(tests: readonly TestCalls[]): BrokenTest[] {
+  return tests
+    .flatMap(brokenTest)
+    .sort((a, b) => a.axis.localeCompare(b.axis) || a.load - b.load || a.test.localeCompare(b.test, 'en'));
 }

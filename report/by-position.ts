@@ -1,6 +1,9 @@
 import { groupBy, mean } from '../core/groups.js';
 import { POSITIONS, type Position } from '../core/positions.js';
+import { drawOf } from './entries.js';
 import type { Result } from './input/result.js';
+import { isOwnTest } from './input/row-facts.js';
+import { isTelling } from './limit.js';
 import { type Estimate, estimate } from './stats/estimate.js';
 import type { Observation } from './stats/stratified.js';
 
@@ -13,15 +16,17 @@ function valueAt({ grade }: Result, position: Position): number {
   return queries.length === 1 ? score : mean(own, ({ tier }) => Number(tier === 'EXACT'));
 }
 
-/** The score by where the answer stands in the prompt, over all loads. Only whole replies count. */
+/** The score by where the answer stands in the prompt, over all loads. */
 export function byPosition(results: readonly Result[]): PositionScore[] {
-  const whole = results.filter(({ outcome, grade }) => outcome === 'answered' && grade?.queries[0]?.position);
+  const whole = results.filter((result) => isTelling(result) && result.grade?.queries[0]?.position);
   return POSITIONS.flatMap((position) => {
     const own = whole.filter(({ grade }) => grade?.queries.some((query) => query.position === position));
     const rows = [...groupBy(own, ({ row }) => row.key).values()].map((repeats): Observation => {
-      // A position has too few samples of each level to measure a spread within it.
-      const { cluster } = (repeats[0] as Result).row;
-      return { task: '', load: 0, stratum: '', cluster, value: mean(repeats, (each) => valueAt(each, position)) };
+      const { row } = repeats[0] as Result;
+      // In a benchmark, a position has too few samples of each level to measure a spread within it.
+      const { stratum, cluster } = isOwnTest(row) ? drawOf(row) : { stratum: '', cluster: row.cluster };
+      const load = isOwnTest(row) ? row.load : 0;
+      return { task: '', load, stratum, cluster, value: mean(repeats, (each) => valueAt(each, position)) };
     });
     return rows.length > 0 ? { position, ...estimate(rows) } : [];
   });

@@ -1,10 +1,11 @@
 import type { Section } from '../core/table.js';
-import { entriesOf } from './entries.js';
+import { type Entry, entriesOf } from './entries.js';
 import { summarySections } from './formats/sections.js';
 import { gate } from './gate.js';
 import type { GateOptions } from './gate-options.js';
 import { type Readers, readResults } from './input/read-results.js';
 import type { Result } from './input/result.js';
+import { isWholeShard, missingFrom } from './missing-rows.js';
 import { buildReport } from './report.js';
 import { EXIT, type Finding, type Verdict } from './verdict.js';
 
@@ -22,7 +23,7 @@ function verdictSection({ status, findings }: Verdict): Section {
   };
 }
 
-/** The summary of a run, and the gate's verdict if it has options. The hook and `check` both print this. */
+/** The summary of a run, and the gate's verdict if it has options. The hook, `check` and `stress` all print this. */
 export async function check(
   results: readonly Result[],
   options: GateOptions | undefined,
@@ -30,8 +31,12 @@ export async function check(
 ): Promise<Checked> {
   const entries = entriesOf(results);
   const sections = summarySections(buildReport(entries, readers.suites));
-  const hasErrors = entries.some((entry) => entry.results.some(({ grade }) => !grade));
-  if (!options) return { sections, exitCode: hasErrors ? EXIT.unjudged : EXIT.pass };
+  if (!options) {
+    const isWhole = ({ results: own, run }: Entry): boolean =>
+      own.every(({ grade }) => grade) &&
+      (isWholeShard(run.results) || missingFrom(run.results, readers.suites).length === 0);
+    return { sections, exitCode: entries.every(isWhole) ? EXIT.pass : EXIT.unjudged };
+  }
   const verdict = gate(
     entries,
     options.against && entriesOf(await readResults(options.against, readers)),

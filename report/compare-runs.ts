@@ -1,7 +1,7 @@
 // Pairs an earlier run with this one, and tests every drop together.
 import { fixed, listed } from '../core/text.js';
 import { type DropTest, dropTests } from './drop-tests.js';
-import { byProvider, type Entry } from './entries.js';
+import { byProvider, type Entry, type ProviderRun } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import { isSearchRow } from './input/row-facts.js';
 import type { SuiteOutline } from './outline.js';
@@ -9,11 +9,14 @@ import { spanTests } from './span-gate.js';
 import { holm, SIGNIFICANCE } from './stats/paired.js';
 import { type Finding, note, unjudged } from './verdict.js';
 
-/** By label, so a changed model or prompt that keeps its label is compared with its old self. */
-function successors(old: Entry, entries: readonly Entry[]): Entry[] {
-  const sameLabel = entries.filter(({ run }) => run.label === old.run.label);
-  if (sameLabel.length > 0) return sameLabel;
-  return entries.filter(({ provider, prompt }) => provider === old.provider && prompt === old.prompt);
+/** The very same provider and prompt, or else the same label, so that a changed model or prompt meets its old self. */
+function successors({ run: old }: Entry, entries: readonly Entry[]): Entry[] {
+  const matches: ((run: ProviderRun) => boolean)[] = [
+    (run) => run.results[0]?.provider === old.results[0]?.provider && run.promptId === old.promptId,
+    (run) => run.key === old.key,
+    (run) => run.provider === old.provider && run.promptId === old.promptId,
+  ];
+  return matches.map((match) => entries.filter(({ run }) => match(run))).find(({ length }) => length > 0) ?? [];
 }
 
 /** The protocol of an entry's rows of a suite, if it ran any. */

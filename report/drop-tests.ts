@@ -1,6 +1,7 @@
 // The paired tests of one entry on one suite: the suite as a whole, and each of its axes.
 import { groupBy, mean } from '../core/groups.js';
 import { fixed, listed, plural } from '../core/text.js';
+import { cutOffAccount } from './cut-off-falls.js';
 import { type Entry, type RowPair, rowPairs, type ScoredRow, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import type { SuiteOutline } from './outline.js';
@@ -64,7 +65,7 @@ function dropTest(name: string, pairs: readonly RowPair[], tolerance: number): D
     p: pAbove(pairs, tolerance),
     detail: (fell, tests) =>
       fell
-        ? tasksThatFell(pairs) + slipsThatRose(pairs)
+        ? (cutOffAccount(pairs) ?? tasksThatFell(pairs) + slipsThatRose(pairs))
         : formatDetectable(rows, tolerance + detectableDrop(spread, tests)),
   };
 }

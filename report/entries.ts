@@ -4,7 +4,8 @@ import { STANDARD_VARIANT } from '../core/run.js';
 import { distinctCalls } from './distinct-calls.js';
 import { withWholeGrid } from './input/released-rows.js';
 import type { Result } from './input/result.js';
-import { isSearchRow, type RowFacts } from './input/row-facts.js';
+import { isOwnTest, isSearchRow, type RowFacts } from './input/row-facts.js';
+import { type PromptName, promptIdsOf, promptNames, providerNames } from './names.js';
 import { pickedReruns, withoutSecondTries } from './picked-reruns.js';
 import { settleOutcomes } from './run-outcomes.js';
 import type { Observation } from './stats/stratified.js';
@@ -18,6 +19,11 @@ export interface ScoredRow extends Observation {
 /** All that one provider gave under one prompt, before copies are dropped and variants are split. */
 export interface ProviderRun {
   label: string;
+  /** Its label, with a digest for any prompt that has only a number. It pairs the run with an earlier one. */
+  key: string;
+  provider: string;
+  prompt: string;
+  promptId: string;
   results: readonly Result[];
   /** Files whose second tries were left out, each with the file that its rows were picked from. */
   picked: ReadonlyMap<string, string>;
@@ -77,16 +83,24 @@ function withOwnNames(results: readonly Result[]): readonly Result[] {
   });
 }
 
+/**
+ * What a row's noise is measured against. A benchmark draws its samples, so each is a cluster. A user's tests are all
+ * that there are, so each is a stratum, and its rows are the draws.
+ */
+export const drawOf = (row: RowFacts): Pick<Observation, 'stratum' | 'cluster'> =>
+  isOwnTest(row) ? { stratum: row.cluster, cluster: row.key } : row;
+
 /** The score of one row, from those of its calls that have a grade. */
 export function scoredRow(repeats: readonly Result[]): ScoredRow {
   const { row } = repeats[0] as Result;
+  const { stratum, cluster } = drawOf(row);
   return {
     row,
     repeats,
     task: row.task,
     load: row.load,
-    stratum: row.stratum,
-    cluster: row.cluster,
+    stratum,
+    cluster,
     value: mean(repeats, ({ grade }) => grade?.score ?? 0),
   };
 }
@@ -99,7 +113,7 @@ function entryOf(label: string, run: ProviderRun, given: readonly Result[]): Ent
     .map((calls) => calls.filter(({ grade, row }) => grade && !isSearchRow(row)))
     .filter(({ length }) => length > 0)
     .map(scoredRow);
-  const { provider, prompt } = given[0] as Result;
+  const { provider, prompt } = run;
   return {
     label,
     run,
@@ -129,12 +143,17 @@ export function entriesOf(results: readonly Result[]): Entry[] {
   for (const own of groupBy(results, ({ row }) => row.suite).values()) requireOneProtocol(own);
   const settled = numberNamesakes(settleOutcomes(withOwnNames(results)));
   const picked = pickedReruns(settled);
+  const promptIdOf = promptIdsOf(settled);
+  const [providers, prompts] = [providerNames(settled), promptNames(settled, promptIdOf)];
   const entries = [...groupBy(withoutSecondTries(settled, picked), ({ provider }) => provider)].flatMap(
-    ([provider, own]) => {
-      const prompts = groupBy(own, ({ prompt }) => prompt);
-      return [...prompts].flatMap(([prompt, group]) =>
-        byVariant({ label: prompts.size > 1 ? `${provider} / ${prompt}` : provider, results: group, picked }),
-      );
+    ([given, own]) => {
+      const provider = providers.get(given) as string;
+      const byPrompt = groupBy(own, promptIdOf);
+      const under = (prompt: string): string => (byPrompt.size > 1 ? `${provider} / ${prompt}` : provider);
+      return [...byPrompt].flatMap(([promptId, group]) => {
+        const { name: prompt, key } = prompts.get(promptId) as PromptName;
+        return byVariant({ label: under(prompt), key: under(key), provider, prompt, promptId, results: group, picked });
+      });
     },
   );
   return entries.sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));

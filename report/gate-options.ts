@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { checkOptions } from '../core/check-options.js';
 import { InputError } from '../core/input-error.js';
+import type { GateOptionName } from '../host/hook-options.js';
 
 const share = z.number().min(0).max(1);
 
@@ -11,9 +12,10 @@ const gateSchema = z
     minSpan: z.record(z.string(), z.unknown()).describe('a map from an axis to the lowest span allowed, such as 40'),
     maxDrop: z.record(z.string(), z.unknown()).describe('a map from an axis to the largest drop allowed, such as 0.1'),
     allowPartial: z.boolean().describe('true or false'),
+    allowCached: z.boolean().describe('true or false'),
     tolerance: share.describe('the drop to accept, from 0 to 1'),
     maxErrors: share.describe('the share of calls that may fail, from 0 to 1'),
-  })
+  } satisfies Record<GateOptionName, unknown>)
   .partial();
 
 export interface GateOptions {
@@ -26,8 +28,10 @@ export interface GateOptions {
   maxDrop: Record<string, number>;
   /** Judge a run that lacks rows which it set out to make. */
   allowPartial: boolean;
+  /** Judge replies that came from promptfoo's cache. */
+  allowCached: boolean;
   tolerance: number;
-  maxErrors: number | undefined;
+  maxErrors: number;
 }
 
 const FLOORS = {
@@ -72,8 +76,9 @@ export function gateOptions(owner: string, given: unknown): GateOptions {
     minSpan = {},
     maxDrop = {},
     allowPartial = false,
+    allowCached = false,
     tolerance = 0,
-    maxErrors,
+    maxErrors = 0,
   } = checkOptions(owner, gateSchema, given);
   return {
     against,
@@ -81,6 +86,7 @@ export function gateOptions(owner: string, given: unknown): GateOptions {
     minSpan: floorsOf(owner, 'minSpan', Object.entries(minSpan)),
     maxDrop: floorsOf(owner, 'maxDrop', Object.entries(maxDrop)),
     allowPartial,
+    allowCached,
     tolerance,
     maxErrors,
   };

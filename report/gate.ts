@@ -1,38 +1,54 @@
 import { groupBy } from '../core/groups.js';
 import type { Suite } from '../core/suite.js';
 import { plural } from '../core/text.js';
-import { windowAdvice } from '../host/families.js';
 import { compareRuns } from './compare-runs.js';
 import { powerNotes } from './drop-tests.js';
 import { byProvider, type Entry } from './entries.js';
 import { floorFindings, unknownFloors } from './floors.js';
 import { shownLabel } from './formats/labels.js';
 import type { GateOptions } from './gate-options.js';
-import { isSearchRow } from './input/row-facts.js';
+import type { Result } from './input/result.js';
+import { isOwnTest, isSearchRow } from './input/row-facts.js';
+import { overflowCause } from './limit.js';
 import { isUnmarked, missingFrom } from './missing-rows.js';
 import { outlinesOf } from './outline.js';
 import { pickedReruns, pickedWarning } from './picked-reruns.js';
+import { replayWarnings } from './replays.js';
 import { type Finding, note, unjudged, type Verdict } from './verdict.js';
-import { replayWarnings } from './warnings.js';
 
-const DEFAULT_MAX_ERRORS = 0.05;
+function errorAdvice(failed: readonly Result[]): string {
+  const overflow = failed.find(({ outcome }) => outcome === 'overflow');
+  if (overflow) {
+    const { cause, advice } = overflowCause(overflow);
+    return cause === 'context overflow' ? `Some prompts did not fit the context window. ${advice}.` : `${advice}.`;
+  }
+  const [{ row, origin, source }] = failed as [Result];
+  // An earlier release stored a transform that threw as an error, and a snapshot has no text to tell the two apart.
+  if (origin?.isSettled && isOwnTest(row))
+    return `${source} is a snapshot, and those calls cannot be rescored by pass or fail. Write it again from a whole run.`;
+  return 'Mend what the notes name, and run it again.';
+}
 
 /** Suite by suite, or a large one would hide the errors of a small one. */
 function errorFindings(entry: Entry, limit: number, which: string): Finding[] {
   // An overflow is how a search finds its limit.
   const counted = entry.results.filter(({ row, outcome }) => !(isSearchRow(row) && outcome === 'overflow'));
   return [...groupBy(counted, ({ row }) => row.suite)].flatMap(([suite, own]) => {
-    const failed = own.filter(({ grade }) => !grade).length;
-    if (failed <= limit * own.length) return [];
-    const calls = `${failed} of ${plural(own.length, 'call')} failed${which}`;
-    const overflow = own.find(({ outcome }) => outcome === 'overflow');
-    const advice = overflow
-      ? `Some prompts did not fit the context window. ${windowAdvice(overflow.providerId)}.`
-      : "Run the eval again: promptfoo's cache keeps the replies that came.";
-    return unjudged(
-      `${shownLabel(entry)}, ${suite}: ${calls}, and the limit is ${+(100 * limit).toFixed(2)}%. ${advice}`,
-    );
+    const failed = own.filter(({ grade }) => !grade);
+    if (failed.length <= limit * own.length) return [];
+    const calls = `${failed.length} of ${plural(own.length, 'call')} failed${which}`;
+    const allowed = `the limit is ${+(100 * limit).toFixed(2)}% (--max-errors)`;
+    return unjudged(`${shownLabel(entry)}, ${suite}: ${calls}, and ${allowed}. ${errorAdvice(failed)}`);
   });
+}
+
+/** Nobody can see that the model behind a name has changed, so an old reply is no evidence about this run. */
+function cacheFindings(entry: Entry, { allowCached }: GateOptions): Finding[] {
+  return replayWarnings(entry).map((text) =>
+    allowCached
+      ? note(text)
+      : unjudged(`${text} Run it again with --no-cache, or add --allow-cached if nothing has changed since.`),
+  );
 }
 
 /** A gate passes only what it has seen. */
@@ -67,12 +83,12 @@ export function gate(
   const outlines = outlinesOf(suites, results);
   const unknown = unknownFloors(options, outlines);
   if (unknown.length > 0) return { status: 'unjudged', findings: unknown };
-  const { min, minSpan, maxDrop, tolerance, maxErrors = DEFAULT_MAX_ERRORS } = options;
+  const { min, minSpan, maxDrop, tolerance, maxErrors } = options;
   const findings = [
     ...byProvider(entries).flatMap((own) => [
       ...missingFindings(own[0] as Entry, 'the run', options, suites),
       ...own.flatMap((entry) => errorFindings(entry, maxErrors, '')),
-      ...(older ? replayWarnings(own[0] as Entry).map(note) : []),
+      ...cacheFindings(own[0] as Entry, options),
       ...floorFindings(own, options, outlines),
     ]),
     ...byProvider(older ?? []).flatMap((own) => [
@@ -83,7 +99,7 @@ export function gate(
     ...(older ? compareRuns(entries, older, outlines, tolerance) : powerNotes(entries, outlines, tolerance)),
   ];
   if (!older && Object.keys({ ...min, ...minSpan, ...maxDrop }).length === 0) {
-    findings.push(note('With no floor and no earlier run, only errors and missing rows were checked.'));
+    findings.push(note('With no floor and no earlier run, only errors, missing rows and cached replies were checked.'));
   }
   const status = (['unjudged', 'fail'] as const).find((worst) => findings.some((finding) => finding.status === worst));
   return { status: status ?? 'pass', findings };

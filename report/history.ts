@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { groupBy } from '../core/groups.js';
 import type { Suite } from '../core/suite.js';
 import { type About, aboutOf } from './about.js';
+import { cutOffAccount } from './cut-off-falls.js';
 import { type Entry, entriesOf, rowPairs, suiteRows } from './entries.js';
 import type { Result } from './input/result.js';
 import { isSearchRow } from './input/row-facts.js';
@@ -12,7 +13,6 @@ import { scoresOf } from './profile.js';
 import { publicEntries, publicNames } from './public.js';
 import type { Estimate } from './stats/estimate.js';
 import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from './stats/paired.js';
-import type { Observation } from './stats/stratified.js';
 
 export interface HistoryPoint extends Estimate {
   /** Its place in `runs`, from 0. */
@@ -21,6 +21,8 @@ export interface HistoryPoint extends Estimate {
   change: Difference | null;
   /** Set where the paired test supports the change. */
   mark: 'fell' | 'rose' | null;
+  /** Set where the score is down because more replies were cut off, in a sentence that says so. */
+  cutOff: string | null;
   /** Why the score may not compare with its neighbours. */
   caution: string | null;
 }
@@ -65,8 +67,8 @@ function stepOf(
     row.suite === suite && (axis ?? row.axis) === row.axis && !isSearchRow(row);
   const [rows, earlier] = [entry, before].map((each) => suiteRows(each?.rows.filter(isIn) ?? [], suite));
   const isAlike = before && rows?.[0]?.row.protocol === earlier?.[0]?.row.protocol;
-  const pairs: Observation[] = isAlike ? suiteRows(rowPairs(entry, before).filter(isIn), suite) : [];
-  const falls = pairs.map((pair) => ({ ...pair, value: -pair.value }));
+  const pairs = isAlike ? suiteRows(rowPairs(entry, before).filter(isIn), suite) : [];
+  const falls = pairs.map((pair) => ({ ...pair, first: pair.second, second: pair.first, value: -pair.value }));
   const cautions = [
     missingFrom(entry.run.results, suites).length > 0 && 'an unfinished run',
     entry.results.some((each) => isIn(each) && !each.grade) && 'some calls failed',
@@ -77,6 +79,7 @@ function stepOf(
   return {
     change: pairs.length > 0 ? paired(pairs) : null,
     mark: null,
+    cutOff: cutOffAccount(falls) ?? null,
     caution: cautions.filter(Boolean).join('; ') || null,
     p: pairs.length > 0 ? Math.min(1, 2 * pAbove(pairs, 0), 2 * pAbove(falls, 0)) : 1,
   };
@@ -116,7 +119,7 @@ export function buildHistory(files: readonly RunFile[], suites: readonly Suite[]
         for (const axis of [null, ...(scored.length > 1 ? scored : [])]) {
           const estimate = axis === null ? scores.suites[suite] : scores.axes[axis];
           if (!estimate) continue;
-          const key = JSON.stringify([entry.label, suite, axis]);
+          const key = JSON.stringify([entry.label.replace(entry.run.label, () => entry.run.key), suite, axis]);
           const own = series.get(key) ?? { label: entry.label, simulated: entry.simulated, suite, axis, points: [] };
           const { p, ...step } = stepOf(entry, own.last, own, suites);
           const point = { run, ...estimate, ...step };

@@ -34,6 +34,18 @@ function againstMarks(rows: readonly MarkedRow[]): string[] {
   });
 }
 
+/** Each of the run's generators gave one shard, and all of that shard is there. The other shards are other evals' work. */
+export function isWholeShard(results: readonly Result[]): boolean {
+  const marks = results.flatMap(({ row }) => row.plan ?? []);
+  if (marks.length === 0 || againstConfigs(results).length > 0) return false;
+  return [...groupBy(marks, ({ run }) => run)].every(([run, own]) => {
+    const { place, parts } = own[0] as PlanMark;
+    const places = new Set(own.map((mark) => mark.place));
+    const rows = sum(plannedRows(run), ([, count]) => count);
+    return range(rows).every((each) => places.has(each) || shardAt(each, parts) !== shardAt(place, parts));
+  });
+}
+
 /** A config can hold several generators, and the rows of one do not know of the others. */
 function againstConfigs(results: readonly Result[]): string[] {
   const seen = new Set(results.flatMap(({ row }) => [row.id, row.suite]));

@@ -3,10 +3,12 @@ import { type BrokenTest, brokenTests } from './broken-tests.js';
 import { byPosition, type PositionScore } from './by-position.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
 import type { Result } from './input/result.js';
-import { isSearchRow } from './input/row-facts.js';
+import { isOwnTest, isSearchRow } from './input/row-facts.js';
 import { type LoadCurve, loadCurve } from './load-curve.js';
+import { type LimitBasis, type LoadLimits, loadLimits } from './load-limits.js';
 import { type Miss, slipExamples, worstMisses } from './misses.js';
 import { axesOf, type SuiteOutline, slipsOf } from './outline.js';
+import { ownTestsIn } from './own-tests.js';
 import { type SearchOutcome, searchOutcome } from './search-outcome.js';
 import { type Estimate, estimate } from './stats/estimate.js';
 import { type Tally, tally } from './tally.js';
@@ -28,6 +30,9 @@ export interface Profile extends Scores, Tally {
   /** The parts of a suite's score, each from 0 to 1. */
   parts: Record<string, Estimate>;
   curves: Record<string, LoadCurve>;
+  /** For each axis of a user's own tests. */
+  limits: Record<string, LoadLimits>;
+  limitBasis: Record<string, LimitBasis>;
   searches: Record<string, SearchOutcome>;
   /** By axis, and by suite where it has several such axes. */
   positions: Record<string, PositionScore[]>;
@@ -106,6 +111,12 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
   const leastOf = (axis: string): number => axesOf(outlines).find(({ name }) => name === axis)?.least ?? 0;
   const searched = results.filter(({ row }) => isSearchRow(row));
   const fixed = results.filter(({ row }) => !isSearchRow(row));
+  const stressed = axes
+    .map((axis) => ({ axis, calls: fixed.filter(({ row }) => row.axis === axis && isOwnTest(row)) }))
+    .filter(({ calls }) => calls.length > 0)
+    .map(({ axis, calls }) => ({ axis, tests: ownTestsIn(calls).counted, ...loadLimits(calls) }));
+  const tests = stressed.flatMap((each) => each.tests);
+  const counted = [...fixed.filter(({ row }) => !isOwnTest(row)), ...tests.flat()];
   return {
     label,
     provider,
@@ -118,16 +129,18 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
       (axis) => fixed.filter(({ row, outcome }) => row.axis === axis && outcome !== 'error'),
       (own, axis) => loadCurve(own, leastOf(axis)),
     ),
+    limits: Object.fromEntries(stressed.map(({ axis, limits }) => [axis, limits])),
+    limitBasis: Object.fromEntries(stressed.map(({ axis, basis }) => [axis, basis])),
     searches: tabulate(
       axes,
       (axis) => searched.filter(({ row }) => row.axis === axis),
       (own, axis) => searchOutcome(own, leastOf(axis)),
     ),
-    positions: positionScores(fixed, outlines),
+    positions: positionScores(counted, outlines),
     // A search seeks out the loads that fail, so its calls would distort the mix of a standard run.
     ...tally(fixed.length > 0 ? fixed : results, slipsOf(outlines)),
-    misses: outlines.flatMap(({ name }) => worstMisses(results, name)),
+    misses: outlines.flatMap(({ name }) => worstMisses(counted, name)),
     examples: slipExamples(fixed.length > 0 ? fixed : results),
-    broken: brokenTests(fixed),
+    broken: brokenTests(tests),
   };
 }

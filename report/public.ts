@@ -3,7 +3,7 @@ import { type Entry, entriesOf } from './entries.js';
 import type { Result } from './input/result.js';
 
 /** promptfoo labels a prompt that has no label with its text. */
-const isLabel = (prompt: string): boolean => /^[\w .,/()-]{0,40}$/.test(prompt);
+const isLabel = ({ prompt, promptIsText }: Result): boolean => !promptIsText && /^[\w .,/()-]{0,40}$/.test(prompt);
 
 type Namer = (value: string) => string;
 
@@ -33,8 +33,9 @@ export function publicEntries(
       const { provider, prompt, source, row } = result;
       return {
         ...result,
-        provider: /^(https?|wss?|webhook):/.test(provider) ? services(provider) : provider,
-        prompt: isLabel(prompt) ? prompt : prompts(prompt),
+        provider: /^(https?|wss?|webhook|exec):/.test(provider) ? services(provider) : provider,
+        prompt: isLabel(result) ? prompt : prompts(prompt),
+        promptIsText: false,
         source: files(source),
         row: row.sourceTest === undefined ? row : { ...row, sourceTest: tests(row.cluster.replace(row.stratum, '')) },
         evidence: undefined,
@@ -46,6 +47,8 @@ export function publicEntries(
   for (const result of entries.flatMap((entry) => entry.results))
     if (result.error !== undefined)
       result.error =
-        result.outcome === 'overflow' ? 'The prompt was too long.' : 'The message is left out of a public report.';
+        result.outcome === 'overflow' && !result.refusedBy
+          ? 'The prompt was too long.'
+          : 'The message is left out of a public report.';
   return entries;
 }

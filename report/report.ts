@@ -1,7 +1,7 @@
 import type { Suite } from '../core/suite.js';
 import { type About, aboutOf } from './about.js';
 import type { Entry } from './entries.js';
-import { breakFinding } from './findings/breaks.js';
+import { breakFindings } from './findings/breaks.js';
 import { cautions } from './findings/cautions.js';
 import { leaderFindings } from './findings/leaders.js';
 import { isReleasedSuite } from './input/released-rows.js';
@@ -92,7 +92,7 @@ export function buildReport(entries: readonly Entry[], suites: readonly Suite[],
       cautions: cautions(figures, entries, lacking),
       leaders: outlines.flatMap(({ name }) => leaderFindings(figures, name)),
       breaks: providers.flatMap((profile) =>
-        breakFinding(entries[profiles.indexOf(profile)] as Entry, profile, axesOf(outlines)),
+        breakFindings(entries[profiles.indexOf(profile)] as Entry, profile, axesOf(outlines)),
       ),
     },
     ...figures,

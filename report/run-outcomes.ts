@@ -1,83 +1,16 @@
 // What no single call shows: a window or a cap that a run's calls keep running into.
 
 import { groupBy, most } from '../core/groups.js';
-import { soundsPassing } from '../host/error-wording.js';
+import { namesOtherCause, saysThrottled, soundsPassing, statusIn } from '../host/error-wording.js';
 import { GRADER_FAILED } from '../host/graders.js';
-import { CONFIG_FAULTS, isFailure, NO_TEXT, type Outcome, shortenedTo } from '../host/outcome.js';
+import { CAP_TOO_HIGH, CONFIG_FAULTS, isFailure, NO_TEXT } from '../host/outcome.js';
+import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './input/result.js';
-import { isSearchRow } from './input/row-facts.js';
+import { isOwnTest, isSearchRow } from './input/row-facts.js';
+import { markShortened } from './shortened-prompts.js';
 
-/** No model has a smaller window. A count that stays under it is the uncached end of a cached prompt. */
-const SMALLEST_WINDOW = 256;
-/** Text of one kind has at least a token for this many bytes. */
-const MOST_BYTES_A_TOKEN = 6;
-/** Kinds of row differ in their bytes to a token, so one is surely shorter than another only under this share. */
-const SURELY_SHORTER = 0.4;
 /** Prompts of one level differ in length by about this factor. */
 const SAME_SIZE = 1.05;
-
-const bytesOf = ({ clues }: Result): number => clues.bytes;
-
-/** Rows of one kind have the same sort of text, so their lengths compare. */
-const kindOf = ({ row }: Result): string => `${row.suite} ${row.stratum} ${row.variant}`;
-
-function overruled(result: Result, outcome: Outcome, error = result.error): Result {
-  return { ...result, outcome, error, grade: undefined, evidence: undefined, overruled: result.grade !== undefined };
-}
-
-/** Windows come in multiples of 256, less a few tokens that the server keeps. */
-const isRound = (tokens: number): boolean => (tokens + 8) % 256 <= 16;
-
-/** The longest prompts have one count to the token, which also shows a window that only the heaviest level meets. */
-function isPinned(longestFirst: readonly Result[]): boolean {
-  const top = longestFirst[0] as Result;
-  const end = longestFirst.findIndex(({ clues }) => clues.tokens !== top.clues.tokens);
-  const same = end < 0 ? longestFirst : longestFirst.slice(0, end);
-  const differ = bytesOf(top) - bytesOf(same.at(-1) as Result) > 4 * MOST_BYTES_A_TOKEN;
-  return differ && same.length >= (isRound(top.clues.tokens) ? 3 : 5);
-}
-
-/** The calls of one kind whose count of prompt tokens stays at that of the longest, although their prompts grow. */
-function plateau(longestFirst: readonly Result[]): Result[] {
-  const top = longestFirst[0] as Result;
-  const { tokens: level, slack: topSlack } = top.clues;
-  const margin = ({ clues }: Result): number => Math.min(0.02 * level, 0.005 * bytesOf(top)) + topSlack + clues.slack;
-  const above = longestFirst.findIndex((call) => call.clues.tokens > level + margin(call));
-  const notAbove = above < 0 ? longestFirst : longestFirst.slice(0, above);
-  const flat = notAbove.filter((call) => call.clues.tokens >= level - margin(call));
-  const [longest, shortest] = [flat[0], flat.at(-1)];
-  if (!longest || !shortest || level < SMALLEST_WINDOW) return [];
-  const stretch = notAbove.slice(0, notAbove.indexOf(shortest) + 1);
-
-  const lostTokens = (bytesOf(longest) - bytesOf(shortest)) / MOST_BYTES_A_TOKEN;
-  const grows = bytesOf(longest) > 1.15 * bytesOf(shortest) && lostTokens > 2 * margin(shortest);
-  const enough = flat.length >= (flat.some(({ clues }) => clues.slack > 0) ? 3 : 2);
-  // A provider that gives one made-up figure for every call has no shorter prompts with lower counts.
-  const counts = stretch.length < longestFirst.length || isRound(level);
-  if (!counts || flat.length < 0.8 * stretch.length || !((grows && enough) || isPinned(longestFirst))) return [];
-  // A guessed count cannot tell a prompt that just fits, so the next shorter one shows how many bytes do.
-  const next = longestFirst[stretch.length];
-  const fits = next && topSlack > 0 ? (level * bytesOf(next)) / next.clues.tokens : 0;
-  return stretch.filter((call) => bytesOf(call) > fits);
-}
-
-function markShortened(calls: readonly Result[]): Result[] {
-  const counted = calls.filter(({ clues }) => clues.tokens > 0).sort((a, b) => bytesOf(b) - bytesOf(a));
-  const stretches = [...groupBy(counted, kindOf).values()].map(plateau);
-  const found = stretches.find(({ length }) => length > 0);
-  if (!found) return [...calls];
-  const { tokens: level, slack } = (found[0] as Result).clues;
-  const known = new Set(stretches.flat());
-  const judged = new Set([...known].map(kindOf));
-  // Another kind of row may meet the window too seldom to show it by itself.
-  const atLevel = (call: Result): boolean =>
-    !judged.has(kindOf(call)) &&
-    Math.abs(call.clues.tokens - level) <= 2 + slack + call.clues.slack &&
-    bytesOf(call) > SURELY_SHORTER * bytesOf(found.at(-1) as Result);
-  return calls.map((call) =>
-    call.grade && (known.has(call) || atLevel(call)) ? overruled(call, 'overflow', shortenedTo(level)) : call,
-  );
-}
 
 /** With no finish reason and no known cap, unfinished replies that are all exactly as long as the longest show it. */
 function markCapped(calls: readonly Result[]): Result[] {
@@ -129,15 +62,30 @@ function outlastsSuccess(failures: readonly Result[], read: readonly Result[]): 
   });
 }
 
-/** Errors that start at one length and spare shorter prompts are a limit, whatever their wording. */
+/**
+ * Whether the length of its prompt could be why a call failed. A 500 is a crash in the server's own code, and only a
+ * span search, which asks light rows again to make sure, may put that down to length.
+ */
+function couldBeLength(call: Result): boolean {
+  const { outcome, error = '', row } = call;
+  if (outcome !== 'error') return isBlank(call);
+  if (CONFIG_FAULTS.includes(error) || error.startsWith(GRADER_FAILED) || error.startsWith(CAP_TOO_HIGH)) return false;
+  return !namesOtherCause(error) && (statusIn(error) !== 500 || isSearchRow(row));
+}
+
+/** A limit whose cause is read from the run, and not from what the server said. */
+function asLimit(call: Result): Result {
+  const { error = 'The provider sent no text for long prompts.' } = call;
+  return { ...overruled(call, 'overflow', error), refusedBy: saysThrottled(error) ? 'account' : 'unknown' };
+}
+
+/** Errors that start at one length and spare shorter prompts are a limit, unless they name another cause. */
 function markLengthErrors(calls: readonly Result[]): Result[] {
-  const failed = calls.filter(
-    (call) =>
-      isBlank(call) ||
-      (call.outcome === 'error' && !CONFIG_FAULTS.includes(call.error ?? '') && !call.error?.startsWith(GRADER_FAILED)),
-  );
+  const failed = calls.filter(couldBeLength);
   const read = calls.filter(wasRead);
-  if (failed.length < 2 || read.length === 0) return [...calls];
+  // A reply from the cache does not show that the server would spare that prompt now. A search stores all its own as cached.
+  const spared = read.filter(({ cached, row }) => !cached || isSearchRow(row));
+  if (failed.length < 2 || spared.length === 0) return [...calls];
   const floor = SURELY_SHORTER * most(read, bytesOf);
   const longest = new Map([...groupBy(read, kindOf)].map(([kind, own]) => [kind, most(own, bytesOf)]));
   const isPast = (call: Result, factor: number): boolean =>
@@ -151,10 +99,24 @@ function markLengthErrors(calls: readonly Result[]): Result[] {
   const couldBeOutage = [...past].some(
     (call) => isSearchRow(call.row) || soundsPassing(call.error ?? '') || readLevels.has(levelOf(call)),
   );
-  if (!repeats || !sparesShorter || (couldBeOutage && !outlastsSuccess([...past], read))) return [...calls];
-  return calls.map((call) =>
-    past.has(call) ? overruled(call, 'overflow', call.error ?? 'The provider sent no text for long prompts.') : call,
+  if (!repeats || !sparesShorter || (couldBeOutage && !outlastsSuccess([...past], spared))) return [...calls];
+  return calls.map((call) => (past.has(call) ? asLimit(call) : call));
+}
+
+/**
+ * On a user's own test, a cut-off reply is what their users would get, so it fails whatever its assertions said. But
+ * an application whose replies are cut off and pass even with no load, as with `max_tokens: 1`, is built that way.
+ */
+function failCutOffTests(calls: readonly Result[]): Result[] {
+  const passing = new Set(
+    calls.filter((call) => isOwnTest(call.row) && call.outcome === 'cut off' && call.grade?.score),
   );
+  if ([...passing].some(({ row }) => row.load === 0)) return [...calls];
+  return calls.map((call) => {
+    if (!call.grade || !passing.has(call)) return call;
+    const queries = call.grade.queries.map((query) => ({ ...query, tier: 'REFUSED', cause: 'truncated' }) as const);
+    return { ...call, grade: { score: 0, spanValue: 0, queries } };
+  });
 }
 
 /** A search asks again after an empty reply, so one that lasts is the server's failing. */
@@ -169,8 +131,9 @@ export function settleOutcomes(results: readonly Result[]): Result[] {
     ({ source, provider, prompt, column }) => `${source}\n${provider}\n${prompt}\n${column}`,
   );
   return [...runs.values()]
-    .flatMap((calls) =>
+    .map((calls) =>
       calls[0]?.origin?.isSettled ? calls : markLengthErrors(unmarkFlukes(markCapped(markShortened(calls)))),
     )
+    .flatMap(failCutOffTests)
     .map(withoutBlank);
 }

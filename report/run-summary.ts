@@ -1,7 +1,9 @@
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
+import { gateOptionsIn } from '../host/hook-options.js';
 import { entryOf, nameOf } from '../host/provider-setup.js';
 import { valueAt } from '../host/records.js';
+import { safeProviderName } from '../host/secrets.js';
 import { check } from './check.js';
 import { toText } from './formats/text.js';
 import { gateOptions } from './gate-options.js';
@@ -45,7 +47,7 @@ function shutOutNotes(suite: AfterAllContext['suite'], results: readonly Result[
     })
     .map(
       (name) =>
-        `${printable(name)} ran no attention rows: its own "prompts:" list leaves out their prompt. Add that prompt's label to the list.\n`,
+        `${printable(safeProviderName(name))} ran no attention rows: its own "prompts:" list leaves out their prompt. Add that prompt's label to the list.\n`,
     );
 }
 
@@ -56,7 +58,7 @@ export async function summarizeRun(
 ): Promise<{ text: string; exitCode: number }> {
   const { results: raw = [], config, suite } = context;
   try {
-    const gateConfig = config?.metadata?.attention;
+    const gateConfig = gateOptionsIn(config?.metadata?.attention, valueAt(suite, 'defaultTest.metadata.attention'));
     const options = gateConfig === undefined ? undefined : gateOptions('metadata.attention', gateConfig);
     const providers = suite?.providers ?? config?.providers;
     const setups = setupsOf(providers);
@@ -69,11 +71,7 @@ export async function summarizeRun(
       const exitCode = raw.length === 0 || options || notes ? EXIT.unjudged : EXIT.pass;
       return { text: notes || "No attention rows ran. Check the config's tests and any --filter option.\n", exitCode };
     }
-    const { sections, exitCode } = await check(
-      results,
-      options && { ...options, maxErrors: options.maxErrors ?? 0 },
-      readers,
-    );
+    const { sections, exitCode } = await check(results, options, readers);
     return { text: toText(sections) + notes, exitCode };
   } catch (error) {
     const lead = error instanceof InputError ? '' : 'The attention summary failed. ';

@@ -1,6 +1,6 @@
 import { groupBy, mean } from '../core/groups.js';
 import type { Result } from './input/result.js';
-import type { Span } from './stats/span.js';
+import type { GapSpan } from './stats/span-gap.js';
 
 /** A span and its interval as the length of the whole prompt. */
 export interface SpanTokens {
@@ -11,10 +11,10 @@ export interface SpanTokens {
   counted: boolean;
 }
 
-export type SizedSpan = Span & { tokens: SpanTokens };
+export type SizedSpan = GapSpan & { tokens: SpanTokens };
 
 /** Reads each span off the mean length of the prompts at the loads on either side of it. */
-export function withTokens(spans: readonly Span[], results: readonly Result[]): SizedSpan[] {
+export function withTokens(spans: readonly GapSpan[], results: readonly Result[]): SizedSpan[] {
   const levels = [...groupBy(results, ({ row }) => row.load)]
     .sort(([a], [b]) => a - b)
     .map(([load, own]) => {

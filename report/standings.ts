@@ -40,7 +40,7 @@ interface Runner {
   isUnfinished: boolean;
 }
 
-/** As many rows as the gate lets fail. */
+/** Entries are ranked together if their rows differ by no more than this share. */
 const LEEWAY = 0.05;
 
 function unshared(own: ReadonlySet<string>, other: ReadonlySet<string>): number {

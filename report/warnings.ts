@@ -1,15 +1,19 @@
+import { groupBy } from '../core/groups.js';
 import { STANDARD_VARIANT } from '../core/run.js';
 import type { Suite } from '../core/suite.js';
 import { fixed, listed, plural } from '../core/text.js';
-import { capAdvice, windowAdvice } from '../host/families.js';
+import { capAdvice } from '../host/families.js';
 import { byProvider, type Entry, runsIn, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import { formatLoad } from './formats/spans.js';
-import { isSearchRow } from './input/row-facts.js';
+import type { Result } from './input/result.js';
+import { isOwnTest } from './input/row-facts.js';
+import { overflowCause } from './limit.js';
 import { missingFrom } from './missing-rows.js';
 import { axesOf, type SuiteOutline } from './outline.js';
 import { pickedWarning } from './picked-reruns.js';
 import type { Profile } from './profile.js';
+import { replayWarnings } from './replays.js';
 
 function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: standard }: SuiteOutline): string[] {
   const rowSets = entries.map(({ rows }) => suiteRows(rows, suite)).filter((rows) => rows.length > 0);
@@ -46,19 +50,34 @@ function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: 
 /** From this share of replies with no answer, a score says more about the format than about attention. */
 const MANY_UNANSWERED = 0.2;
 
-function callWarnings(profile: Profile, providerId: string): string[] {
+function callWarnings(profile: Profile, results: readonly Result[]): string[] {
+  const providerId = results[0]?.providerId ?? '';
+  const ownTests = results.some(({ row }) => isOwnTest(row));
   const { calls, errors, overflows, errorMessages, cutOff, unanswered, overruled } = profile;
   const of = (count: number): string => `${count} of ${plural(calls, 'call')}`;
+  const stopped = groupBy(
+    overflows > 0 ? results.filter(({ outcome }) => outcome === 'overflow') : [],
+    (call) => call.refusedBy,
+  );
+  const overflowWarnings = [...stopped.values()].map((own) => {
+    const { cause, advice } = overflowCause(own[0] as Result);
+    const count = of(stopped.size > 1 ? own.length : overflows);
+    if (cause === 'context overflow')
+      return `${count} overflowed: the prompt did not fit the context window. ${advice}.`;
+    return `${count} ${own[0]?.refusedBy === 'account' ? `met ${cause}` : 'failed from one length on'}. ${advice}.`;
+  });
+  const cutOffEffect = ownTests
+    ? 'Their tests fail, unless such replies also pass with no load'
+    : 'An unfinished answer scores 0, and curves and spans leave these replies out';
   return [
     errors > 0 && `${of(errors)} failed. Errors are left out of every score.`,
-    overflows > 0 &&
-      `${of(overflows)} overflowed: the prompt did not fit the context window. ${windowAdvice(providerId)}.`,
+    ...overflowWarnings,
     ...errorMessages.map(({ message, count }) => `${plural(count, 'error')}: ${message}`),
-    cutOff > 0 &&
-      `${cutOff} of ${calls} replies were cut off. An unfinished answer scores 0, and curves and spans leave these replies out. ${capAdvice(providerId)}.`,
+    cutOff > 0 && `${cutOff} of ${calls} replies were cut off. ${cutOffEffect}. ${capAdvice(providerId)}.`,
     overruled > 0 &&
       `${of(overruled)} got a grade in promptfoo that this report overrules, because the run as a whole shows an overflow or a cut-off.`,
-    unanswered > MANY_UNANSWERED * calls &&
+    !ownTests &&
+      unanswered > MANY_UNANSWERED * calls &&
       `${unanswered} of ${calls} replies were unreadable, empty or declined. They score 0, which may say little about attention.`,
   ].flatMap((warning) => (warning ? `${shownLabel(profile)}: ${warning}` : []));
 }
@@ -74,20 +93,11 @@ function controlWarnings(profile: Profile, outlines: readonly SuiteOutline[]): s
   ];
 }
 
-/** Says so if every reply came from promptfoo's cache. A search stores all its replies as replays, so it does not count. */
-export function replayWarnings({ run, simulated }: Entry): string[] {
-  const replies = run.results.filter(({ grade, row }) => grade && !isSearchRow(row));
-  if (replies.length === 0 || !replies.every(({ cached }) => cached)) return [];
-  return [
-    `${shownLabel({ label: run.label, simulated })}: no model was called. Every reply came from promptfoo's cache, so a change to the model cannot show. Use --no-cache.`,
-  ];
-}
-
 function runWarnings(entry: Entry, suites: readonly Suite[]): string[] {
   const name = shownLabel({ label: entry.run.label, simulated: entry.simulated });
   return [
     ...missingFrom(entry.run.results, suites).map((gap) => `${name}: the run lacks ${gap}.`),
-    ...replayWarnings(entry),
+    ...replayWarnings(entry).map((warning) => `${warning} Use --no-cache.`),
     ...(runsIn(entry) > 1
       ? [`${name}: ${runsIn(entry)} runs are averaged. To see them apart, use report --history.`]
       : []),
@@ -104,15 +114,14 @@ export function warningsOf(
   const simulated = profiles.some((profile) => profile.simulated)
     ? ['Entries marked "simulated" are scripted baselines, not models.']
     : [];
-  const idOf = ({ label }: Profile): string =>
-    entries.find((entry) => entry.label === label)?.results[0]?.providerId ?? '';
+  const resultsOf = ({ label }: Profile): Result[] => entries.find((entry) => entry.label === label)?.results ?? [];
   const picked = [...(entries[0]?.run.picked ?? [])].map(
     (files) => `${pickedWarning(...files)} Its second tries are left out.`,
   );
   return [
     ...byProvider(entries).flatMap(([entry]) => runWarnings(entry as Entry, suites)),
     ...picked,
-    ...profiles.flatMap((profile) => callWarnings(profile, idOf(profile))),
+    ...profiles.flatMap((profile) => callWarnings(profile, resultsOf(profile))),
     ...profiles.flatMap((profile) => controlWarnings(profile, outlines)),
     ...outlines.flatMap((suite) => suiteWarnings(entries, suite)),
     ...simulated,

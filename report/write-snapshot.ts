@@ -9,10 +9,11 @@ import type { Result } from './input/result.js';
 import { type RowFacts, sampleOf } from './input/row-facts.js';
 import { type Kind, SNAPSHOT_VERSION, type SnapshotCall, type SnapshotEntry } from './input/snapshot.js';
 import { missingFrom } from './missing-rows.js';
+import { staleReplies } from './replays.js';
 import { isUnpriced, spendOf } from './spend.js';
 
 function kindOf(row: RowFacts): Kind {
-  const { suite, protocol, variant, axis, stratum, unit, standard } = row;
+  const { suite, protocol, variant, axis, stratum, unit, standard, hold } = row;
   const independent = row.cluster !== sampleOf(row);
   const ownTests = row.sourceTest === undefined ? undefined : true;
   return {
@@ -25,12 +26,13 @@ function kindOf(row: RowFacts): Kind {
     standard,
     independent,
     ownTests,
+    hold,
     batch: digest(row.seed).slice(0, 4),
   };
 }
 
 function callOf(
-  { row, outcome, grade, promptTokens, guessedTokens, replyTokens, cost }: Result,
+  { row, outcome, refusedBy, grade, promptTokens, guessedTokens, replyTokens, cost }: Result,
   kind: number,
 ): SnapshotCall {
   const { score, parts, spanValue, queries } = grade ?? {};
@@ -38,6 +40,7 @@ function callOf(
     id: row.key,
     kind,
     outcome: outcome === 'answered' ? undefined : outcome,
+    refusedBy,
     score,
     parts,
     spanValue,
@@ -69,9 +72,11 @@ export function snapshotText(entries: readonly Entry[], suites: readonly Suite[]
     const results = own.flatMap((entry) => entry.results);
     // With some prices lost to the cache, the rest would pass for the whole.
     const isPriced = !results.some(isUnpriced);
+    const stale = new Set(staleReplies(results));
     const calls = results.map((result) => ({
       ...callOf(result, kindAt(result.row)),
       ...(!isPriced && { cost: undefined }),
+      ...(stale.has(result) && { cached: true }),
     }));
     const times = [...groupBy(results, ({ row }) => row.suite)].map(([suite, each]) => [
       suite,
@@ -82,7 +87,8 @@ export function snapshotText(entries: readonly Entry[], suites: readonly Suite[]
         .map(({ origin }) => origin?.date ?? '')
         .sort()
         .at(-1) || undefined;
-    return { provider, prompt, simulated, missing, date, latencyMs: Object.fromEntries(times), calls };
+    const promptId = run.promptId === digest(prompt) ? undefined : run.promptId;
+    return { provider, prompt, promptId, simulated, missing, date, latencyMs: Object.fromEntries(times), calls };
   });
   const blocks = stored.map(({ calls, ...head }) => `${JSON.stringify(head).slice(0, -1)},"calls":${lines(calls)}}`);
   const kindLines = lines([...kinds.keys()].map((kind) => JSON.parse(kind)));

@@ -3,7 +3,9 @@ import { isMiss, UNEXPLAINED } from '../../core/grade.js';
 import { groupBy } from '../../core/groups.js';
 import { plural } from '../../core/text.js';
 import type { Entry } from '../entries.js';
+import { formatDifference } from '../formats/estimates.js';
 import { shownLabel } from '../formats/labels.js';
+import { limitSentences } from '../formats/limits.js';
 import { formatLimit, formatLoad, formatTokens } from '../formats/spans.js';
 import type { AxisOutline } from '../outline.js';
 import type { Profile } from '../profile.js';
@@ -25,15 +27,29 @@ function breaksAt(level: number, { curves, searches }: Profile, axes: readonly A
   });
 }
 
-function how({ results }: Entry, { positions, broken }: Profile, axis: string): string[] {
+function worstPosition({ positions }: Profile, axis: string): string[] {
+  const [worst, ...better] = positions[axis]?.toSorted((a, b) => a.score - b.score) ?? [];
+  const standsOut = worst && better.length > 0 && better.every(({ low }) => (low ?? 0) > (worst.high ?? 1));
+  return standsOut ? [`It does worst where the answer's position is "${worst.position}".`] : [];
+}
+
+/** A load between two tested ones is only an estimate, so where none lies on the slope, this gives the gap. */
+function formatFall({ axis, span }: Break): string {
+  const tokens = formatTokens({ ...span, where: 'at', low: null }, ' prompt tokens');
+  if (span.gap)
+    return `falls to ${span.level} between ${formatLoad(span.gap.from, axis.unitFirst ? axis : undefined)} and ${formatLoad(span.gap.to, axis)}`;
+  const size = `${formatLoad(span.load, axis)}, or ${tokens}`;
+  return span.where === 'at'
+    ? `falls to ${span.level} at ${size}`
+    : `is under ${span.level} already at ${size}, the lightest load tested`;
+}
+
+function how({ results }: Entry, profile: Profile, axis: string): string[] {
   const own = results.filter(({ row, outcome }) => row.axis === axis && outcome === 'answered');
   const misses = own.flatMap(({ grade }) => grade?.queries.filter(isMiss) ?? []);
   const [[slip, { length: count }] = [undefined, []]] = [...groupBy(misses, (query) => query.slip)].sort(
     ([, a], [, b]) => b.length - a.length,
   );
-  const [worst, ...better] = positions[axis]?.toSorted((a, b) => a.score - b.score) ?? [];
-  const standsOut = worst && better.length > 0 && better.every(({ low }) => (low ?? 0) > (worst.high ?? 1));
-  const tests = broken.filter((each) => each.axis === axis).length;
   const share = `${count} of ${plural(misses.length, 'wrong answer')}`;
   return [
     ...(slip === undefined
@@ -43,25 +59,27 @@ function how({ results }: Entry, { positions, broken }: Profile, axis: string): 
             ? `No known slip explains ${share} there.`
             : `Its commonest slip there is "${slip}" (${share}).`,
         ]),
-    ...(tests > 0 ? [`${plural(tests, 'test')} broke.`] : []),
-    ...(standsOut ? [`It does worst where the answer's position is "${worst.position}".`] : []),
+    ...worstPosition(profile, axis),
   ];
 }
 
-export function breakFinding(entry: Entry, profile: Profile, axes: readonly AxisOutline[]): string[] {
+function benchmarkFinding(entry: Entry, profile: Profile, axes: readonly AxisOutline[]): string[] {
   const name = shownLabel(profile);
   const [first] = [0.5, 0.8].flatMap((level) =>
     breaksAt(level, profile, axes).sort((a, b) => a.span.tokens.at - b.span.tokens.at),
   );
   if (first) {
-    const { axis, span } = first;
-    const size = `${formatLoad(span.load, axis)}, or ${formatTokens({ ...span, where: 'at', low: null }, ' prompt tokens')}`;
-    const where =
-      span.where === 'at'
-        ? `falls to ${span.level} at ${size}`
-        : `is under ${span.level} already at ${size}, the lightest load tested`;
-    return [[`${name} first breaks on ${axis.name}: it ${where}.`, ...how(entry, profile, axis.name)].join(' ')];
+    const axis = first.axis.name;
+    return [[`${name} first breaks on ${axis}: it ${formatFall(first)}.`, ...how(entry, profile, axis)].join(' ')];
   }
+  const [fall] = axes
+    .flatMap(({ name: axis }) => {
+      const { drop, control } = profile.curves[axis] ?? {};
+      return drop && (drop.low ?? 0) > 0 && !control?.unable ? { axis, drop } : [];
+    })
+    .sort((a, b) => b.drop.difference - a.drop.difference);
+  if (fall)
+    return [`${name} falls by ${formatDifference(fall.drop)} on ${fall.axis}, from its lightest load to its heaviest.`];
   const tested = axes.flatMap((axis) => {
     const found = profile.searches[axis.name] ?? profile.curves[axis.name];
     return found && !found.control?.unable ? { axis, ...found } : [];
@@ -73,11 +91,18 @@ export function breakFinding(entry: Entry, profile: Profile, axes: readonly Axis
     ];
   const spans = tested.flatMap((each) => each.spans);
   if (spans.length === 0) return [];
-  const holds = spans.every(({ where }) => where === 'above') && profile.broken.length === 0;
-  const where =
-    tested.length < Object.keys({ ...profile.curves, ...profile.searches }).length
-      ? ', on the axes that it can do'
-      : '';
-  const tests = profile.broken.length > 0 ? ` ${plural(profile.broken.length, 'test')} broke.` : '';
-  return [`${name} ${holds ? 'does not break' : 'shows no clear fall'} at the loads tested${where}.${tests}`];
+  const holds = spans.every(({ where }) => where === 'above');
+  const run = axes.filter((axis) => profile.curves[axis.name] ?? profile.searches[axis.name]);
+  const where = tested.length < run.length ? ', on the axes that it can do' : '';
+  return [`${name} ${holds ? 'does not break' : 'shows no clear fall'} at the loads tested${where}.`];
+}
+
+/** One finding for each axis of a user's own tests, and one for all the benchmarks. */
+export function breakFindings(entry: Entry, profile: Profile, axes: readonly AxisOutline[]): string[] {
+  const stressed = Object.keys(profile.limits);
+  const benchmarks = axes.filter(({ name }) => !stressed.includes(name));
+  return [
+    ...stressed.map((axis) => [...limitSentences(profile, axis), ...worstPosition(profile, axis)].join(' ')),
+    ...benchmarkFinding(entry, profile, benchmarks),
+  ];
 }

@@ -3,7 +3,7 @@ import { groupBy } from '../../core/groups.js';
 import { listed, plural } from '../../core/text.js';
 import { type Entry, runsIn } from '../entries.js';
 import { nameOf, shownLabel } from '../formats/labels.js';
-import { isSearchRow } from '../input/row-facts.js';
+import { isOwnTest, isSearchRow } from '../input/row-facts.js';
 import type { Profile } from '../profile.js';
 import type { Figures } from '../report.js';
 
@@ -27,6 +27,8 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
   const many = (count: number, { calls }: Profile): string | false => count > MANY * calls && `${count} of ${calls}`;
   const allFailed = ({ errors, calls }: Profile): boolean => errors === calls;
   const isSearch = (profile: Profile): boolean => entryOf(profile).results.every(({ row }) => isSearchRow(row));
+  // On a user's own tests such replies are failures, and the findings name them as that.
+  const isBenchmark = (profile: Profile): boolean => !entryOf(profile).results.some(({ row }) => isOwnTest(row));
   const isReplay = (profile: Profile): boolean =>
     !isSearch(profile) &&
     !allFailed(profile) &&
@@ -57,7 +59,7 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
         `${nameOf(figures, own[0]?.label ?? '')} is not ranked on ${listed(own.map(({ suite }) => suite))}: ${own[0]?.reason}.`,
     ),
     ...caution(
-      (each) => !isSearch(each) && many(each.cutOff, each),
+      (each) => !isSearch(each) && isBenchmark(each) && many(each.cutOff, each),
       (names) => `Replies were cut off for ${names}. They lower a score, and say nothing about attention.`,
     ),
     ...caution(
@@ -65,7 +67,7 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
       (names) => `Replies were declined or filtered for ${names}. They score 0, and say little about attention.`,
     ),
     ...caution(
-      (each) => many(each.unanswered - each.declined, each),
+      (each) => isBenchmark(each) && many(each.unanswered - each.declined, each),
       (names) => `Replies had no readable answer for ${names}. They score 0, and may say little about attention.`,
     ),
     ...caution(

@@ -67,6 +67,13 @@ function records(profile: Profile): Field[][] {
       ...points.map(({ load, score, low, high, rows }) => ['load', axis, load, score, low, high, rows]),
       ...(drop ? [['drop', axis, null, drop.difference, drop.low, drop.high, drop.rows]] : []),
     ]),
+    ...Object.entries(profile.limits).flatMap(([axis, { held, broke }]) => [
+      ['held', axis, held, held, null, null, null],
+      ['broke', axis, broke, broke, null, null, null],
+    ]),
+    ...Object.entries(profile.limitBasis).flatMap(([axis, { failAsWritten }]) =>
+      failAsWritten.map((test) => said('fails-as-written', axis, test)),
+    ),
     ...spans('span', profile.curves),
     ...spans('search', profile.searches),
     ...counts('tier', profile.tiers),

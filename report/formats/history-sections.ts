@@ -19,8 +19,8 @@ export function historyFindings(history: History): Section {
   const notes = marked
     .sort((a, b) => a.point.run - b.point.run)
     .map(
-      ({ series, point: { run, mark, change } }) =>
-        `${shownLabel(series)} ${mark} on ${seriesName(series)} by ${fixed(Math.abs(change?.difference ?? 0))} in ${formatRun(history, run)}.`,
+      ({ series, point: { run, mark, change, cutOff } }) =>
+        `${shownLabel(series)} ${mark} on ${seriesName(series)} by ${fixed(Math.abs(change?.difference ?? 0))} in ${formatRun(history, run)}.${cutOff ? ` ${cutOff}` : ''}`,
     );
   const isTested = history.history.some(({ points }) => points.some(({ change }) => change && change.low !== null));
   const otherwise = isTested
@@ -32,8 +32,8 @@ export function historyFindings(history: History): Section {
   return { title: 'Findings', notes: [...simulated, ...(notes.length > 0 ? notes : [otherwise])] };
 }
 
-const verdictOf = ({ mark, caution }: HistoryPoint): string =>
-  [mark?.toUpperCase(), caution].filter(Boolean).join('; ') || ABSENT;
+const verdictOf = ({ mark, caution, cutOff }: HistoryPoint): string =>
+  [mark?.toUpperCase(), cutOff && 'replies were cut off', caution].filter(Boolean).join('; ') || ABSENT;
 
 export function historyTables(history: History): Section[] {
   return [...groupBy(history.history, ({ label }) => label).values()].map((own) => ({

@@ -27,8 +27,7 @@ export function loadSections({ providers, suites }: Report): Section[] {
   });
 }
 
-export const OWN_TESTS_SPAN = 'A span of your own tests follows the share that pass, of those that pass at load 0.';
-
+/** For the benchmarks. A user's own tests have their limits instead. */
 export function spanSection({ providers, suites }: Report): Section {
   const anyLeftOut = providers.some(({ curves }) => Object.values(curves).some(({ leftOut }) => leftOut > 0));
   const spanRow = (profile: Profile, axis: AxisOutline): Cell[] => {
@@ -49,15 +48,16 @@ export function spanSection({ providers, suites }: Report): Section {
     'Falls to 0.5 at',
     'In prompt tokens',
   ];
-  const rows = providers.flatMap((profile) => axesOf(suites).map((axis) => spanRow(profile, axis)));
+  const axes = axesOf(suites.filter(({ ownTests }) => !ownTests));
+  const rows = providers.flatMap((profile) => axes.map((axis) => spanRow(profile, axis)));
   const fits = axesOf(suites).flatMap(({ name, spanOf }) =>
     spanOf && providers.some(({ curves }) => curves[name]) ? `A ${name} span is fitted to the ${spanOf} alone.` : [],
   );
-  if (suites.some(({ ownTests }) => ownTests)) fits.push(OWN_TESTS_SPAN);
+  const filled = filledRows(rows, 2);
   return {
     title: 'Drops and spans',
-    table: { head: anyLeftOut ? [...head, 'Left out'] : head, rows: filledRows(rows, 2) },
-    notes: [['Spans are never extrapolated past the tested loads.', ...fits].join(' ')],
+    table: { head: anyLeftOut ? [...head, 'Left out'] : head, rows: filled },
+    notes: filled.length > 0 ? [['Spans are never extrapolated past the tested loads.', ...fits].join(' ')] : [],
   };
 }
 
@@ -81,12 +81,12 @@ export function brokenSection({ providers }: Report): Section {
   const rows = providers.flatMap((profile) =>
     profile.broken
       .slice(0, MOST_BROKEN)
-      .map(({ axis, test, load, positions, before, after }) => [
+      .map(({ axis, test, load, positions, cause, before, after }) => [
         shownLabel(profile),
         axis,
         excerpt(test, LONGEST_CELL),
         String(load),
-        ...[positions.join(', '), before, after].map((text) => excerpt(text, LONGEST_CELL) || ABSENT),
+        ...[positions.join(', '), cause, before, after].map((text) => excerpt(text, LONGEST_CELL) || ABSENT),
       ]),
   );
   const more = providers.flatMap((profile) =>
@@ -95,7 +95,7 @@ export function brokenSection({ providers }: Report): Section {
       : [],
   );
   const where = rows.length > 0 ? ['The HTML and JSON reports have the whole replies, and what was added.'] : [];
-  const head = ['Model', 'Axis', 'Test', 'Load', 'Position', 'Reply before', 'Reply after'];
+  const head = ['Model', 'Axis', 'Test', 'Load', 'Position', 'Failed by', 'Reply before', 'Reply after'];
   return { title: 'Tests that broke', table: { head, rows }, notes: [...more, ...where] };
 }
 

@@ -1,6 +1,7 @@
 import { hasContent, type Section } from '../../core/table.js';
 import type { Report } from '../report.js';
 import { aboutSection } from './about-section.js';
+import { limitSection, verdictSection } from './limits.js';
 import { brokenSection, loadSections, positionSection, searchSection, spanSection } from './load-sections.js';
 import { leaderboardSections, overallSection, profileSections } from './score-sections.js';
 import { answerSection, callSection, slipSection } from './tally-sections.js';
@@ -12,8 +13,15 @@ const notes = ({ warnings }: Report): Section => ({ title: 'Notes', notes: warni
 export function summarySections(report: Report): Section[] {
   // A user's own tests have no tasks to list, and their curves are the point.
   const hasOwnTests = report.suites.some(({ ownTests }) => ownTests);
-  const curves = [...loadSections(report), spanSection(report), positionSection(report), brokenSection(report)];
+  const curves = [
+    limitSection(report),
+    ...loadSections(report),
+    spanSection(report),
+    positionSection(report),
+    brokenSection(report),
+  ];
   return [
+    verdictSection(report),
     ...leaderboardSections(report),
     ...(hasOwnTests ? curves : taskSections(report)),
     answerSection(report),
@@ -26,6 +34,7 @@ export function reportSections(report: Report): Section[] {
   const { cautions, leaders, breaks } = report.findings;
   return [
     { title: 'Findings', notes: [...cautions, ...leaders, ...breaks] },
+    limitSection(report),
     overallSection(report),
     ...leaderboardSections(report),
     notes(report),

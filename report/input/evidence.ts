@@ -14,21 +14,20 @@ export function worstFirst(a: Result, b: Result): number {
   return (a.grade?.score ?? 0) - (b.grade?.score ?? 0) || lightestFirst(a, b);
 }
 
-/** A user's own test can pass with less than a full score. */
-export const isFlawless = ({ grade, row }: Result): boolean =>
-  (row.sourceTest === undefined ? grade?.score : grade?.spanValue) === 1;
+export const isFlawless = ({ grade }: Result): boolean => grade?.score === 1;
 
 /** Of a user's own test, only the replies with no load and the lightest failure keep their text. */
 function lightestFailureKeeper(): (result: Result) => void {
   const lightest = new Map<string, Result>();
   return (result) => {
-    const { provider, prompt, column, row, outcome } = result;
+    const { provider, prompt, column, row, outcome, grade } = result;
     if (row.load === 0) return;
     const key = JSON.stringify([provider, prompt, column, row.cluster, row.variant]);
     const kept = lightest.get(key);
     const isLighter = !kept || lightestFirst(result, kept) < 0;
-    const dropped =
-      outcome === 'answered' && !isFlawless(result) && isLighter ? lightest.set(key, result) && kept : result;
+    // Only the whole run decides whether a cut-off reply that met its assertions has failed.
+    if (outcome === 'cut off' && isFlawless(result)) return;
+    const dropped = grade && !isFlawless(result) && isLighter ? lightest.set(key, result) && kept : result;
     if (dropped) dropped.said = undefined;
   };
 }

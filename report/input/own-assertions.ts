@@ -5,7 +5,9 @@ import type { Position } from '../../core/positions.js';
 import { shortened } from '../../core/text.js';
 import { graderFault } from '../../host/graders.js';
 import { type Call, endingOf, isFailure, NOTHING_ADDED } from '../../host/outcome.js';
+import type { Setup } from '../../host/provider-setup.js';
 import { outputText } from '../../host/response.js';
+import { safeMessage } from '../../host/secrets.js';
 import type { Said } from './result.js';
 
 /** promptfoo's verdict on a row. */
@@ -35,26 +37,48 @@ export function promptfooScored({ score: given = 0, success, gradingResult }: Ve
 }
 
 /** A user's own test has no row apart from what was sent, and its config is theirs to shape. */
-export function ownTestCall(call: Call): Call {
-  const { prompt } = call.response;
-  const row = typeof prompt === 'string' ? prompt : (call.sent ?? '');
-  return { ...call, row, sent: undefined, setup: { ...call.setup, dropsPrompt: undefined, onlyText: undefined } };
+export function ownTestCall(call: Call, filledIn: string): Call {
+  const { prompt, metadata } = call.response;
+  // JSONL holds no config, so the hook records the provider's cap and window with each reply.
+  const setup = { ...(metadata?.attentionSetup as Setup | undefined), ...call.setup };
+  const row = typeof prompt === 'string' ? prompt : (call.sent ?? filledIn);
+  return { ...call, row, sent: undefined, setup: { ...setup, dropsPrompt: undefined, onlyText: undefined } };
 }
 
-/** A user's own test under load. Its span follows whether it passes. */
+/**
+ * How promptfoo words a `transform`, `contextTransform` or `transformResponse` that could not read a reply. It keeps the
+ * error and loses the reply. Only the last of these runs on a failed response too, whose message then starts with its status.
+ */
+const TRANSFORM_THREW =
+  /^(?:\w*Error: )*(?:Transform failed \(|Transform function did not return|Failed to transform (?:context|response))/;
+
+/** A user's own test under load. It passes or fails, whatever the mean of its assertions' scores. */
 export function ownTestScored(verdict: Verdict, call: Call, load: number, position: Position | undefined): GradedCall {
+  const { error = '', metadata } = call.response;
+  if (TRANSFORM_THREW.test(safeMessage(error, call.providerId))) {
+    const query = { id: 'test', key: 'its assertions', tier: 'REFUSED', cause: 'unreadable', position } as const;
+    return {
+      outcome: 'answered',
+      grade: { score: 0, spanValue: 0, reason: reasonIn(verdict, call), queries: [query] },
+    };
+  }
   const { outcome, grade, problem } = promptfooScored(verdict, call);
   if (!grade) return { outcome, problem };
-  if (load > 0 && call.response.metadata?.attentionAdded === undefined)
-    return { outcome: 'error', problem: NOTHING_ADDED };
+  if (load > 0 && metadata?.attentionAdded === undefined) return { outcome: 'error', problem: NOTHING_ADDED };
   const query = { ...(grade.queries[0] as QueryGrade), position };
-  return { outcome, grade: { ...grade, spanValue: Number(query.tier === 'EXACT'), queries: [query] } };
+  const score = Number(query.tier === 'EXACT');
+  if (query.tier === 'APPROX') query.tier = 'WRONG';
+  return { outcome, grade: { ...grade, score, spanValue: score, queries: [query] } };
 }
 
-export function saidIn({ gradingResult }: Verdict, { response }: Call): Said {
+const reasonIn = ({ gradingResult }: Verdict, { response, providerId }: Call): string =>
+  gradingResult?.reason ?? safeMessage(response.error ?? '', providerId);
+
+export function saidIn(verdict: Verdict, call: Call): Said {
+  const { response } = call;
   return {
     reply: shortened(outputText(response.output), LONGEST_REPLY),
-    reason: shortened(gradingResult?.reason ?? '', LONGEST_REPLY),
+    reason: shortened(reasonIn(verdict, call), LONGEST_REPLY),
     added: String(response.metadata?.attentionAdded ?? ''),
   };
 }

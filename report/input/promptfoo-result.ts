@@ -7,7 +7,7 @@ import { asPosition, POSITIONS } from '../../core/positions.js';
 import type { Suite } from '../../core/suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../host/outcome.js';
 import { nameOf, type Setup } from '../../host/provider-setup.js';
-import { count, type Response } from '../../host/response.js';
+import { count, failedStatus, type Response } from '../../host/response.js';
 import { type RowReader, readRow } from './known-rows.js';
 import { ownTestCall, ownTestScored, promptfooScored, saidIn } from './own-assertions.js';
 import { withReleasedParts } from './released-rows.js';
@@ -50,6 +50,7 @@ export interface ReadOptions {
 }
 
 const PROVIDER_ERROR = 2;
+const BYTES_A_TOKEN = 4;
 const STRIPPED_OUTPUT = '[output stripped]';
 const STRIPPED_PROMPT = '[prompt stripped]';
 
@@ -157,7 +158,8 @@ function asRecorded(
   { suite, key }: Partial<Grader>,
   source: string,
 ): GradedCall {
-  if (grade?.outcome) {
+  // The grades of earlier releases took the body of a failed HTTP response for a reply.
+  if (grade?.outcome && !failedStatus(call.response)) {
     const { outcome, problem } = grade;
     return isFailure(outcome) ? { outcome, problem } : { outcome, grade };
   }
@@ -181,7 +183,9 @@ function convert(
   const provider = String(nameOf(raw.provider ?? {}));
   const recorded = gradeIn(raw);
   const asked = callIn(raw, recorded?.setup ?? setups?.get(provider));
-  const call = row.sourceTest === undefined ? asked : ownTestCall(asked);
+  // A call that threw has no record of any turns that were added, so its length is taken to be at least its load.
+  const filledIn = (): string => (raw.prompt?.raw ?? '').padEnd(raw.response ? 0 : BYTES_A_TOKEN * row.load);
+  const call = row.sourceTest === undefined ? asked : ownTestCall(asked, filledIn());
   const grader = {
     suite: suites.find(({ name }) => name === row.suite),
     key: raw.testCase?.assert?.find(isOurs)?.config,
@@ -199,6 +203,7 @@ function convert(
     callId: digest([provider, raw.prompt?.label, raw.promptIdx, raw.testIdx, row.id, raw.latencyMs, output, raw.error]),
     provider,
     prompt: String(raw.prompt?.label ?? ''),
+    promptIsText: Boolean(raw.prompt?.raw) && raw.prompt?.label === raw.prompt?.raw,
     column: count(raw.promptIdx),
     line: count(raw.testIdx),
     simulated: metadata?.simulated === true,

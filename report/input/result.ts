@@ -1,8 +1,10 @@
+import { hash } from 'node:crypto';
 import type { GradedCall } from '../../assertions/call.js';
 import type { Grade, QueryGrade } from '../../core/grade.js';
 import { roughTokens, sampledTokens } from '../../core/tokens.js';
-import { type Call, NO_OUTPUT, type Outcome } from '../../host/outcome.js';
+import { type Call, NO_OUTPUT, type Outcome, OVER_ACCOUNT_LIMIT } from '../../host/outcome.js';
 import { outputText, stopReason, usageOf } from '../../host/response.js';
+import { safeMessage } from '../../host/secrets.js';
 import type { MissText } from './evidence-text.js';
 import type { RowFacts } from './row-facts.js';
 
@@ -19,12 +21,16 @@ export interface Clues {
   /** How far off that guess may be. */
   slack: number;
   replyLength: number;
-  /** It had no text, and was not declined. */
+  /** It had no text, and was not declined or lost to a transform. */
   blank: boolean;
   /** Neither a finish reason nor a known cap could show a cut-off. */
   capUnknown: boolean;
   /** A digest of the provider's config, if known. */
   setup: string | undefined;
+  /** A digest of the prompt, to find a call that the same run had already made. */
+  request?: string;
+  /** A span search took the reply from an earlier search, or from promptfoo's cache. */
+  stale?: boolean;
 }
 
 /** For a call whose outcome is settled. */
@@ -57,6 +63,10 @@ export interface Said {
   added: string;
 }
 
+/** What stopped a long prompt, where that was not the context window: the account's rate limit, or nobody knows. */
+export const REFUSERS = ['account', 'unknown'] as const;
+export type Refuser = (typeof REFUSERS)[number];
+
 /** One call to one provider on one row, from promptfoo or from Kaggle. */
 export interface Result {
   /** The file that it came from. */
@@ -64,10 +74,15 @@ export interface Result {
   origin?: Origin | undefined;
   /** The same in every copy of this result. */
   callId: string;
-  /** Its label, or else its id. */
+  /** Its label, or else its id. That can hold a secret, so print an entry's names and never these. */
   provider: string;
   providerId: string;
+  /** promptfoo's label for the prompt, which is the prompt's text unless the config gave one. */
   prompt: string;
+  /** The label is the very text that was sent. */
+  promptIsText?: boolean | undefined;
+  /** A digest of promptfoo's label, where a snapshot has put a name in its place. */
+  promptId?: string | undefined;
   /** Tells apart two providers of one run that have the same name. */
   column: number;
   /** Tells apart the repeats of a row in one run. A retry keeps the line of the call that failed. */
@@ -77,6 +92,7 @@ export interface Result {
   outcome: Outcome;
   /** The run as a whole showed that the row's own grade blamed the model unfairly. */
   overruled?: boolean;
+  refusedBy?: Refuser | undefined;
   clues: Clues;
   /** Absent for an overflow or an error. */
   grade?: StoredGrade | undefined;
@@ -119,17 +135,20 @@ export function callFacts(
   return {
     providerId,
     outcome,
+    refusedBy: problem?.startsWith(OVER_ACCOUNT_LIMIT) ? 'account' : undefined,
     clues: {
       bytes: Buffer.byteLength(row),
       tokens,
       slack: guess / 2,
       replyLength: text.length,
-      blank: !/\S/.test(text) && grade?.queries[0]?.cause !== 'declined',
+      blank: !/\S/.test(text) && !['declined', 'unreadable'].includes(grade?.queries[0]?.cause ?? ''),
       capUnknown: setup.cap === undefined && stopReason(response) === undefined,
       setup: setup.digest,
+      stale: response.metadata?.attentionStale === true,
+      request: hash('sha1', row, 'base64'),
     },
     grade: grade && storedGrade(grade),
-    error: grade ? undefined : (problem || NO_OUTPUT).slice(0, 500),
+    error: grade ? undefined : safeMessage(problem || NO_OUTPUT, providerId).slice(0, 500),
     cached: response.cached === true,
     promptTokens: usage.prompt,
     guessedTokens: usage.prompt > 0 ? 0 : tokens || tokensIn(row),

@@ -23,6 +23,8 @@ const schema = z.object({
   standard: z.string().default('true'),
   /** The user's own test that the row puts under load. At load 0 it is that test. */
   sourceTest: z.string().optional(),
+  /** The share of its passes that a load must keep, where the run chose one. */
+  hold: z.coerce.number<unknown>().min(0).max(1).optional(),
   plan: z.string().transform(readPlanMark).optional(),
 });
 
@@ -59,7 +61,7 @@ export const sampleOf = ({ stratum, sample, seed }: Pick<RowFacts, 'stratum' | '
   `${stratum} ${sample} ${seed}`;
 
 export function rowFacts(metadata: Record<string, unknown>): RowFacts {
-  const given = schema.parse(Object.assign(releasedFacts(metadata), metadata));
+  const given = schema.parse(Object.assign(releasedFacts(metadata), metadata, { hold: metadata.attentionHold }));
   const {
     id,
     suite,
@@ -73,6 +75,7 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
     unit,
     plan,
     sourceTest,
+    hold,
     stratum = axis,
   } = given;
   const [key, standard] = [withoutSeed(id), given.standard === 'true'];
@@ -95,8 +98,12 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
     cluster,
     standard,
     sourceTest,
+    hold,
   };
 }
+
+/** A user's own test under load, which passes or fails. */
+export const isOwnTest = ({ sourceTest }: RowFacts): boolean => sourceTest !== undefined;
 
 /** The rows of a span search, which never count toward a score. */
 export const isSearchRow = ({ task }: RowFacts): boolean => task.endsWith('_span');

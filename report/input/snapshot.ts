@@ -6,8 +6,8 @@ import { InputError } from '../../core/input-error.js';
 import { POSITIONS } from '../../core/positions.js';
 import { OUTCOMES } from '../../host/outcome.js';
 import { isRecord } from '../../host/records.js';
-import { asDate, NO_CLUES, type Result } from './result.js';
-import { rowFacts } from './row-facts.js';
+import { asDate, NO_CLUES, REFUSERS, type Result } from './result.js';
+import { isOwnTest, type RowFacts, rowFacts } from './row-facts.js';
 
 export const SNAPSHOT_VERSION = 1;
 
@@ -26,6 +26,7 @@ const kindSchema = z.object({
   independent: z.boolean(),
   /** Each sample is a user's own test. */
   ownTests: z.boolean().optional(),
+  hold: share.optional(),
   /** A few digits of a hash, which only tell the rows of two seeds apart. */
   batch: z.string(),
 });
@@ -34,6 +35,9 @@ const callSchema = z.object({
   id: z.string().refine(readRowId),
   kind: z.int().min(0),
   outcome: z.enum(OUTCOMES).default('answered'),
+  refusedBy: z.enum(REFUSERS).optional(),
+  /** The reply was older than its run. */
+  cached: z.boolean().default(false),
   score: share.optional(),
   parts: z.record(z.string(), z.number()).optional(),
   spanValue: z.number().optional(),
@@ -50,6 +54,8 @@ const callSchema = z.object({
 const entrySchema = z.object({
   provider: z.string(),
   prompt: z.string(),
+  /** A digest of promptfoo's label for the prompt, where `prompt` is a name in its place. */
+  promptId: z.string().optional(),
   simulated: z.boolean(),
   missing: z.array(z.string()),
   date: z.string().optional(),
@@ -74,26 +80,49 @@ function queryOf(answer: string, at: number): NonNullable<Result['grade']>['quer
   return tier === 'REFUSED' ? { id, tier, cause: CAUSES.find((cause) => cause === why) } : { id, tier, slip: why };
 }
 
+type StoredCall = z.output<typeof callSchema>;
+
+function rowOf({ id }: StoredCall, { independent, ownTests, batch: seed, standard, hold, ...facts }: Kind): RowFacts {
+  const address = readRowId(id);
+  const sourceTest = ownTests ? `test ${address?.sample}` : undefined;
+  const cluster = independent ? { cluster: id } : {};
+  return rowFacts({
+    ...facts,
+    ...address,
+    ...cluster,
+    id,
+    seed,
+    sourceTest,
+    standard: String(standard),
+    attentionHold: hold,
+  });
+}
+
+/** For a user's own test, `score` was once the mean of its assertions. Whether it passed is in `spanValue`. */
+function gradeOf(call: StoredCall, row: RowFacts): Pick<Result, 'outcome' | 'grade' | 'error'> {
+  const { outcome, score, parts, spanValue, answers, positions } = call;
+  if (score === undefined) return { outcome, error: 'A snapshot keeps no error text.' };
+  const queries = answers.map((answer, at) => ({ ...queryOf(answer, at), position: positions[at] }));
+  if (!isOwnTest(row)) return { outcome, grade: { score, parts, spanValue, queries } };
+  if (spanValue === undefined)
+    return { outcome: 'error', error: 'The snapshot holds a mean score for this test, and not whether it passed.' };
+  const passOrFail = queries.map((query) => (query.tier === 'APPROX' ? { ...query, tier: 'WRONG' as const } : query));
+  return { outcome, grade: { score: spanValue, spanValue, queries: passOrFail } };
+}
+
 function resultsOf({ kinds, entries }: z.output<typeof schema>, source: string): Result[] {
   const file = digest(entries);
-  return entries.flatMap(({ provider, prompt, simulated, missing, date, latencyMs, calls }) => {
+  return entries.flatMap(({ provider, prompt, promptId, simulated, missing, date, latencyMs, calls }) => {
     const origin = { missing, date: asDate(date), isSettled: true };
-    return calls.map(
-      ({ id, kind, outcome, score, parts, spanValue, answers, positions, size, tokens, cost }, line): Result => {
-        const { independent, ownTests, batch: seed, standard, ...facts } = kinds[kind] as Kind;
-        const cluster = independent ? { cluster: id } : {};
-        const address = readRowId(id);
-        const sourceTest = ownTests ? `test ${address?.sample}` : undefined;
-        const row = rowFacts({ ...facts, ...address, ...cluster, id, seed, sourceTest, standard: String(standard) });
-        const queries = answers.map((answer, at) => ({ ...queryOf(answer, at), position: positions[at] }));
-        const grade = score === undefined ? undefined : { score, parts, spanValue, queries };
-        const [promptTokens, replyTokens] = tokens;
-        const call = { callId: `${file} ${line}`, cached: false, promptTokens, guessedTokens: size, replyTokens, cost };
-        const error = grade ? undefined : 'A snapshot keeps no error text.';
-        const place = { source, origin, provider, providerId: provider, prompt, column: 0, line, simulated };
-        return { ...place, ...call, row, outcome, grade, error, latencyMs: latencyMs?.[row.suite], clues: NO_CLUES };
-      },
-    );
+    const place = { source, origin, provider, providerId: provider, prompt, promptId, column: 0, simulated };
+    return calls.map((call, line): Result => {
+      const { kind, refusedBy, cached, size, tokens, cost } = call;
+      const row = rowOf(call, kinds[kind] as Kind);
+      const [promptTokens, replyTokens] = tokens;
+      const spent = { promptTokens, guessedTokens: size, replyTokens, cost, latencyMs: latencyMs?.[row.suite] };
+      const callId = `${file} ${line}`;
+      return { ...place, ...spent, ...gradeOf(call, row), callId, line, row, refusedBy, cached, clues: NO_CLUES };
+    });
   });
 }
 

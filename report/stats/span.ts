@@ -26,13 +26,16 @@ export interface Span extends Crossing {
 const SPAN_LEVELS: readonly number[] = [0.8, 0.5];
 const RESAMPLES = 1000;
 /** With fewer, one level's score is too unsure to overrule the curve. */
-const TELLING_ROWS = 5;
+export const TELLING_ROWS = 5;
 
 export function totalsByLoad(scores: readonly LoadedScore[]): LoadTotal[] {
   return [...groupBy(scores, ({ load }) => load)]
     .map(([load, rows]) => ({ load, rows: rows.length, total: sum(rows, ({ value }) => value) }))
     .sort((a, b) => a.load - b.load);
 }
+
+/** A load whose score is on the slope, and not on the flat before or after it. */
+export const isMiddling = ({ rows, total }: LoadTotal): boolean => total > 0.1 * rows && total < 0.9 * rows;
 
 interface Fit {
   totals: readonly LoadTotal[];
@@ -92,7 +95,7 @@ function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fi
 }
 
 /** Where the line between two neighbouring levels' scores passes `level`. */
-function between(over: LoadTotal, under: LoadTotal, level: number): number {
+export function between(over: LoadTotal, under: LoadTotal, level: number): number {
   const share = (over.total / over.rows - level) / (over.total / over.rows - under.total / under.rows);
   return Math.expm1((1 - share) * Math.log1p(over.load) + share * Math.log1p(under.load));
 }
@@ -142,7 +145,7 @@ export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[]
     const skipped = Math.floor(tail * RESAMPLES);
     let [low, high] = [Math.min(load, loads[skipped] as number), Math.max(load, loads.at(-1 - skipped) as number)];
     // Without two loads of middling score, only the step between two tested loads is known.
-    const middling = totals.filter(({ rows, total }) => total > 0.1 * rows && total < 0.9 * rows);
+    const middling = totals.filter(isMiddling);
     if (middling.length < 2 && bounded(load).where === 'at') {
       low = Math.min(low, totals.findLast((level) => level.load < load && !middling.includes(level))?.load ?? least);
       high = Math.max(high, totals.find((level) => level.load > load && !middling.includes(level))?.load ?? most);

@@ -47,8 +47,12 @@ export function slipCard(profile: Profile, longest: number): Markup {
 }
 
 export function brokenCard(profile: Profile, isFolded: boolean): Markup {
-  const tests = profile.broken.map(({ test, axis, load, positions, before, after, reason, added }) => {
-    const where = [`${axis} ${load.toLocaleString('en')}`, ...positions].join(', ');
+  const tests = profile.broken.map(({ test, axis, load, positions, cause, before, after, reason, added }) => {
+    const where = [
+      `${axis} ${load.toLocaleString('en')}`,
+      ...positions,
+      ...(cause === 'assertions' ? [] : [cause]),
+    ].join(', ');
     return html`<details class="test"><summary>${test} <small>${where}</small></summary>${texts({ Grade: reason, 'Reply before': before, 'Reply after': after, Added: added })}</details>\n`;
   });
   return tests.length > 0 ? card(shownLabel(profile), tests, isFolded) : NOTHING;

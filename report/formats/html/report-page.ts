@@ -3,7 +3,8 @@ import type { Section } from '../../../core/table.js';
 import { plural } from '../../../core/text.js';
 import type { Report } from '../../report.js';
 import { aboutSection, formatMade, givenAway } from '../about-section.js';
-import { OWN_TESTS_SPAN, searchSection } from '../load-sections.js';
+import { limitSection } from '../limits.js';
+import { searchSection } from '../load-sections.js';
 import { overallSection, profileSections } from '../score-sections.js';
 import { answerSection, callSection } from '../tally-sections.js';
 import { bestSection, taskSections } from '../task-sections.js';
@@ -47,6 +48,11 @@ function chaptersOf(report: Report): Chapter[] {
   const hasExamples = providers.some(({ examples }) => Object.keys(examples).length > 0);
   return [
     {
+      title: 'Limits',
+      lead: 'The heaviest tested load that held, and the lightest that broke. A dash is an end that the run did not see.',
+      contents: [sectionCard({ ...limitSection(report), title: 'Your own tests' })],
+    },
+    {
       title: 'Overview',
       lead: '',
       contents: table?.rows.length ? [html`<section class="card">${tableMarkup(table)}${list(notes)}</section>`] : [],
@@ -70,7 +76,7 @@ function chaptersOf(report: Report): Chapter[] {
     },
     {
       title: 'Score against load',
-      lead: `The band is the 95% interval, and grey lines are the other entries. The drop runs from the lowest load to the highest.${suites.some(({ ownTests }) => ownTests) ? ` ${OWN_TESTS_SPAN}` : ''}`,
+      lead: `The band is the 95% interval, and grey lines are the other entries. The drop runs from the lowest load to the highest.${suites.some(({ ownTests }) => ownTests) ? ' On your own tests, the score is the share that pass.' : ''}`,
       layout: perEntry,
       contents: [
         ...providers.map((profile) => curveCard(report, profile, isCrowded)),

@@ -5,6 +5,7 @@ import type { Report } from '../../report.js';
 import type { Standing } from '../../standings.js';
 import { formatDifference, formatInterval } from '../estimates.js';
 import { capitalized, nameOf, shownLabel } from '../labels.js';
+import { formatLimits } from '../limits.js';
 import { apartNotes, formatGap } from '../score-sections.js';
 import { formatLeftOut, formatSpan, formatTokens, formatUnable } from '../spans.js';
 import { formatDollars, formatTime } from '../spend.js';
@@ -59,9 +60,11 @@ export function curveCard(report: Report, profile: Profile, isFolded: boolean): 
     if (!curve) return [];
     const all = report.providers.flatMap(({ curves }) => curves[axis.name] ?? []);
     const subject = axis.spanOf ? `${capitalized(axis.spanOf)} falls` : 'Falls';
+    const limits = profile.limits[axis.name];
     const falls = [
+      ...(limits ? [capitalized(formatLimits(limits) ?? 'no test passes at load 0')] : []),
       ...(curve.drop ? [`Drop: ${formatDifference(curve.drop)}`] : []),
-      ...curve.spans.map(
+      ...(limits ? [] : curve.spans).map(
         (span) =>
           `${subject} to ${span.level}: ${formatSpan(span)}, or ${formatTokens({ ...span, low: null }, ' prompt tokens')}`,
       ),
