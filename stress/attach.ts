@@ -2,11 +2,15 @@
 // A prompt's function gets the vars once promptfoo has loaded their files, and the provider gets that same object.
 import { chatIn, shownText } from '../core/input-text.js';
 import { shortened } from '../core/text.js';
+import { endingOf, isFailure } from '../host/outcome.js';
+import { entryOf, type ProviderEntry, type Setup, setupOf } from '../host/provider-setup.js';
 import type { Response } from '../host/response.js';
+import { safeMessage } from '../host/secrets.js';
+import { factsIn } from '../report/input/row-facts.js';
 import { around, exchanges, looksLikeChat, type Sides, withExchanges } from './arrange.js';
 import type { CallContext, HostPrompt, HostProvider, Vars } from './host-suite.js';
 import type { StressSlot } from './plan.js';
-import { ROW_VAR } from './rows.js';
+import { ROW_VAR, STRESS } from './rows.js';
 
 /** What one call has had added. */
 interface Addition {
@@ -26,6 +30,10 @@ const BROKEN_CHAT =
   'The added text cannot stand in this chat prompt. Write the prompt as a list of role and content, and pass vars through "| dump" if it is not plain JSON.';
 
 const additions = new WeakMap<Vars, Addition>();
+
+/** The start and end of the added text, in about `LONGEST_RECORD` bytes whatever its script. */
+const recordOf = (text: string): string =>
+  shortened(text, 2 * Math.floor((LONGEST_RECORD / 2) * (text.length / Buffer.byteLength(text))));
 
 function addDocuments(vars: Vars, name: string, { before, after }: Sides): Addition {
   const own = vars[name];
@@ -68,21 +76,45 @@ export function stressedPrompt(prompt: HostPrompt, slots: ReadonlyMap<string, St
   };
 }
 
+/**
+ * A failed call must reach promptfoo as an error. Otherwise the user's transform and graders would get the server's
+ * error page, and a transform that threw on it would look like a test that broke.
+ */
+function withPlainError(response: Response, { id, config }: ProviderEntry, setup: Setup, prompt: string): Response {
+  const { outcome, problem = '' } = response.error
+    ? { outcome: 'error' as const, problem: String(response.error) }
+    : endingOf({ providerId: id, setup, row: prompt, response });
+  return isFailure(outcome) ? { ...response, error: safeMessage(problem, id, config) } : response;
+}
+
 /** A reply says that its row's text was added. Without that, a report takes the call for an error. */
 export function stressProvider(provider: HostProvider, name: string): void {
+  const entry = entryOf(provider) as ProviderEntry;
+  const { cap, window } = setupOf(entry);
   const call = provider.callApi.bind(provider);
+  const ask = async (prompt: string, context: CallContext, options: unknown, notes: object): Promise<Response> => {
+    const response = await call(prompt, context, options).catch((error) => {
+      if (error instanceof Error) error.message = safeMessage(error.message, entry.id, entry.config);
+      throw error;
+    });
+    const metadata = { ...response.metadata, attentionSetup: { cap, window }, ...notes };
+    return { ...withPlainError(response, entry, { cap, window }, prompt), metadata };
+  };
+
   provider.callApi = async (rendered: string, context?: CallContext, options?: unknown): Promise<Response> => {
     const vars = context?.vars;
     const addition = vars && additions.get(vars);
-    if (!addition) return call(rendered, context, options);
+    const facts = factsIn(context?.test?.metadata);
+    if (!context || (!addition && facts?.suite !== STRESS)) return call(rendered, context, options);
+    // Each sample asks load 0 again. From the cache, that would be the same evidence twice.
+    if (!addition) return ask(rendered, facts?.draw === '0' ? context : { ...context, bustCache: true }, options, {});
     const prompt = addition.prompt(rendered);
     if (prompt === undefined) return { error: BROKEN_CHAT };
     addition.loaded ??= vars[name];
     if (name in vars) vars[name] = addition.loaded;
     try {
-      const response = await call(prompt, context, options);
-      const metadata = { ...response.metadata, attentionAdded: shortened(addition.text, LONGEST_RECORD) };
-      return { ...(prompt !== rendered && { prompt }), ...response, metadata };
+      const response = await ask(prompt, context, options, { attentionAdded: recordOf(addition.text) });
+      return { ...(prompt !== rendered && { prompt }), ...response };
     } finally {
       if (name in vars) vars[name] = addition.original(addition.loaded);
     }

@@ -5,13 +5,13 @@ import type { HostSuite } from './host-suite.js';
 import { aboutTokens, type Cost, costOf, planNotes } from './notes.js';
 import type { Settings } from './options.js';
 import { planStress } from './plan.js';
-import { idOf, stressRows } from './rows.js';
+import { idOf, rowVarOf, stressRows } from './rows.js';
 
 export interface Expansion {
   notes: string[];
   cost: Cost;
-  /** The suite with its rows. With `keepOthers`, the tests that were left out still run as they are. */
-  apply(keepOthers: boolean): HostSuite;
+  /** The suite with its rows. Under the hook, the tests that were left out still run as they are. */
+  apply(caller: 'command' | 'hook'): HostSuite;
 }
 
 /** Checks and counts everything, and calls no model. */
@@ -24,14 +24,17 @@ export async function expand(suite: HostSuite, settings: Settings, folder: strin
     throw new InputError([...notes, refusal].join('\n'));
   }
 
-  const apply = (keepOthers: boolean): HostSuite => {
+  const apply = (caller: 'command' | 'hook'): HostSuite => {
     const ids = new Map(plan.slots.map((slot) => [slot, idOf(slot, settings)]));
-    const slots = new Map([...ids].map(([slot, id]) => [id, slot]));
+    const slots = new Map([...ids].map(([slot, id]) => [rowVarOf(id), slot]));
     for (const provider of new Set(suite.providers)) stressProvider(provider, settings.var);
     return {
       ...suite,
       prompts: suite.prompts.map((prompt) => stressedPrompt(prompt, slots, settings.var)),
-      tests: [...(keepOthers ? plan.untouched.map(({ test }) => test) : []), ...stressRows(ids, settings, suite)],
+      tests: [
+        ...(caller === 'hook' ? plan.untouched.map(({ test }) => test) : []),
+        ...stressRows(ids, settings, suite),
+      ],
       scenarios: undefined,
     };
   };

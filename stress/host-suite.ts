@@ -10,6 +10,7 @@ export type Vars = Record<string, unknown>;
 export interface HostAssertion {
   type?: string;
   value?: unknown;
+  provider?: unknown;
   assert?: HostAssertion[];
 }
 
@@ -37,6 +38,7 @@ export interface CallContext {
   test?: HostTest;
   prompt?: { label?: string; config?: unknown };
   repeatIndex?: number;
+  bustCache?: boolean;
 }
 
 export interface HostProvider extends LoadedProvider {
@@ -49,6 +51,7 @@ export interface HostSuite {
   tests?: HostTest[] | undefined;
   scenarios?: { config: HostTest[]; tests?: HostTest[] }[] | undefined;
   defaultTest?: HostTest | undefined;
+  providerPromptMap?: Record<string, string[]> | undefined;
   basePath?: string;
 }
 

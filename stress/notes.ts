@@ -2,7 +2,7 @@
 import { groupBy, sum } from '../core/groups.js';
 import { listed, plural } from '../core/text.js';
 import { roughTokens } from '../core/tokens.js';
-import { isModelGraded } from '../host/graders.js';
+import { isModelGraded, readsPrompt } from '../host/graders.js';
 import type { StressPlan, Subject } from './plan.js';
 import type { LeftOut } from './reach.js';
 
@@ -15,8 +15,6 @@ export interface Cost {
 
 /** A grader's instructions and the reply that it reads. */
 const GRADER_TOKENS = 400;
-/** These graders are also sent the whole prompt. */
-const READS_PROMPT = /factuality|closedqa|g-eval/;
 
 /** The mean length of a subject's prompts at load 0. */
 function ownTokens({ source, prompts, own }: Subject): number {
@@ -38,10 +36,7 @@ export function costOf({ slots }: StressPlan, repeat: number): Cost {
     cost.calls += calls;
     cost.tokens += tokens;
     cost.graderCalls += calls * graders.length;
-    cost.graderTokens += sum(
-      graders,
-      ({ type = '' }) => calls * GRADER_TOKENS + (READS_PROMPT.test(type) ? tokens : 0),
-    );
+    cost.graderTokens += sum(graders, ({ type }) => calls * GRADER_TOKENS + (readsPrompt(type) ? tokens : 0));
   }
   return cost;
 }

@@ -23,6 +23,7 @@ const schema = z
     with: z.string().trim().min(1).describe('a folder or a file of documents, or filler'),
     positions: listOf(z.enum(PLACES), 10).describe('some of start, middle and end'),
     samples: z.int().min(1).max(100).describe('the draws of other documents for each test, from 1 to 100'),
+    hold: z.number().gt(0).max(1).describe('the share of its passes that a load must keep, above 0 and up to 1'),
     seed: seedOption,
     budget: z.int().min(1).describe('a count of tokens, such as 500k'),
   })
@@ -42,6 +43,7 @@ export interface Settings {
   with: string | undefined;
   positions: StressPosition[];
   samples: number;
+  hold: number | undefined;
   seed: string;
   budget: number | undefined;
 }
@@ -88,6 +90,7 @@ export function stressSettings(owner: string, given: unknown): Settings {
     with: options.with?.replace(/^file:\/\//, '').replace(/^filler$/i, 'filler'),
     positions: PLACES.filter((each) => positions.includes(each)),
     samples,
+    hold: options.hold,
     seed: String(seed),
     budget: options.budget,
   };

@@ -3,6 +3,7 @@ import { groupBy } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
 import { exchangeTokens } from './arrange.js';
+import { audienceOf } from './audience.js';
 import { barring } from './barred.js';
 import { type HostPrompt, type HostProvider, type HostSuite, isListed } from './host-suite.js';
 import { formatLeftOut } from './notes.js';
@@ -45,27 +46,36 @@ function slotsOf(subject: Subject, { loads, positions, samples }: Settings): Str
   const loaded = loads.flatMap((load) =>
     range(samples).flatMap((draw) => places.map((position) => ({ subject, load, draw, position }))),
   );
-  return [{ subject, load: 0, draw: 0, position: undefined }, ...loaded];
+  // Load 0 is asked once for each sample, or no number of samples would narrow a drop that is measured from it.
+  return [...range(samples).map((draw) => ({ subject, load: 0, draw, position: undefined })), ...loaded];
+}
+
+type Route = Pick<Subject, 'prompts' | 'providers'>;
+
+/** Of the prompts and providers that added text can reach, those that a test runs on. */
+function routeOf({ test }: SourceTest, reach: Reach, { defaultTest }: HostSuite): Route {
+  const { prompts = defaultTest?.prompts, providers = defaultTest?.providers } = test;
+  return {
+    prompts: reach.prompts.filter(({ label, id }) => isListed(prompts, label, id)),
+    providers: reach.providers.filter((provider) => isListed(providers, provider.label, provider.id())),
+  };
 }
 
 function subjectOf(
   source: SourceTest,
   axis: StressAxis,
-  reach: Reach,
+  route: Route,
   pools: readonly Pool[],
   own: string[],
-  suite: HostSuite,
   folder: string,
 ): Subject {
-  const { prompts = suite.defaultTest?.prompts, providers = suite.defaultTest?.providers } = source.test;
   const barredFor = barring(source, folder);
   const sizeOf = axis === 'turns' ? exchangeTokens : ({ tokens }: { tokens: number }): number => tokens;
   return {
     source,
     axis,
     own,
-    prompts: reach.prompts.filter(({ label, id }) => isListed(prompts, label, id)),
-    providers: reach.providers.filter((provider) => isListed(providers, provider.label, provider.id())),
+    ...route,
     choose: (load, draw, documents) =>
       choose(pools, { identity: source.identity, draw, load, isBarred: barredFor(documents), sizeOf }),
   };
@@ -74,7 +84,7 @@ function subjectOf(
 export async function planStress(suite: HostSuite, settings: Settings, folder: string): Promise<StressPlan> {
   const { var: name, axes, loads, samples, positions } = settings;
   const sources = sourceTests(suite, name, folder);
-  const rows = sources.length * axes.length * (1 + loads.length * samples * positions.length);
+  const rows = sources.length * axes.length * samples * (1 + loads.length * positions.length);
   if (rows > MOST_ROWS)
     throw new InputError(
       `These options ask for up to ${rows} rows, and the limit is ${MOST_ROWS}. Use fewer loads, positions or samples.`,
@@ -89,7 +99,7 @@ export async function planStress(suite: HostSuite, settings: Settings, folder: s
       return [source, [value ?? []].flat() as string[]];
     }),
   );
-  const pools = poolsFor(settings, [...documents.values()].flat(), folder);
+  const pools = poolsFor(settings, folder);
   const leftOut: LeftOut[] = [];
   const subjects: Subject[] = [];
   let toppedUp = 0;
@@ -97,11 +107,17 @@ export async function planStress(suite: HostSuite, settings: Settings, folder: s
   for (const axis of axes) {
     const reach = await reachOf(suite, axis, settings, sources, stored);
     leftOut.push(...reach.leftOut);
-    for (const source of reach.prompts.length > 0 && reach.providers.length > 0 ? sources : []) {
+    const tests = sources.map((source) => {
+      const route = routeOf(source, reach, suite);
+      const audience = audienceOf(source, route.prompts, route.providers, suite);
+      return { source, route, audience, documents: documents.get(source) ?? [] };
+    });
+    const poolsOf = pools(axis, tests);
+    for (const { source, route, audience, documents: own } of reach.prompts.length > 0 && reach.providers.length > 0
+      ? tests
+      : []) {
       const fault = faultOn(source, axis);
-      const subject = fault
-        ? undefined
-        : subjectOf(source, axis, reach, pools[axis], documents.get(source) ?? [], suite, folder);
+      const subject = fault ? undefined : subjectOf(source, axis, route, poolsOf(audience), own, folder);
       const heaviest = range(samples).map((draw) => subject?.choose(loads.at(-1) as number, draw, subject.own));
       const isRun = subject && subject.prompts.length > 0 && subject.providers.length > 0;
       if (isRun && heaviest.every(Boolean)) {

@@ -3,34 +3,14 @@ import { statSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { globSync } from 'tinyglobby';
 import { fileError, LARGEST_MB, parseData, readText } from '../core/data-file.js';
-import { most, sum } from '../core/groups.js';
+import { sum } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { field } from '../generators/distraction/articles.js';
-import { isRecord } from '../host/records.js';
+import { documentsIn } from './pool-records.js';
 
 const MOST_FILES = 20_000;
 const KINDS = /\.(txt|text|md|mdx|markdown|json|jsonl|ndjson|csv|tsv|ya?ml)$/i;
 const TEXT_FIELDS = ['text', 'content', 'body', 'document', 'pageContent', 'passage', 'chunk', 'description'];
-
-const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
-
-/** A record is one document if a field of its holds the text. Otherwise it holds lists, or names each document. */
-function documentsIn(data: unknown, fields: readonly string[], isItem = false): string[] {
-  if (Array.isArray(data)) return data.flatMap((item) => documentsIn(item, fields, true));
-  if (!isRecord(data)) return isText(data) ? [data] : [];
-  const values = Object.values(data);
-  const lists = values.filter(Array.isArray);
-  if (!isItem && lists.length > 0)
-    return documentsIn(
-      lists.find(({ length }) => length === most(lists, (list) => list.length)),
-      fields,
-    );
-  const body = fields.map((name) => field(data, name)).find(isText);
-  if (body) return [[field(data, 'title'), body].filter(isText).join('\n')];
-  if (!isItem) return documentsIn(values, fields);
-  const texts = values.filter(isText);
-  return texts.length > 0 ? [texts.join('\n')] : values.flatMap((value) => documentsIn(value, fields, true));
-}
 
 function rowsOf(text: string, delimiter: string, ltrim: boolean): string[][] | undefined {
   const lenient = { relax_column_count: true, relax_quotes: true, skip_records_with_empty_values: true };
@@ -78,19 +58,19 @@ function jsonLines(text: string, path: string): unknown[] {
   });
 }
 
-function readPoolFile(path: string, fields: readonly string[]): string[] {
+function readPoolFile(path: string, fields: readonly string[], standsAlone: boolean): string[] {
   const text = readText(path);
   if (text.includes('\0') || text.startsWith('%PDF-'))
     throw new InputError(`${path} is a binary file. Save its words as text, Markdown, JSON, CSV or YAML.`);
   if (text.trim() === '') return [];
-  if (/\.[ct]sv$/i.test(path)) return documentsIn(tableRecords(text, path, fields), fields);
+  if (/\.[ct]sv$/i.test(path)) return documentsIn(tableRecords(text, path, fields), fields, standsAlone);
   if (!/\.(jsonl?|ndjson|ya?ml)$/i.test(path)) return [text];
   const data =
     /\.(jsonl|ndjson)$/i.test(path) && !text.trim().startsWith('[') ? jsonLines(text, path) : parseData(text, path);
   // YAML takes almost any broken JSON for one long string.
   if (typeof data !== 'object')
     throw new InputError(`${path} is not a list or a map of documents. Take out any comment, or name it .txt.`);
-  return documentsIn(data, fields);
+  return documentsIn(data, fields, standsAlone);
 }
 
 function filesAt(path: string): string[] {
@@ -107,10 +87,12 @@ function filesAt(path: string): string[] {
 export function readPool(path: string, name: string): string[] {
   const fields = [...new Set([name, ...TEXT_FIELDS])].filter(Boolean);
   try {
-    const documents = filesAt(path).flatMap((file) => readPoolFile(file, fields));
+    const documents = filesAt(path).flatMap((file) => readPoolFile(file, fields, file === path));
     if (documents.length > 0) return documents;
   } catch (error) {
     throw fileError('read', path, error);
   }
-  throw new InputError(`${path} holds no documents. Give it text, Markdown, JSON, JSONL, CSV or YAML with text in it.`);
+  throw new InputError(
+    `${path} holds no documents. Give it text, Markdown, JSON, JSONL, CSV or YAML. A record's text must be in a field named one of ${fields.join(', ')}.`,
+  );
 }

@@ -6,6 +6,7 @@ import { InputError } from '../core/input-error.js';
 import { integer, range, stream } from '../core/random.js';
 import { inventNews } from '../generators/distraction/invented-news.js';
 import { fillerText } from '../generators/filler.js';
+import type { Audience } from './audience.js';
 import type { Settings, StressAxis } from './options.js';
 import { type Piece, piecesOf } from './pieces.js';
 import { readPool } from './pool-files.js';
@@ -67,15 +68,33 @@ function filePool(path: string, settings: Settings, folder: string): Pool {
   return poolOf('files', () => pieces, settings.seed);
 }
 
-/** Each axis's pools, in the order that they are used up. `values` are the tests' own documents. */
-export function poolsFor(settings: Settings, values: readonly string[], folder: string): Record<StressAxis, Pool[]> {
-  if (settings.with === undefined) {
-    const news = madePools('news', settings);
-    return { documents: [poolOf('tests', () => piecesOf(values), settings.seed), ...news], turns: news };
-  }
-  const pools =
-    settings.with === 'filler' ? madePools('filler', settings) : [filePool(settings.with, settings, folder)];
-  return { documents: pools, turns: pools };
+/** A test's own documents, and who is sent them. */
+export interface Lender {
+  documents: readonly string[];
+  audience: Audience;
+}
+
+/** The pools of a test with some audience, in the order that they are used up. */
+type Pools = (audience: Audience) => Pool[];
+
+export function poolsFor(settings: Settings, folder: string): (axis: StressAxis, tests: readonly Lender[]) => Pools {
+  const { with: named, seed } = settings;
+  const common =
+    named === undefined || named === 'filler'
+      ? madePools(named ?? 'news', settings)
+      : [filePool(named, settings, folder)];
+  return (axis, tests) => {
+    if (named !== undefined || axis !== 'documents') return () => common;
+    const byAudience = new Map<string, Pool[]>();
+    return (audience) => {
+      // A document may be private to some providers, so it is lent only to a test that has no others.
+      const lent = (): string[] =>
+        tests.flatMap((lender) => (audience.every((each) => lender.audience.includes(each)) ? lender.documents : []));
+      const pools = byAudience.get(audience.join()) ?? [poolOf('tests', () => piecesOf(lent()), seed), ...common];
+      byAudience.set(audience.join(), pools);
+      return pools;
+    };
+  };
 }
 
 /** Two, so that a document can stand between them. */

@@ -3,7 +3,8 @@ import { InputError } from '../core/input-error.js';
 import { nearest } from '../core/nearest.js';
 import { listed } from '../core/text.js';
 import { takesOnlyText } from '../host/families.js';
-import { entryOf, nameOf, type ProviderEntry, setupOf } from '../host/provider-setup.js';
+import { nameInLabel } from '../host/prompt-names.js';
+import { entryOf, type ProviderEntry, setupOf, shownNameOf } from '../host/provider-setup.js';
 import { isRecord } from '../host/records.js';
 import { looksLikeChat } from './arrange.js';
 import type { HostPrompt, HostProvider, HostSuite, Vars } from './host-suite.js';
@@ -108,12 +109,13 @@ export async function reachOf(
 
   const prompts: HostPrompt[] = [];
   let isUsed = axis === 'turns';
-  for (const prompt of suite.prompts) {
+  for (const [at, prompt] of suite.prompts.entries()) {
     const uses = axis === 'turns' || inRequests || (await promptUses(prompt, name, vars, suite.providers[0]));
     const remembers = ['_conversation', ...stored].some((each) => usesVar(prompt.raw, each));
     const why = !uses ? `it never uses {{${name}}}` : remembers ? "it reads other tests' replies" : undefined;
     isUsed ||= uses;
-    if (keeps('prompt', prompt.label, why)) prompts.push(prompt);
+    const label = nameInLabel(prompt.label, !prompt.function && prompt.label === prompt.raw) ?? `prompt ${at + 1}`;
+    if (keeps('prompt', label, why)) prompts.push(prompt);
   }
   if (!isUsed) {
     const names = [...new Set(tests.flatMap((test) => Object.keys(test.vars)))];
@@ -125,7 +127,7 @@ export async function reachOf(
   }
   const providers = suite.providers.filter((provider) => {
     const entry = entryFor(provider);
-    return keeps('provider', nameOf(entry), providerFault(entry, axis, name, prompts));
+    return keeps('provider', shownNameOf(entry), providerFault(entry, axis, name, prompts));
   });
   return { prompts, providers, leftOut };
 }

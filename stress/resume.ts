@@ -1,8 +1,9 @@
 import { digest } from '../core/identity.js';
 import type { Journal } from '../host/journal.js';
 import { entryOf, fingerprint, type ProviderEntry } from '../host/provider-setup.js';
-import { hasText } from '../host/response.js';
+import { failedStatus, hasText } from '../host/response.js';
 import { serverDigest } from '../host/server.js';
+import { factsIn } from '../report/input/row-facts.js';
 import type { HostProvider } from './host-suite.js';
 
 /** Makes a provider answer from the journal of an unfinished run. promptfoo's cache can be off, and custom providers do not use it. */
@@ -13,14 +14,18 @@ export function resumeFrom(journal: Journal, provider: HostProvider): void {
   provider.callApi = async (prompt, context, options) => {
     // A provider can read any var. Those that start with two underscores name the eval, and change with it.
     const vars = Object.entries(context?.vars ?? {}).filter(([name]) => !name.startsWith('__'));
-    const { description, options: settings } = context?.test ?? {};
+    const { description, options: settings, metadata } = context?.test ?? {};
+    // Every sample at load 0 sends the same prompt, and each must get a reply of its own.
+    const { load, draw } = factsIn(metadata) ?? {};
+    const again = load === '0' && draw !== '0' ? [draw] : [];
     const config = fingerprint({ id: '', config: [context?.prompt?.config, settings] });
-    const key = digest([identity, config, description, context?.repeatIndex, vars]) + digest(prompt);
+    const key = digest([identity, config, description, context?.repeatIndex, vars, ...again]) + digest(prompt);
     const known = journal.find(key, server);
-    if (known) return { ...structuredClone(known), cached: true };
+    // An earlier release also kept the bodies of failed responses.
+    if (known && !failedStatus(known)) return { ...structuredClone(known), cached: true };
     const response = await call(prompt, context, options);
     try {
-      if (!response.error && hasText(response)) journal.add(key, server, response);
+      if (!response.error && !failedStatus(response) && hasText(response)) journal.add(key, server, response);
     } catch (error) {
       // A reply that is not plain data cannot be kept, and is asked for again.
       if (!(error instanceof DOMException || error instanceof TypeError)) throw error;

@@ -13,6 +13,14 @@ const PROTOCOL = '1';
 /** The var that tells a prompt which row it is for. It is taken out again before the prompt is filled in. */
 export const ROW_VAR = 'attentionRow';
 
+export const NO_RERUN = 'A stored row does not hold its added text. Run promptfoo-attention stress again';
+
+/**
+ * `promptfoo eval --filter-failing` runs a stored row as it stands, with no hook to add its text, and it would then
+ * pass. So the var is a template that cannot be filled in, and whose error says why.
+ */
+export const rowVarOf = (id: string): string => `${id} {{ "${NO_RERUN}"() }}`;
+
 /** The documents are no part of an id, so that a row still pairs with its old self when the pool has changed. */
 export function idOf({ subject: { source, axis }, load, draw, position }: StressSlot, settings: Settings): string {
   const { seed } = settings;
@@ -64,6 +72,7 @@ export function stressRows(ids: ReadonlyMap<StressSlot, string>, settings: Setti
       draw: String(draw),
       position: position ?? 'none',
       plan: marks.get(slot),
+      ...(settings.hold !== undefined && { attentionHold: String(settings.hold) }),
     });
     // An assertion may read the test's own metadata, so ours gives way to it.
     const isTaken = (name: string): boolean => name in { ...suite.defaultTest?.metadata, ...test.metadata };
@@ -72,7 +81,7 @@ export function stressRows(ids: ReadonlyMap<StressSlot, string>, settings: Setti
     return {
       ...test,
       description: [label, `${axis} ${load}`, position].filter(Boolean).join(' · '),
-      vars: load === 0 ? { ...test.vars } : { ...test.vars, [ROW_VAR]: id },
+      vars: load === 0 ? { ...test.vars } : { ...test.vars, [ROW_VAR]: rowVarOf(id) },
       metadata: {
         ...test.metadata,
         ...Object.fromEntries(facts.filter(([name]) => !isTaken(name))),

@@ -61,10 +61,21 @@ const flat = (assertions: readonly HostAssertion[] = []): HostAssertion[] =>
 /** A path is relative in one promptfoo and absolute in the next, and differs between machines. */
 const portable = (value: unknown): unknown => (pathIn(value) ? basename(value as string) : value);
 
+/** A test's name is printed, and any var but its question could be private. */
+const QUESTION_NAMES = [
+  /question|query|inquiry/i,
+  /^(user_?)?(q|input|message|prompt|request|instruction|task|topic|text)$/i,
+];
+
 function labelOf({ description }: HostTest, vars: Vars, stressed: string): string {
   const others = Object.entries(vars).filter(([name, value]) => name !== stressed && typeof value === 'string');
+  const [question] = [
+    ...QUESTION_NAMES.flatMap((pattern) => others.filter(([name]) => pattern.test(name))),
+    ...others.filter(([, value]) => /[?？]\s*$/.test(String(value))),
+  ];
+  const file = pathIn(vars[stressed]) && vars[stressed];
   // promptfoo describes a row of a CSV file by its number alone.
-  const words = description?.replace(/^Row #\d+$/, '') || portable(others[0]?.[1] ?? vars[stressed] ?? '');
+  const words = description?.replace(/^Row #\d+$/, '') || portable(question?.[1] ?? file ?? '');
   return String(words).replace(/\s+/g, ' ').trim().slice(0, LONGEST_LABEL);
 }
 
@@ -93,7 +104,7 @@ export function sourceTests(suite: HostSuite, stressed: string, folder: string):
       let sample = Number.parseInt(identity, 16) % SAMPLE_NUMBERS;
       while (samples.has(sample)) sample = (sample + 1) % SAMPLE_NUMBERS;
       samples.add(sample);
-      const words = labelOf(test, { ...test.vars, ...vars }, stressed) || 'test';
+      const words = labelOf(test, { ...test.vars, ...vars }, stressed) || `test ${samples.size}`;
       const count = nth(labels, words);
       return {
         test: { ...test, vars },

@@ -1,0 +1,44 @@
+// The part of a config's gate that the `stress` command applies. The rest is for the config's own run.
+import { namedTasks } from '../core/suite.js';
+import type { HostConfig } from '../host/config.js';
+import { gateOptionsIn } from '../host/hook-options.js';
+import { valueAt } from '../host/records.js';
+import { type GateOptions, gateOptions } from '../report/gate-options.js';
+import { type Readers, readResults } from '../report/input/read-results.js';
+import type { Result } from '../report/input/result.js';
+import { STRESS_AXES } from './options.js';
+import { STRESS } from './rows.js';
+
+/** Checked before any call, so that a slip in it costs nothing. */
+export function stressGate({ metadata, defaultTest }: HostConfig): GateOptions | undefined {
+  const inMetadata = valueAt(metadata, 'attention');
+  const written = gateOptionsIn(inMetadata, defaultTest ? valueAt(defaultTest, 'metadata.attention') : inMetadata);
+  return written === undefined ? undefined : gateOptions('metadata.attention', written);
+}
+
+/**
+ * A config's gate may also cover a benchmark, or an axis that this run left out. A limit on anything that is not a
+ * known suite, axis or task stays, so that the gate refuses it as a slip of the pen.
+ */
+export async function gateOnRun(
+  gate: GateOptions,
+  results: readonly Result[],
+  readers: Readers,
+): Promise<GateOptions | undefined> {
+  const run = new Set(results.flatMap(({ row }) => [row.suite, row.axis, row.task]));
+  const elsewhere = [
+    ...readers.suites.flatMap((suite) => [
+      suite.name,
+      ...Object.keys(suite.axes),
+      ...namedTasks(suite).map(({ name }) => name),
+    ]),
+    ...STRESS_AXES.flatMap((axis) => [axis, `${axis}_${STRESS}`]),
+  ];
+  const onRun = (limits: Record<string, number>): Record<string, number> =>
+    Object.fromEntries(Object.entries(limits).filter(([name]) => run.has(name) || !elsewhere.includes(name)));
+  const earlier = gate.against ? await readResults(gate.against, readers) : [];
+  const against = earlier.some(({ row }) => row.suite === STRESS) ? gate.against : undefined;
+  const [min, maxDrop] = [onRun(gate.min), onRun(gate.maxDrop)];
+  const applies = against !== undefined || Object.keys({ ...min, ...maxDrop }).length > 0;
+  return applies ? { ...gate, against, min, maxDrop, minSpan: {} } : undefined;
+}

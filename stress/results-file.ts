@@ -1,0 +1,82 @@
+// Where a stress run's results go. They were paid for, so a finished run is always written and no earlier one is replaced.
+import { existsSync, renameSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { datedName } from '../core/dated-name.js';
+import { InputError } from '../core/input-error.js';
+import { type Output, openOutput } from '../core/output.js';
+import { valueAt } from '../host/records.js';
+import { jsonValues, LARGEST_JSON_MB } from '../report/input/json-file.js';
+import { promptfooResults } from '../report/input/read-results.js';
+import { factsIn } from '../report/input/row-facts.js';
+import type { Cost } from './notes.js';
+import { STRESS } from './rows.js';
+
+const LARGEST_JSONL_MB = 2000;
+
+/** The suite of each result in a file. None if it cannot be read. */
+async function resultSuites(path: string): Promise<Set<unknown>> {
+  const suites = new Set<unknown>();
+  try {
+    for await (const value of jsonValues(path))
+      for (const result of promptfooResults(value, path))
+        suites.add(factsIn(valueAt(result, 'testCase.metadata'))?.suite);
+    return suites;
+  } catch {
+    return new Set();
+  }
+}
+
+const isOwn = async (path: string): Promise<boolean> => [...(await resultSuites(path))].join() === STRESS;
+
+/** A result holds its prompt, and up to three copies of the start and end of what was added. */
+export function requireRoom({ calls, tokens }: Cost, out: string): void {
+  const megabytes = Math.round((5000 * calls + 5 * tokens + 3 * Math.min(5 * tokens, 20_000 * calls)) / 1e6);
+  const isJson = /\.json$/i.test(out);
+  if (megabytes <= (isJson ? LARGEST_JSON_MB : LARGEST_JSONL_MB)) return;
+  const advice = megabytes <= LARGEST_JSONL_MB ? 'End --out in .jsonl' : 'Use fewer loads, positions or tests';
+  throw new InputError(
+    `The results would take about ${megabytes} MB. The limit is ${LARGEST_JSON_MB} MB for JSON and ${LARGEST_JSONL_MB} MB for JSONL. ${advice}.`,
+  );
+}
+
+export interface ResultsFile {
+  /** The files for promptfoo to write, given a scratch path with no extension. */
+  scratchFiles(stem: string): string[];
+  /** Gives the name that it saved them under, or nothing if promptfoo wrote no results. */
+  save(stem: string, tell: (note: string) => void): Promise<string | undefined>;
+}
+
+export async function openResultsFile(out: string, inputs: readonly unknown[], force?: boolean): Promise<ResultsFile> {
+  const output = await openOutput({ path: out, kind: 'results', isOwn, inputs, force });
+  const isJson = /\.json$/i.test(out);
+
+  const write = async (target: Output, from: string, tell: (note: string) => void): Promise<void> => {
+    // Another run may have written it meanwhile.
+    const holdsRun = statSync(target.path, { throwIfNoEntry: false })?.isFile() && (await isOwn(target.path));
+    if (holdsRun) {
+      const kept = datedName(target.path);
+      renameSync(target.path, kept);
+      tell(`The earlier run is now ${basename(kept)}.`);
+    }
+    await target.write(await readFile(from));
+  };
+
+  // How large the JSON will be is known only afterwards, so promptfoo also writes JSONL, which has no limit.
+  const scratchFiles = (stem: string): string[] => [...(isJson ? [`${stem}.json`] : []), `${stem}.jsonl`];
+
+  const save: ResultsFile['save'] = async (stem, tell) => {
+    const [first = '', lines = first] = scratchFiles(stem);
+    if ((await resultSuites(first)).has(STRESS)) return write(output, first, tell).then(() => out);
+    const isTooLarge = isJson && (statSync(lines, { throwIfNoEntry: false })?.size ?? 0) > (LARGEST_JSON_MB / 2) * 1e6;
+    if (!isTooLarge) return undefined;
+    const isTaken = existsSync(`${out}l`) && !(await isOwn(`${out}l`));
+    const path = isTaken ? datedName(`${out}l`) : `${out}l`;
+    tell(`The results are over the limit of ${LARGEST_JSON_MB} MB for JSON, so they are written as JSONL.`);
+    await write(await openOutput({ path, kind: 'results', force: true }), lines, tell);
+    // An earlier run left at --out would be taken for this one.
+    if (output.holdsOwn && existsSync(output.path)) renameSync(output.path, datedName(output.path));
+    return path;
+  };
+  return { scratchFiles, save };
+}
