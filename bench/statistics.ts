@@ -15,6 +15,7 @@ import type { Estimate } from '../report/stats/estimate.js';
 import { attentionTests } from '../suites/exports.js';
 import { SUITES } from '../suites/list.js';
 import { printChanceTables } from './chances.js';
+import { printDropGateTable } from './drop-gate.js';
 import { percent, printTable } from './figures.js';
 import { simulatedResult } from './simulated-result.js';
 import { printSpanGateTable } from './span-gate.js';
@@ -36,6 +37,7 @@ function simulate(rows: readonly Row[], rate: number, seed: string): Entry[] {
   return entriesOf(results);
 }
 
+printDropGateTable(RUNS);
 printChanceTables(RUNS);
 await printSpanGateTable(Math.ceil(RUNS / 5));
 
