@@ -59,7 +59,8 @@ test.each(readdirSync(`${ROOT}/examples`).filter((name) => name.endsWith('.yaml'
     // A config that gates would not pass a part of its rows.
     const few = load(folder.read(name)).metadata?.attention ? [] : ['--filter-first-n', '3'];
     const { code, results, all } = await folder.evaluate('-c', name, ...few);
-    expect(code, all).toBe(0);
+    // The hook exits 2 on a part of a run.
+    expect(code, all).toBe(few.length > 0 && folder.read(name).includes('afterAll') ? 2 : 0);
     expect(new Set(results.map(({ score }) => score))).toEqual(new Set([1]));
     for (const { text } of folder.server.requests) expect(text).toMatch(/"(max_\w*tokens|num_predict)":16000/);
     if (name === 'system-prompts.yaml') expect(all).toMatch(/gpt-4o-mini \/ careful[\s\S]*gpt-4o-mini \/ terse/);

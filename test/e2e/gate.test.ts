@@ -45,7 +45,7 @@ test('a snapshot gates the hook, which also sees a filter and a replay from the 
     await snapshot('results.json'),
   ]).toMatchObject([{ code: 0 }, { code: 0 }, { code: 2 }]);
 
-  const attention = { against: 'baseline.json' };
+  const attention = { against: 'baseline.json', allowCached: true };
   configure(openai(server, 'model'), attention);
   expect(await folder.evaluate()).toMatchObject({ code: 0, stdout: expect.stringContaining('no model was called') });
   expect(await folder.evaluate('--filter-metadata', 'suite=geometry')).toMatchObject({

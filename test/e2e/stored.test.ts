@@ -1,6 +1,6 @@
 // The files in test/fixtures/stored were written by releases. Never write one again: every later release must open it.
-import { cpSync, readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { chmodSync, cpSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
 import { baseline, project, ROOT } from '../support/project.js';
 
 const stored = (name) => `${ROOT}/test/fixtures/stored/${name}`;
@@ -62,4 +62,47 @@ test('a tracking snapshot gives its scores, and a history of it has the fields t
   expect(Object.keys(history.history[0].points[1])).toEqual(
     expect.arrayContaining(Object.keys(kept.history[0].points[1])),
   );
+});
+
+describe('a stress snapshot that holds mean scores, a command line and the text of its prompts', async () => {
+  const folder = project();
+  chmodSync(folder.write('app.sh', `#!/bin/sh\nprintf '%s' "$3" | head -c 40\n`), 0o755);
+  folder.write('promptfooconfig.yaml', {
+    prompts: ['{{context}} Now: {{question}}', '{{context}} And: {{question}}'],
+    providers: ['exec: ./app.sh --token not-a-secret'],
+    defaultTest: { assert: ['sorry', 'cannot', 'maybe'].map((value) => ({ type: 'not-contains', value })) },
+    tests: [1, 2].map((at) => ({
+      vars: { question: `What is the code of locker ${at}?`, context: `The code of locker ${at} is K${at}X.` },
+      assert: [{ type: 'contains', value: `K${at}X` }],
+    })),
+  });
+  await folder.cli('stress', '--var', 'context', '--loads', '100', '--positions', 'end', '--with', 'filler');
+
+  test.each(['stress-snapshot-1.json', 'stress-snapshot-1-named.json'])(
+    '%s is scored by pass or fail, and pairs with a new run',
+    async (name) => {
+      // Each loaded row met three of its four assertions.
+      expect((await folder.report(stored(name))).providers).toMatchObject(
+        Array(2).fill({
+          provider: 'exec: ./app.sh',
+          suites: { stress: { score: 0.5 } },
+          limits: { documents: { held: 0, broke: 100 } },
+        }),
+      );
+      const { code, stdout } = await folder.cli('check', 'stress.json', '--against', stored(name));
+      expect(stdout.match(/PASS exec: .\/app.sh \/ prompt \d, stress: no change/g), stdout).toHaveLength(2);
+      expect(code).toBe(0);
+    },
+  );
+
+  test.each([
+    ['does not say which rows passed', /"spanValue":\d,/g, ''],
+    ['has an error that may be a transform that threw', /"score":0.75.*"end"\]/g, '"outcome":"error"'],
+  ])('one that %s is named in a comparison', async (_name, pattern, replacement) => {
+    folder.write('old.json', readFileSync(stored('stress-snapshot-1.json'), 'utf8').replace(pattern, replacement));
+    expect(await folder.cli('check', 'stress.json', '--against', 'old.json')).toMatchObject({
+      code: 2,
+      stdout: expect.stringContaining('old.json is a snapshot, and those calls cannot be rescored by pass or fail'),
+    });
+  });
 });

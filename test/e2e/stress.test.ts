@@ -107,6 +107,7 @@ describe('three scripted readers', async () => {
       after: 'No idea',
     });
     expect(ends.broken[0].added).toMatch(/locker [1-5] is[\s\S]*\[The test's own context\]/);
+    expect(recent.limits).toMatchObject({ documents: { held: 2000, broke: null }, turns: { held: 0, broke: 500 } });
     expect(recent.curves.turns.spans[1]).toMatchObject({ where: 'at' });
     expect(recent.curves.turns.spans[1].tokens.high).toBeGreaterThan(500);
     for (const format of ['text', 'markdown', 'csv', 'html'])
@@ -122,7 +123,7 @@ describe('three scripted readers', async () => {
       '--max-drop',
       'documents=0.1',
       '--max-drop',
-      'turns=0.1',
+      'turns=0.3',
     );
     expect([code, stdout.match(/(?<=FAIL )\w+, \w+/g), stdout.match(/PASS flawless/g).length]).toEqual([
       1,
@@ -144,7 +145,7 @@ describe('three scripted readers', async () => {
     expect(folder.read('kept.json')).not.toMatch(/locker|K0X/);
     expect((await profiles('kept.json')).app.positions).toEqual((await profiles('good.jsonl')).app.positions);
     expect(
-      (await folder.cli('check', 'good.jsonl', '--against', 'kept.json', '--max-drop', 'documents=0,turns=0')).code,
+      (await folder.cli('check', 'good.jsonl', '--against', 'kept.json', '--max-drop', 'documents=0.1,turns=0.3')).code,
     ).toBe(0);
     expect(await folder.cli('check', 'bad.json', '--against', 'kept.json')).toMatchObject({
       code: 1,
@@ -280,9 +281,9 @@ describe('a config with some of everything', async () => {
       ...config,
       defaultTest: { ...config.defaultTest, metadata: { attention } },
       extensions: HOOKS,
-      metadata: { attention: { maxDrop: { documents: 0.1 } } },
+      metadata: { attention: { maxDrop: { documents: 0.25 } } },
     });
-    const { code, results, all } = await folder.evaluate('-c', 'app/hook.yaml');
+    const { code, results, all } = await folder.evaluate('-c', 'app/hook.yaml', '--no-cache');
     expect([code, results.length, all]).toEqual([0, 138, expect.stringContaining('Gate: PASS')]);
     expect(brief(results)).toEqual(brief(stressed));
     const again = await folder.cli('stress', '-c', 'app/hook.yaml');

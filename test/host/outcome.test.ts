@@ -110,3 +110,26 @@ test.each(readdirSync(`${ROOT}/examples`).filter((name) => name.endsWith('.yaml'
     expect(providers.map((provider) => fairProvider(entryOf(provider)).provider)).toEqual(providers);
   },
 );
+
+describe("a request that is over the account's tokens a minute", () => {
+  const groq =
+    'API error: 413 Payload Too Large\nRequest too large for model `m` on tokens per minute (TPM): Limit 6000, Requested 16400, please reduce your message size';
+  test.each([{ max_tokens: 16_000 }, { max_tokens: -1 }])(
+    'is an error that names the cap, if that is to blame: %j',
+    (config) => {
+      expect(judge({ error: groq }, { id: 'groq:llama', config })).toMatchObject({
+        outcome: 'error',
+        problem: expect.stringMatching(/more than the account allows in a minute. Lower max_tokens/),
+      });
+    },
+  );
+
+  test('is a limit of the account, and no throttle, if the prompt is', () => {
+    const error =
+      'API error: 429 Too Many Requests\nRequest too large for gpt-4o on tokens per min (TPM): Limit 200, Requested 450.';
+    expect(judge({ error }, { config: { max_tokens: 20 } })).toMatchObject({
+      outcome: 'overflow',
+      problem: expect.stringContaining("over the account's limit"),
+    });
+  });
+});

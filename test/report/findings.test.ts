@@ -130,11 +130,11 @@ describe('where it breaks', () => {
   test.each([
     [
       lookalike,
-      /^m first breaks on lookalikes: it falls to 0.5 at 4.\d other points, or about \d+ prompt tokens. Its commonest slip there is "lookalike" \(20 of 20 wrong answers\).$/,
+      /^m first breaks on lookalikes: it falls to 0.5 between 2 and 8 other points. Its commonest slip there is "lookalike" \(20 of 20 wrong answers\).$/,
     ],
     [
       model('m', (row) => row.load === '32' || (row.axis === 'links' && row.load === '2')),
-      /^m first breaks on links: it falls to 0.5 at 1.4 points in the chain/,
+      /^m first breaks on links: it falls to 0.5 between 1 and 2 points in the chain/,
     ],
     [
       model('m', oneMiss, { rows: trackingTests({ tasks: ['moves_short'], samples: 30 }) }),

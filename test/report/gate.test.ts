@@ -64,8 +64,16 @@ test.each([
     'pass',
     /down 0\.006/,
   ],
-  ['a few errors', failing(9), perfect, {}, 'pass', /171 rows/],
-  ['too many errors', failing(10), perfect, {}, 'unjudged', /geometry: 10 of 180 calls failed, and the limit is 5%/],
+  ['one error', failing(1), perfect, {}, 'unjudged', /1 of 180 calls failed, and the limit is 0%/],
+  ['a few errors that are allowed', failing(9), perfect, { maxErrors: 0.05 }, 'pass', /171 rows/],
+  [
+    'too many errors',
+    failing(10),
+    perfect,
+    { maxErrors: 0.05 },
+    'unjudged',
+    /geometry: 10 of 180 calls failed, and the limit is 5%/,
+  ],
   ['errors in the earlier run', perfect, failing(50), {}, 'unjudged', /failed in the earlier run/],
   [
     'a missing provider',

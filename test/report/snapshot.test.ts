@@ -41,8 +41,8 @@ test('it gives the figures of its run, and a snapshot of it is the same but for 
 
 test('the gate gives the verdict against it that it gives against its run', async () => {
   const [old, now] = [entries(model(0.01, 2)), entries(model(0.2, 3))];
-  const verdict = judge(now, await opened('old.json', snapshotText(old, SUITES, false)));
-  expect(verdict).toEqual(judge(now, old));
+  const verdict = judge(now, await opened('old.json', snapshotText(old, SUITES, false)), { maxErrors: 0.05 });
+  expect(verdict).toEqual(judge(now, old, { maxErrors: 0.05 }));
   expect(verdict[0]).toBe('fail');
 });
 

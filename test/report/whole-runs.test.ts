@@ -180,15 +180,20 @@ describe('a rerun of the rows that failed', () => {
   });
 });
 
-test('a run from the cache says that no model was called', () => {
+test('a run from the cache says that no model was called, and one cached reply stops a gate', () => {
   const cached = (count) =>
     PERFECT.map((result, at) => ({ ...result, response: { ...result.response, cached: at < count } }));
   expect(warningsOn(cached(198))).toMatch(/a: no model was called/);
   expect(warningsOn(cached(197))).not.toMatch(/no model/);
-  expect(judge(entries(cached(198)), entries(PERFECT))).toEqual([
+  expect(judge(entries(cached(198)), entries(PERFECT), { allowCached: true })).toEqual([
     'pass',
     expect.stringContaining('no model was called'),
   ]);
+  expect(judge(entries(cached(1)), undefined, { min: { geometry: 0.5 } })).toEqual([
+    'unjudged',
+    expect.stringMatching(/1 of 198 replies came from promptfoo's cache.*--no-cache.*--allow-cached/),
+  ]);
+  expect(judge(entries(PERFECT), entries(cached(198)))[0]).toBe('pass');
 });
 
 test('a run with other options, beside a full one, leaves the other suite to be judged', () => {

@@ -105,3 +105,23 @@ test('a pool past the limit is refused', async () => {
   await expect(sentWith(folder.path('large/a.txt'))).rejects.toThrow('over the limit of 50 MB');
   await expect(sentWith(folder.path('large'))).rejects.toThrow('over the limit of 20000 files and 50 MB');
 });
+
+const TOKEN = { api_token: 'sk-SECRET', note: 'A SECRET note' };
+test.each([
+  ['an empty text', { text: '', ...TOKEN }],
+  ['no known field', { answer: 'Some SECRET words', ...TOKEN }],
+  ['a list of its own', { text: null, keys: ['SECRET one', 'SECRET two'], ...TOKEN }],
+  ['a record of its own', { owner: TOKEN }],
+])("a record with %s is skipped, in a list and in a folder's file", (name, record) => {
+  const good = { text: 'Plain words.', tags: ['SECRET tag'], ...TOKEN };
+  expect(readPool(folder.write('mixed.json', [record, good]), 'context')).toEqual(['Plain words.']);
+  for (const [at, each] of [record, good].entries()) folder.write(`${name}/${at}.json`, each);
+  expect(readPool(folder.path(name), 'context')).toEqual(['Plain words.']);
+  expect(() => readPool(folder.write('alone.json', record), 'context')).toThrow(/holds no documents.* context, text/);
+});
+
+test('a row of a table with no text is skipped', () => {
+  expect(readPool(folder.write('keys.csv', 'text,api_token\n,sk-SECRET\nPlain words.,sk-SECRET'), 'context')).toEqual([
+    'Plain words.',
+  ]);
+});

@@ -47,7 +47,7 @@ test('a heavier load only adds to a lighter one, whichever other loads are run',
 test('a seed or a sample gives other documents, and a new test changes no id', async () => {
   const options = { loads: [500], positions: 'end' };
   const sets = [await stressed({ ...options, samples: 2 }, ONE), await stressed({ ...options, seed: 1 }, ONE)];
-  const loaded = sets.flatMap(({ rows }) => rows.slice(1));
+  const loaded = sets.flatMap(({ rows }) => rows.filter(({ load }) => load !== '0'));
   expect([new Set(loaded.map(({ sent }) => sent)).size, new Set(loaded.map(({ id }) => id)).size]).toEqual([3, 3]);
   const grown = await stressed(options, { tests: lockerTests(4).toReversed() });
   expect(grown.rows.map(({ id }) => id)).toEqual(

@@ -1,0 +1,170 @@
+// Nothing goes where the user's config would not send it, and nothing that was paid for is lost.
+import { chmodSync, readdirSync, statSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { application, ONE_LOAD, PROMPT, profilesIn, read, refusal } from '../support/applications.js';
+import { baseline, project } from '../support/project.js';
+import { completion, openai, serve } from '../support/server.js';
+import { docOf, lockerTests } from '../support/stress.js';
+
+const flawless = ({ code }) => code;
+
+test.each([
+  ['its list of providers', { providers: ['inhouse'] }, {}],
+  ["a provider's list of prompts", { prompts: ['secure'] }, { prompts: ['ask'] }],
+])("a test's document stays with the providers that %s allows", async (_name, limit, hostedLimit) => {
+  const [first, ...others] = lockerTests(4);
+  const secret = { ...first, ...limit, vars: { ...first.vars, context: `${docOf(0)} PRIVATE` } };
+  const app = await application({ inhouse: flawless, hosted: flawless });
+  app.configure({
+    prompts: [PROMPT, { ...PROMPT, label: 'secure' }],
+    providers: [app.providers[0], { ...app.providers[1], ...hostedLimit }],
+    tests: [secret, ...others],
+  });
+  await app.cli('stress', ...ONE_LOAD);
+  const sentTo = (model) => app.server.requests.filter(({ json }) => json.model === model).map(({ text }) => text);
+  expect(sentTo('hosted').length).toBeGreaterThanOrEqual(12);
+  expect(sentTo('hosted').join()).not.toContain('PRIVATE');
+  // It may still borrow from the others, whose documents go to both.
+  expect(sentTo('inhouse').filter((text) => text.includes('PRIVATE') && text.includes(docOf(1)))).not.toEqual([]);
+});
+
+test('no marker in a secret place of a config reaches a snapshot, a journal, the terminal or a public report', async () => {
+  const server = await serve(({ json, url, headers }, count) => {
+    const { code, isLoaded, locker } = read(json.prompt ?? json.messages[0].content);
+    // A careless server quotes what it was sent. One failure also keeps the journal.
+    if (locker === 1 && isLoaded && json.prompt)
+      return refusal(400, `Bad call to ${url.search} by ${headers.authorization}`);
+    const text = isLoaded && locker === 2 ? 'No idea' : code;
+    return {
+      ...(json.prompt ? { body: { text } } : completion(text)),
+      headers: { 'set-cookie': `sid=MARKER-cookie-${count}` },
+    };
+  });
+  const folder = project({ env: { TOKEN: 'MARKER-variable' } });
+  chmodSync(
+    folder.write('app.sh', '#!/bin/sh\ncase "$*" in *"locker 1?"*) echo "Refused $2" >&2; exit 1;; esac\necho K0X\n'),
+    0o755,
+  );
+  folder.write('system.txt', 'MARKER-file {{context}}\n{{question}} {{account}}');
+  const headers = { authorization: 'Bearer MARKER-header', cookie: 'sid=MARKER-sent-cookie' };
+  const config = {
+    method: 'POST',
+    headers,
+    body: { prompt: '{{prompt}}' },
+    transformResponse: 'json.text',
+    maxRetries: 0,
+  };
+  const providers = [
+    { id: `${server.url}/chat?api_key={{env.TOKEN}}&also=MARKER-query`, config },
+    { id: `${server.url.replace('//', '//me:MARKER-password@')}/chat`, config },
+    'exec: ./app.sh --token MARKER-argument',
+    openai(server, 'm', { apiKey: 'MARKER-key' }),
+  ];
+  folder.write('promptfooconfig.yaml', {
+    env: { OTHER: 'MARKER-env' },
+    prompts: ['MARKER-prompt {{context}}\n{{question}}', 'file://system.txt', 'MARKER-unused {{question}}'],
+    providers,
+    tests: lockerTests(3).map((each) => ({ ...each, vars: { account: 'MARKER-var', ...each.vars } })),
+  });
+  folder.write('attention.mjs', "export * from 'promptfoo-attention';\n");
+  const seen = {};
+  const run = async (...args) => {
+    seen[args.join(' ')] = (await folder.cli(...args)).all;
+  };
+  await run('stress', ...ONE_LOAD, '--dry-run');
+  await run('stress', ...ONE_LOAD, '--positions', 'end');
+  await run('snapshot', 'stress.json', '--out', 'kept.json');
+  await run('check', 'stress.json', '--against', 'kept.json', '--max-drop', 'documents=0.1');
+  await run('report', 'stress.json');
+  await run('report', '--history', 'kept.json', 'stress.json');
+  for (const format of ['text', 'markdown', 'csv', 'json', 'html'])
+    await run('report', 'stress.json', '--public', '--format', format);
+  await run('report', '--history', 'kept.json', 'stress.json', '--public', '--format', 'json');
+  await run('init');
+  folder.write('span.yaml', { prompts: ['MARKER-prompt {{prompt}} code of locker 0?'], providers });
+  await run('span', '-c', 'span.yaml', '--axis', 'shifting', '--budget', '8k');
+  await run('snapshot', 'span.json', '--out', 'span-kept.json');
+  await run('generate', '--like', 'span.json');
+  for (const name of ['kept.json', 'stress.journal', 'span.journal', 'span-kept.json']) seen[name] = folder.read(name);
+
+  expect(
+    Object.entries(seen).flatMap(
+      ([name, text]) => text.match(/.{0,60}MARKER.{0,20}/g)?.map((hit) => `${name}: ${hit}`) ?? [],
+    ),
+  ).toEqual([]);
+  expect(seen['stress.journal']).toContain('K0X');
+  expect(seen['report stress.json']).toMatch(/Command failed: .\/app.sh: Refused \[hidden\][\s\S]*Bad call to/);
+  expect(Object.keys(await profilesIn(folder, 'kept.json'))).toEqual(
+    expect.arrayContaining(['exec: ./app.sh / prompt 1', 'm / system.txt', `${server.url}/chat #1 / prompt 1`]),
+  );
+  expect(seen['check stress.json --against kept.json --max-drop documents=0.1']).toContain(
+    'PASS m / prompt 1, stress: no change',
+  );
+});
+
+test('every paid run is kept, also by a run that dies', async () => {
+  let isLockedOut = false;
+  const app = await application(
+    { m: ({ code }) => (isLockedOut ? refusal(401, 'Bad key') : code) },
+    { tests: lockerTests(2) },
+  );
+  await app.cli('stress', ...ONE_LOAD);
+  const first = app.read('stress.json');
+  expect((await app.cli('stress', ...ONE_LOAD, '--axis', 'turns')).stderr).toMatch(
+    /The earlier run is now stress\.20[\d-]+T[\d-]+\.json/,
+  );
+  const second = app.read('stress.json');
+  isLockedOut = true;
+  expect(await app.cli('stress', ...ONE_LOAD)).toMatchObject({ code: 2, all: expect.stringContaining('Bad key') });
+  const files = readdirSync(app.folder).filter((name) => /^stress.*json$/.test(name));
+  expect(files.map(app.read)).toEqual(expect.arrayContaining([first, second]));
+});
+
+test('a span search that a new one replaces is kept', async () => {
+  const folder = project();
+  const search = async (rate) => {
+    folder.configure({ providers: [baseline('forgetful', { rate }, 'model')] });
+    await folder.cli('span', '--axis', 'shifting', '--budget', '8k');
+    return readdirSync(folder.folder).filter((name) => /^span\..+\.json$/.test(name));
+  };
+  await search(0);
+  expect(await search(0)).toEqual([]);
+  const earlier = folder.read('span.json');
+  expect((await search(0.9)).map(folder.read)).toEqual([earlier]);
+});
+
+const chinese = (at, length) =>
+  Array.from({ length }, (_, place) => String.fromCodePoint(0x4e00 + ((at * 7919 + place * 31) % 20_000))).join('');
+
+function chineseProject(tests, metadata = '{}') {
+  const folder = project();
+  folder.write(
+    'app.mjs',
+    `export default class { id() { return 'app'; } async callApi() { return { output: 'Fine', metadata: ${metadata} }; } }`,
+  );
+  folder.write('promptfooconfig.yaml', {
+    prompts: [PROMPT],
+    providers: ['file://app.mjs'],
+    tests: Array.from({ length: tests }, (_, at) => ({
+      vars: { question: `问题${at}？`, context: chinese(at, 400) },
+      assert: [{ type: 'equals', value: 'Fine' }],
+    })),
+  });
+  return folder;
+}
+
+test('170 tests in Chinese, with every default, give their results', async () => {
+  const folder = chineseProject(170);
+  const { code, all } = await folder.cli('stress', '--var', 'context');
+  expect(code, all).toBe(0);
+  expect((await profilesIn(folder)).app).toMatchObject({ calls: 1700, limits: { documents: { held: 16_000 } } });
+});
+
+test('results that turn out too large for JSON are kept as JSONL', async () => {
+  const folder = chineseProject(10, "{ trace: 'a b '.repeat(7e5) }");
+  expect(await folder.cli('stress', ...ONE_LOAD)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('The rows are in stress.jsonl'),
+  });
+  expect(statSync(folder.path('stress.jsonl')).size).toBeGreaterThan(200e6);
+});

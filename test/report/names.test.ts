@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { safeMessage, safeProviderName } from '../../host/secrets.js';
+import { geometryTests } from '../../index.js';
+import { entries, judge, run } from '../support/results.js';
+
+test.each([
+  ['https://me:pw@app.test/v1/chat?api_key=abc def#part', 'https://app.test/v1/chat'],
+  ['wss://app.test/live?token=abc', 'wss://app.test/live'],
+  ['webhook:https://app.test/hook?sig=abc', 'webhook:https://app.test/hook'],
+  ['https://app.test/bot123:AAHdqTcvCH1vGWJxfSeofSAs0K5PALDsaw/send', 'https://app.test/[hidden]/send'],
+  ['https://app.test/llama-3-1-70b-instruct-turbo/chat', 'https://app.test/llama-3-1-70b-instruct-turbo/chat'],
+  ['exec: ./app.sh --token abc', 'exec: ./app.sh'],
+  ['exec:TOKEN="a b" "./my app" abc', 'exec:"./my app"'],
+  ['openai:chat:gpt-4o', 'openai:chat:gpt-4o'],
+  ['Is it better?', 'Is it better?'],
+])('%s is shown as %s', (name, shown) => {
+  expect(safeProviderName(name)).toBe(shown);
+});
+
+test("a message keeps the server's words, and loses the config's secrets and the stack", () => {
+  const config = { apiKey: 'sk-12345678', max_tokens: '16000000', headers: { 'x-user': 'Bearer abcdefgh' } };
+  const message = 'Key sk-12345678 or abcdefgh is wrong for 16000000 at https://a.test/x?k=1\n    at call (file.js:1)';
+  expect(safeMessage(message, 'http', config)).toBe(
+    'Key [hidden] or [hidden] is wrong for 16000000 at https://a.test/x',
+  );
+});
+
+const ROWS = geometryTests({ tasks: ['shifting_short'], samples: 6 });
+const under = (prompts) =>
+  prompts.flatMap(([label, kind], promptIdx) => run('m', ROWS, { kind }, { promptIdx, prompt: { label } }));
+
+test('a prompt is named by its label, its file or its place, and never by its text', () => {
+  const labels = [
+    'Be brief. {{prompt}}',
+    'prompts/a.txt: Hi {{prompt}}',
+    'v2: careful',
+    'mine: b.json: [{"role"',
+    'two.txt: A {{prompt}}',
+    'two.txt: B {{prompt}}',
+  ];
+  expect(
+    entries(under(labels.map((label) => [label, 'solver'])))
+      .map(({ prompt }) => prompt)
+      .sort(),
+  ).toEqual(['a.txt', 'mine', 'prompt 1', 'two.txt #1', 'two.txt #2', 'v2: careful']);
+});
+
+test('numbered prompts pair by their text, in whatever order a config has them', () => {
+  const prompts = [
+    ['Good {{prompt}}', 'solver'],
+    ['Bad {{prompt}}', 'origin'],
+  ];
+  const [status, text] = judge(entries(under(prompts.toReversed())), entries(under(prompts)));
+  expect(status).toBe('pass');
+  expect(text.match(/no change/g)).toHaveLength(2);
+});
