@@ -2,6 +2,8 @@
 import * as distraction from '../assertions/distraction/grade.js';
 import * as asserted from '../assertions/reading/asserted.js';
 import * as claims from '../assertions/reading/claims.js';
+import * as correctionById from '../assertions/reading/correction-by-id.js';
+import * as cues from '../assertions/reading/cues.js';
 import * as freeAnswer from '../assertions/reading/free-answer.js';
 import * as numbers from '../assertions/reading/numbers.js';
 import * as plain from '../assertions/reading/plain.js';
@@ -11,13 +13,18 @@ import * as thinking from '../assertions/reading/thinking.js';
 import * as tuples from '../assertions/reading/tuples.js';
 import * as untagged from '../assertions/reading/untagged.js';
 import * as words from '../assertions/reading/words.js';
-import * as places from '../assertions/tracking/places.js';
+import * as mentions from '../assertions/tracking/mentions.js';
+import * as owners from '../assertions/tracking/owners.js';
 import * as listReading from '../assertions/tracking/read.js';
+import * as roles from '../assertions/tracking/roles.js';
+import * as sentences from '../assertions/tracking/sentences.js';
 import { escaped } from '../core/text.js';
 
 const MODULES = [
   thinking,
   plain,
+  cues,
+  correctionById,
   sections,
   numbers,
   tuples,
@@ -28,7 +35,10 @@ const MODULES = [
   untagged,
   read,
   distraction,
-  places,
+  sentences,
+  roles,
+  owners,
+  mentions,
   listReading,
 ];
 

@@ -2,6 +2,7 @@
 // working leads to its result, and a correction wins over both.
 import type { Answer } from '../../core/grade.js';
 import { type Claim, claimsIn, type Form, textAfter, textBefore } from './claims.js';
+import { CORRECTION_WORDS, isTentative } from './cues.js';
 
 /** What a text says to a query. With `hedged`, it offers several answers, which is none. */
 export type Assertion = { answer: Answer; end: number } | 'hedged' | 'nothing';
@@ -31,8 +32,10 @@ export const LEADS_TO =
 export const EQUALS = /(?:[=≈→]|->)[ ~≈]{0,3}$/;
 export const QUALIFIES =
   /(?:\b(?:in|of|across|per|from|over|among|vs\.?|versus|with|excluding|ignoring|after|before|between|for|on|rounded to)(?: (?:the|all|lines?|steps?))?|±) ?$/i;
-export const CORRECTS =
-  /(?:\b(?:correction|corrected|actually|i mean|oops|wait|sorry|make that|but now|final answer|(?<!which )should be)\b|\bno[,:])[ ,:.!—-]{0,4}(?:[\w' ,.]{0,50}?(?:\bis|\bbe|'s|=)(?: (?:at|now|actually))? ?)?$/i;
+export const CORRECTS = new RegExp(
+  String.raw`${CORRECTION_WORDS}[ ,:.!—-]{0,4}(?:[\w' ,.]{0,50}?(?:\bis|\bbe|'s|=)(?: (?:at|now|actually))? ?)?$`,
+  'i',
+);
 export const OPERATOR = /^[²³)]{0,2}\s?(?:[+×/÷^x]|plus|minus|times|divided by|multiplied by) ?\(?$/i;
 export const DASH = /^[²³)]{0,2} ?- ?\(?$/;
 export const OPERATOR_BEFORE = /[\w)] ?[+×] ?$/;
@@ -119,6 +122,18 @@ function isHedged(text: string, claims: readonly Claim[], best: number): boolean
   });
 }
 
+/** "It could be 21. It could also be 22" offers two values, and so does "22. Alternatively, 21". */
+function hasRival(text: string, claims: readonly Claim[], best: number): boolean {
+  const chosen = claims[best] as Claim;
+  const isGuess = (at: number): boolean =>
+    isTentative(endOf(linkTo(text, claims, at)), textAfter(text, claims[at] as Claim));
+  const differs = (at: number): boolean => {
+    const other = claims[at];
+    return other !== undefined && differ(other, chosen);
+  };
+  return (differs(best + 1) && isGuess(best + 1)) || (differs(best - 1) && isGuess(best - 1) && isGuess(best));
+}
+
 /** The answer among a text's claims. `tagged` says that the text follows an answer's tag or label. */
 export function choose(text: string, claims: readonly Claim[], tagged: boolean): Assertion {
   if (claims.length === 0) return 'nothing';
@@ -140,7 +155,7 @@ export function choose(text: string, claims: readonly Claim[], tagged: boolean):
     standing === 'mentioned' &&
     ![LEADS_TO, PICKS, CORRECTS].some((pattern) => pattern.test(endOf(linkTo(text, claims, best)))) &&
     (POINT_NAME.test(chosen.value) || claims.some((other) => differ(other, chosen)));
-  if (unchosen || isHedged(text, claims, best)) return 'hedged';
+  if (unchosen || isHedged(text, claims, best) || hasRival(text, claims, best)) return 'hedged';
   return chosen.value === null || standing === 'operand' ? 'nothing' : { answer: chosen.value, end: chosen.end };
 }
 

@@ -1,5 +1,6 @@
 // The values that a text puts forward: not those that it denies, or that are plainly of something else.
 import type { Answer } from '../../core/grade.js';
+import { isDenied, isReplaced } from './cues.js';
 import { type Found, findNumbers } from './numbers.js';
 import { findTuples } from './tuples.js';
 import { findChoices, findNames } from './words.js';
@@ -22,9 +23,6 @@ export interface Claim extends Found<Answer> {
 const MOST_VALUES = 100;
 const CONTEXT = 100;
 
-export const DENIED_BEFORE = /(?:\bnot|n't|\bnever|\bnor|\bthan|instead of|no longer) (?:be |to |at ){0,2}$/i;
-export const DENIED_AFTER =
-  /^ (?:(?:is|was) (?:wrong|incorrect)|(?:is not|isn't) (?:right|correct|the answer|clos|near|f[au]r|the [cnf]))/i;
 export const NOT_A_POSITION =
   /\b(?:offsets?|direction|(?<!position )vector|axis|normal|around|through|(?:factor of [\d.]+|rotation|rotated|scaling|scaled|degrees) about|(?<!given )by|cent(?:er|re)(?:e?d)?(?: at| on)?)(?: of| is| ?[:=])? ?$/i;
 export const FROM_A_POINT = /^(?: units)? from (?:[Pp]oint )?[A-Z]\d{0,3}\b/;
@@ -91,7 +89,7 @@ export function claimsIn(text: string, form: Form, tagged: boolean): Claim[] {
     if (form.kind === 'tuple' && !(from > 0 && CONTINUES.test(lead))) subject = SUBJECT.exec(lead)?.[1];
     from = value.end;
 
-    if (DENIED_BEFORE.test(before) || DENIED_AFTER.test(after)) continue;
+    if (isDenied(before, after) || isReplaced(before, after)) continue;
     if (form.kind === 'name') {
       const [name, cued = false] = nameClaim(value.value as string, form, before, after) ?? [];
       if (name) claims.push({ ...value, value: name, cued, subject });

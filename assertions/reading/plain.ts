@@ -46,10 +46,9 @@ export const REWRITES: readonly Rewrite[] = [
   [/ {2,}/g, ' '],
   [/(?<=\d) ?× ?10\^([+-]?\d{1,3})/g, 'e$1'],
   [/(?<![\d.])(-?[\d.]{1,20}) ?i ?([+-] ?[\d.]{1,20}) ?j ?([+-] ?[\d.]{1,20}) ?k\b/g, '($1, $2, $3)'],
-  // A repeated question is not an answer to itself.
-  [/\b(?:What|Which|How|Is)\b[^?\n[]{0,160}\?/g, ' '],
 ];
 
+export const QUESTION = /\b(?:What|Which|How|Is)\b[^?\n[]{0,160}\?/g;
 export const LIST_NUMBER = /(^|\n) ?(\d{1,2})[.)] (?=[^\n])/g;
 export const LIST_ITEM = /(?:^|\n)([¶•]) ([^\n]*)/g;
 
@@ -75,7 +74,10 @@ export function lastList(text: string): string[] {
   return first < 0 ? [] : items.slice(first).map(([, , item]) => item as string);
 }
 
-export function plainText(text: string): string {
+export function plainTextWithQuestions(text: string): string {
   const narrow = text.replace(/[！-～]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0));
   return withoutListNumbers(rewritten(narrow, REWRITES));
 }
+
+/** Questions are left out, because a repeated question is not an answer to itself. */
+export const plainText = (text: string): string => plainTextWithQuestions(text).replace(QUESTION, ' ');

@@ -45,9 +45,11 @@ function inText(text: string, { form }: Wanted, tagged: boolean): Assertion {
   return form.kind === 'free' ? freeAnswer(text, form.words) : asserted(text, form, tagged);
 }
 
-function inSection({ marker, before, text, last }: MarkedText, query: Wanted): Finding {
+function inSection({ marker, before, text, corrects, last }: MarkedText, query: Wanted): Finding {
   const ahead = inText(before, query, true);
   if (ahead !== 'nothing') return [ahead, marker];
+  // Under a tag, another point's position is taken for want of any other. In a correction it is only working.
+  if (corrects && inText(text, query, false) === 'nothing') return NOTHING;
   const assertion = inText(text, query, marker !== 'query');
   if (typeof assertion === 'string') return [assertion, marker];
   const lineEnd = text.indexOf('\n');

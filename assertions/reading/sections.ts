@@ -1,3 +1,5 @@
+import { correctsById, GIVES_VALUE, SENTENCE_GAP, VALUE_BEFORE_ID } from './correction-by-id.js';
+
 /** `tag` is `[Answer q_1]`; `label` is a bare `q_1:` or a JSON key; `query` is `[Query q_1]`. */
 export type Marker = 'tag' | 'label' | 'query';
 
@@ -10,6 +12,8 @@ export interface MarkedText {
   text: string;
   /** What stands before the marker, in a reply that gives the value first. */
   before: string;
+  /** It is a sentence that corrects a tagged answer by the query's id. It counts as a later tag. */
+  corrects: boolean;
   last: boolean;
 }
 
@@ -21,7 +25,7 @@ const ID = `(?:${QUERY}|count)`;
 const LINE_START = String.raw`(?:^|\n)[-#>|•¶ ]{0,8}`;
 
 /** Each pattern has one group, the id. Where two match at one place, the first counts. */
-export const MARKER_FORMS: readonly (readonly [Marker, string])[] = [
+export const MARKER_FORMS: readonly (readonly [Marker | 'mention', string])[] = [
   ['tag', String.raw`[\[(<] ?(?:final )?answer[ :]{0,2}(?:for |to )?(${ID}|q ?id|q ?n|\d{1,4})\b ?[\])>]?`],
   ['tag', String.raw`${LINE_START}(?:final )?answer (${ID})\b`],
   ['tag', String.raw`\banswer (?:for |to )?(${ID})(?: ?[:=]| is\b)`],
@@ -35,6 +39,8 @@ export const MARKER_FORMS: readonly (readonly [Marker, string])[] = [
     'label',
     String.raw`${LINE_START}(${QUERY}|(?:total |final )?count|(?:number of )?language changes)(?: ?[:|—→]| - |(?<=0\d) ?[=)]|(?<=0\d) (?=[(\[]))`,
   ],
+  // An id in a sentence, which is a marker only if the sentence corrects that query.
+  ['mention', String.raw`\b(${QUERY})\b`],
 ];
 
 export const MARKER = new RegExp(MARKER_FORMS.map(([, source]) => source).join('|'), 'gi');
@@ -56,14 +62,59 @@ function splitLastLine(text: string): [rest: string, line: string] {
   return [text.slice(0, start), text.slice(start)];
 }
 
-export function sectionsOf(text: string): MarkedText[] {
+interface MarkerMatch extends Pick<MarkedText, 'marker' | 'id' | 'corrects'> {
+  start: number;
+  end: number;
+}
+
+/** The text up to its last sentence, which belongs to the marker that follows. */
+const withoutLastSentence = (text: string): string =>
+  text.slice(0, text.length - (text.split(SENTENCE_GAP).at(-1) as string).length);
+
+/** Whether a marker that is no tag corrects its query. `inCorrection` says that the marker before it does. */
+function isCorrection(form: Marker | 'mention', before: string, after: string, inCorrection: boolean): boolean {
+  // A label has taken its own colon. In a list of corrections, only the first needs words that say so.
+  if (form !== 'mention')
+    return correctsById(inCorrection && form === 'label' ? 'Correction:' : before, `: ${after.trimStart()}`);
+  // In the sentence of the marker before it, an id is a second correction, or else part of a tag's working.
+  return SENTENCE_GAP.test(before)
+    ? correctsById(before, after)
+    : inCorrection && correctsById(`Correction: ${before}`, after);
+}
+
+function markersIn(text: string): MarkerMatch[] {
   const matches = [...text.matchAll(MARKER)];
-  const opening = { text: text.slice(0, matches[0]?.index) };
-  const sections = matches.map((match, at): MarkedText => {
+  const markers: MarkerMatch[] = [];
+  const tagged = new Set<string>();
+  let previousEnd = 0;
+  for (const [at, match] of matches.entries()) {
     const group = match.findIndex((id, index) => index > 0 && id !== undefined);
-    const [marker] = MARKER_FORMS[group - 1] as [Marker, string];
-    const body = text.slice(match.index + match[0].length, matches[at + 1]?.index);
-    return { marker, id: plainId(match[group] as string), text: body, before: '', last: at === matches.length - 1 };
+    const [form] = MARKER_FORMS[group - 1] as [Marker | 'mention', string];
+    const id = plainId(match[group] as string);
+    const start = match.index;
+    const end = start + match[0].length;
+    // A marker that starts a line has taken the line break.
+    const before = text.slice(previousEnd, match[0].startsWith('\n') ? start + 1 : start);
+    previousEnd = end;
+
+    const next = matches[at + 1];
+    const upToNext = text.slice(end, next?.index);
+    const after = next && !next[0].startsWith('\n') ? withoutLastSentence(upToNext) || upToNext : upToNext;
+    const inCorrection = markers.at(-1)?.corrects === true;
+    const corrects = form !== 'tag' && tagged.has(id) && isCorrection(form, before, after, inCorrection);
+    if (form === 'tag') tagged.add(id);
+    if (corrects) markers.push({ marker: 'tag', id, corrects, start, end });
+    else if (form !== 'mention') markers.push({ marker: form, id, corrects, start, end });
+  }
+  return markers;
+}
+
+export function sectionsOf(text: string): MarkedText[] {
+  const markers = markersIn(text);
+  const opening = { text: text.slice(0, markers[0]?.start) };
+  const sections = markers.map(({ marker, id, corrects, end }, at): MarkedText => {
+    const body = text.slice(end, markers[at + 1]?.start);
+    return { marker, id, text: body, before: '', corrects, last: at === markers.length - 1 };
   });
 
   // Each value above its tag shows in a value before the first tag, and nothing after the last.
@@ -74,7 +125,14 @@ export function sectionsOf(text: string): MarkedText[] {
     const [rest, line] = splitLastLine(valuesAbove ? previous.text.trimEnd() : previous.text);
     const hasOwnLine = rest !== '' || previous === opening;
     const endsLine = ENDS_LINE.test(section.text) && (section.last || section.text.includes('\n'));
-    if (section.marker !== 'query' && hasOwnLine && endsLine && MAY_HOLD_VALUE.test(line)) {
+    if (section.corrects) {
+      // A correction may give its value first: "it is 22 for q_1".
+      const above = withoutLastSentence(previous.text);
+      const lead = previous.text.slice(above.length);
+      if (!VALUE_BEFORE_ID.test(lead)) continue;
+      previous.text = above;
+      if (!GIVES_VALUE.test(section.text)) section.before = lead;
+    } else if (section.marker !== 'query' && hasOwnLine && endsLine && MAY_HOLD_VALUE.test(line)) {
       [previous.text, section.before] = [rest, line];
     }
   }

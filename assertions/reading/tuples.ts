@@ -9,6 +9,9 @@ export const COORDINATE = new RegExp(
 /** Nearly every coordinate looks like this, and needs none of the rest. */
 const USUAL = /^ ?-?\d{1,9}(?:\.\d{1,20})?$/;
 export const LABELLED = /(?<!\w)([xyz])(?:[A-Z]\d{0,3})?"? ?[=:≈]((?:[^,;\n()[\]xyz]|(?<=\d),(?=\d)){1,80})/gi;
+/** "The x-coordinate of Point A is 1.5". It takes one number, so prose may follow. */
+export const LABELLED_IN_WORDS =
+  /\b([xyz])(?:[- ]?(?:coord(?:inate)?|value|component|position))?(?: (?:of|for) (?:point )?[A-Z]{1,2}\d{0,3})?(?: (?:is|was|of|equals)(?: (?:now|at|about))?:?|"? ?[=:≈]| )\s?(-?\d{1,40}(?:\.\d{1,60})?)(?!\d|[.,]\d| ?[-+×/^=√] ?[\d(√]|e-?\d)/gi;
 export const BRACKETED = /[([<]([^()[\]<>]{3,300})[)\]>]/g;
 const SEPARATORS = [';', ',', /,[ \n]/, /[ \n]+/, '|'];
 const PLAIN = String.raw`[≈~]?[+-]?(?:\d{1,40}(?:\.\d{1,60})?|\.\d{1,60})(?:e[+-]?\d{1,4})?(?:/\d{1,9})?`;
@@ -16,6 +19,7 @@ export const BARE = new RegExp(String.raw`(?<![\w.])${PLAIN}(?:(?: ?[,;|] ?(?:an
 export const SEMICOLON_LIST = /(?<![\d,.])\d{1,40}(?:,\d{1,60})?(?: ?; ?[+-]?\d{1,40}(?:,\d{1,60})?){1,3}/g;
 export const LEADS_TO_BARE = /(?:^|[^a-z ]|\b(?:is|at|are|approximately|about)) ?$/i;
 export const LEADS_TO_RESULT = /[=≈] ?$/;
+export const CLOSING_STOP = /\. ?$/;
 export const HAS_LABEL = /[xyz]"? ?[=:≈]/i;
 export const BARE_SEPARATOR = / ?[,;|] ?(?:and )?| and | /i;
 
@@ -30,19 +34,19 @@ function allNumbers(parts: readonly string[]): number[] | undefined {
   return values.every((value) => value !== null) ? values : undefined;
 }
 
-/** "x = 1, y = 2, z = 3", in any order, on one line or several. */
-function labelled(text: string, dim: number): Tuple[] {
+/** "x = 1, y = 2, z = 3", in any order, on one line or several. `widestGap` is the most text between two of them. */
+function labelled(text: string, dim: number, pattern: RegExp, widestGap: number): Tuple[] {
   const tuples: Tuple[] = [];
   let values = new Map<string, number>();
   let [start, end] = [0, 0];
-  for (const match of text.matchAll(LABELLED)) {
+  for (const match of text.matchAll(pattern)) {
     const axis = (match[1] as string).toLowerCase();
     const value = coordinate(match[2] as string);
-    if (value === null || values.has(axis) || match.index - end > 12) values = new Map();
+    if (value === null || values.has(axis) || match.index - end > widestGap) values = new Map();
     if (value === null) continue;
     if (values.size === 0) start = match.index;
     values.set(axis, value);
-    end = match.index + match[0].length;
+    end = match.index + match[0].replace(CLOSING_STOP, '').length;
     const ordered = [...'xyz'.slice(0, dim)].map((name) => values.get(name));
     if (ordered.every((item) => item !== undefined))
       tuples.push({ value: values.size === dim ? ordered : null, start, end });
@@ -68,7 +72,9 @@ const blank = (text: string): string => '#'.repeat(text.length);
 export function findTuples(original: string, dim: number): Tuple[] {
   if (!/\d/.test(original)) return [];
   const text = original.replace(SEMICOLON_LIST, (list) => list.replaceAll(',', '.'));
-  const tuples = labelled(text, dim);
+  const tuples = labelled(text, dim, LABELLED, 14);
+  const starts = new Set(tuples.map(({ start }) => start));
+  for (const tuple of labelled(text, dim, LABELLED_IN_WORDS, 30)) if (!starts.has(tuple.start)) tuples.push(tuple);
   const rest = text.replace(BRACKETED, (whole, inside: string, start: number) => {
     const value = HAS_LABEL.test(inside) ? undefined : inBrackets(inside, dim);
     if (value !== undefined) tuples.push({ value, start, end: start + whole.length });

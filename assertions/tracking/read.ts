@@ -1,51 +1,92 @@
+// Finds the text that answers each tracking query. choose.ts has the rule that reads it.
 import type { Reply } from '../../core/grade.js';
 import type { TrackingQuery } from '../../generators/tracking/sample.js';
-import { plainText } from '../reading/plain.js';
-import type { Reading } from '../reading/read.js';
+import { plainTextWithQuestions } from '../reading/plain.js';
+import type { Reading, Way } from '../reading/read.js';
 import { type MarkedText, plainId, sectionsOf } from '../reading/sections.js';
-import { choosePlace, mentionsIn } from './places.js';
+import { type Choice, choosePlace } from './choose.js';
+import { type Account, accountOf } from './mentions.js';
+
+/** What a text says of a query, how that text was found, and whether the reply was cut off inside it. */
+interface Finding {
+  choice: Choice;
+  found: Way;
+  unfinished: boolean;
+}
 
 export const PROMPT_START = /Read the list, which is in time order/;
 export const PROMPT_END = /and write nothing else/;
-/** The general reader takes bare numbers after "is" or "at", and not after "to". */
-export const BARE_AFTER_TO = /\b(to|from) (\d{1,4}), ?(\d{1,4})\b/g;
+export const HAS_PAIR = /\d, ?\d/;
+/** The general reader takes two bare numbers for a place only in a text that has no place in brackets. */
+export const BARE_PAIR =
+  /((?:\b(?:to|from|at|is|are|was|be|not|or|answer:|no[,:]|actually,?|correction:)|'s) )(\d{1,4}), ?(\d{1,4})\b(?![,.]\d|, \d)/gi;
 
-/** A reply that repeats the prompt says nothing until that is over. */
+/** A reply that repeats the prompt says nothing until that is over. After an answer, a prompt is one of its own. */
 function withoutEcho(text: string): string {
   const start = text.search(PROMPT_START);
   const end = start < 0 ? null : PROMPT_END.exec(text.slice(start));
-  return end ? `${text.slice(0, start)}\n${text.slice(start + end.index + end[0].length)}` : text;
+  if (!end) return text;
+  const opening = text.slice(0, start);
+  return HAS_PAIR.test(opening) ? opening : `${opening}\n${text.slice(start + end.index + end[0].length)}`;
 }
 
-function underMarker(sections: readonly MarkedText[], query: TrackingQuery, cutOff: boolean): Reading | undefined {
-  const own = sections.filter(({ id }) => id === plainId(query.id)).reverse();
+function inSection({ before, text }: MarkedText, point: string, cutOff: boolean): Choice {
+  // The marker's own line is an answer even where lines of the list follow it.
+  for (const part of [before, text, text.split('\n', 1)[0] as string]) {
+    const choice = choosePlace(accountOf(part, [point]), point, [point], cutOff);
+    if (choice !== 'nothing') return choice;
+  }
+  return 'nothing';
+}
+
+function underMarker(sections: readonly MarkedText[], query: TrackingQuery, cutOff: boolean): Finding | undefined {
+  const id = plainId(query.id);
+  const own = sections.filter((section) => section.id === id).reverse();
   for (const found of cutOff ? (['tag'] as const) : (['tag', 'label', 'query'] as const)) {
-    for (const { before, text, last } of own.filter(({ marker }) => marker === found)) {
-      const chosen = choosePlace(before, query.point) ?? choosePlace(text, query.point);
-      if (chosen) return { answer: chosen.place, found, unfinished: cutOff && last && !text.includes('\n') };
+    for (const section of own.filter(({ marker }) => marker === found)) {
+      const choice = inSection(section, query.point, cutOff);
+      if (choice !== 'nothing')
+        return { choice, found, unfinished: cutOff && section.last && !section.text.includes('\n') };
     }
   }
   return undefined;
 }
 
-/** One bare place for each query, in their order. */
-function inOrder(text: string, queries: number): Reading[] {
-  const mentions = mentionsIn(text);
-  if (queries === 1 || mentions.length !== queries || mentions.some(({ names }) => names.length > 0)) return [];
-  return mentions.map(({ place }) => ({ answer: place, found: 'order', unfinished: false }));
+/** A correction after the last marker may name one of several points instead of its query. */
+function correctedByName(ending: Account, point: string, asked: readonly string[]): Finding | undefined {
+  const start = ending.mentions.findIndex(({ corrects }) => corrects);
+  if (start < 0) return undefined;
+  const choice = choosePlace({ ...ending, mentions: ending.mentions.slice(start) }, point, asked, false);
+  return choice === 'nothing' ? undefined : { choice, found: 'named line', unfinished: false };
 }
 
-/** Each query's answer: under its tag, else by its point's name, else by its order. */
+function byName(account: Account, point: string, asked: readonly string[], cutOff: boolean): Finding {
+  const choice = choosePlace(account, point, asked, cutOff);
+  // Working that was cut off may have stopped at any line.
+  const isWorking = cutOff && typeof choice !== 'string' && !choice.concluded;
+  return { choice: isWorking ? 'nothing' : choice, found: 'named line', unfinished: cutOff };
+}
+
+/** One bare place for each query, in their order. */
+function inOrder({ mentions }: Account, queries: number): Finding[] {
+  const places = mentions.flatMap(({ place, owner, role }) => (place && !owner && role !== 'denied' ? [place] : []));
+  if (queries === 1 || mentions.length !== queries || places.length !== queries) return [];
+  return places.map((place) => ({ choice: { place, concluded: true }, found: 'order', unfinished: false }));
+}
+
+/** Each query's answer: under its tag, else by its order, else by its point's name. */
 export function readPlaces({ text: whole, cutOff }: Reply, queries: readonly TrackingQuery[]): (Reading | undefined)[] {
-  const text = plainText(withoutEcho(whole)).replace(BARE_AFTER_TO, '$1 ($2, $3)');
+  const text = plainTextWithQuestions(withoutEcho(whole)).replace(BARE_PAIR, '$1($2, $3)');
   const sections = sectionsOf(text);
   const asked = queries.map(({ point }) => point);
-  const ordered = cutOff || sections.length > 0 ? [] : inOrder(text, queries.length);
-  return queries.map((query, at) => {
-    const marked = underMarker(sections, query, cutOff) ?? ordered[at];
-    const chosen = marked ? undefined : choosePlace(text, query.point, asked);
-    // Working that was cut off may have stopped at any line.
-    if (!chosen || (cutOff && chosen.standing !== 'firm')) return marked;
-    return { answer: chosen.place, found: 'named line', unfinished: cutOff };
+  const ending = accountOf(cutOff || queries.length === 1 ? '' : (sections.at(-1)?.text ?? ''), asked);
+  const marked = queries.map(
+    (query) => correctedByName(ending, query.point, asked) ?? underMarker(sections, query, cutOff),
+  );
+  const account = accountOf(marked.includes(undefined) ? text : '', asked);
+  const ordered = cutOff || sections.length > 0 ? [] : inOrder(account, queries.length);
+  return asked.map((point, at) => {
+    const { choice, found, unfinished } = marked[at] ?? ordered[at] ?? byName(account, point, asked, cutOff);
+    return typeof choice === 'string' ? undefined : { answer: choice.place, found, unfinished };
   });
 }

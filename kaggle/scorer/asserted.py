@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from .claims import Claim, Form, claims_in, text_after, text_before
+from .claims import Claim, Form, claims_in, is_tentative, text_after, text_before
 from .figures import Answer
 from .patterns import (
     ASIDE,
@@ -125,6 +125,18 @@ def is_hedged(text: str, claims: list[Claim], best: int) -> bool:
     return False
 
 
+def has_rival(text: str, claims: list[Claim], best: int) -> bool:
+    """Whether a value beside the chosen one is offered as another guess."""
+
+    def is_guess(at: int) -> bool:
+        return is_tentative(link_to(text, claims, at)[-200:], text_after(text, claims[at]))
+
+    def is_other_guess(at: int) -> bool:
+        return 0 <= at < len(claims) and differ(claims[at], claims[best]) and is_guess(at)
+
+    return is_other_guess(best + 1) or (is_other_guess(best - 1) and is_guess(best))
+
+
 def choose(text: str, claims: list[Claim], tagged: bool) -> Assertion:
     if not claims:
         return "nothing"
@@ -146,7 +158,7 @@ def choose(text: str, claims: list[Claim], tagged: bool) -> Assertion:
         and not any(each.search(link) for each in (LEADS_TO, PICKS, CORRECTS))
         and (POINT_NAME.search(chosen.value) or any(differ(other, chosen) for other in claims))
     )
-    if unchosen or is_hedged(text, claims, best):
+    if unchosen or is_hedged(text, claims, best) or has_rival(text, claims, best):
         return "hedged"
     if chosen.value is None or standing == "operand":
         return "nothing"

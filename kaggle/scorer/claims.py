@@ -15,7 +15,12 @@ from .patterns import (
     FROM_THE_ORIGIN,
     NOT_A_POSITION,
     OBJECT_OF,
+    REPLACED_AFTER,
+    REPLACED_BEFORE,
+    RETRACTED,
     SUBJECT,
+    TENTATIVE,
+    TENTATIVE_AFTER,
 )
 from .words import find_choices, find_names
 
@@ -47,6 +52,20 @@ def text_before(text: str, found: Found | Claim) -> str:
 
 def text_after(text: str, found: Found | Claim) -> str:
     return text[found.end : found.end + CONTEXT]
+
+
+def is_denied(before: str, after: str) -> bool:
+    return bool(
+        DENIED_BEFORE.search(before) or DENIED_AFTER.search(after) or RETRACTED.search(after)
+    )
+
+
+def is_replaced(before: str, after: str) -> bool:
+    return bool(REPLACED_BEFORE.search(before) or REPLACED_AFTER.search(after))
+
+
+def is_tentative(before: str, after: str) -> bool:
+    return bool(TENTATIVE.search(before) or TENTATIVE_AFTER.search(after))
 
 
 def find_values(text: str, form: Form) -> list[Found]:
@@ -94,7 +113,7 @@ def claims_in(text: str, form: Form, tagged: bool) -> list[Claim]:
         if form.kind == "tuple" and not (since > 0 and CONTINUES.search(lead)):
             subject = match[1] if (match := SUBJECT.search(lead)) else None
         since = found.end
-        if DENIED_BEFORE.search(before) or DENIED_AFTER.search(after):
+        if is_denied(before, after) or is_replaced(before, after):
             continue
         if form.kind == "name":
             if named := name_claim(str(found.value), form, before, after):

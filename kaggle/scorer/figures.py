@@ -9,11 +9,13 @@ from .patterns import (
     BARE,
     BARE_SEPARATOR,
     BRACKETED,
+    CLOSING_STOP,
     COORDINATE,
     COUNTS_SOMETHING_ELSE,
     HAS_LABEL,
     IS_GROUPED,
     LABELLED,
+    LABELLED_IN_WORDS,
     LEADS_TO_BARE,
     LEADS_TO_RESULT,
     NOT_AN_ANSWER,
@@ -94,19 +96,20 @@ def all_numbers(parts: list[str]) -> list[float] | None:
     return values if len(values) == len(parts) else None
 
 
-def labelled(text: str, dim: int) -> list[Found]:
+def labelled(text: str, dim: int, label: re.Pattern[str], widest_gap: int) -> list[Found]:
     tuples = []
     values: dict[str, float] = {}
     start = end = 0
-    for match in LABELLED.finditer(text):
+    for match in label.finditer(text):
         axis, value = match[1].lower(), coordinate(match[2])
-        if value is None or axis in values or match.start() - end > 12:
+        if value is None or axis in values or match.start() - end > widest_gap:
             values = {}
         if value is None:
             continue
         if not values:
             start = match.start()
-        values[axis], end = value, match.end()
+        values[axis] = value
+        end = match.start() + len(CLOSING_STOP.sub("", match[0]))
         if all(name in values for name in "xyz"[:dim]):
             ordered = [values[name] for name in "xyz"[:dim]]
             tuples.append(Found(ordered if len(values) == dim else None, start, end))
@@ -122,7 +125,10 @@ def bracket_readings(inside: str) -> list[list[float]]:
 
 def find_tuples(original: str, dim: int) -> list[Found]:
     text = SEMICOLON_LIST.sub(lambda match: match[0].replace(",", "."), original)
-    tuples = labelled(text, dim)
+    tuples = labelled(text, dim, LABELLED, 14)
+    starts = {found.start for found in tuples}
+    in_words = labelled(text, dim, LABELLED_IN_WORDS, 30)
+    tuples += [found for found in in_words if found.start not in starts]
 
     def take(match: re.Match[str]) -> str:
         if readings := bracket_readings(match[1]):

@@ -35,6 +35,8 @@ def in_section(section: Section, query: Wanted) -> tuple[Assertion, bool]:
     """What a section asserts, and whether that is still open at the reply's end."""
     if (ahead := in_text(section.before, query, True)) != "nothing":
         return ahead, False
+    if section.corrects and in_text(section.text, query, False) == "nothing":
+        return "nothing", False
     assertion = in_text(section.text, query, section.marker != "query")
     if isinstance(assertion, str):
         return assertion, False

@@ -14,3 +14,21 @@ test.each(['[Answer q_001] ', '[Answer ', '<think>', '(', '9', '1,', '\\frac{', 
     }
   },
 );
+
+const TRACKING = REPLY_CASES.find(({ key }) => key.queries?.[0].point).key;
+
+test.each([
+  '[Answer q_001] ',
+  '(',
+  '(1, 2) ',
+  'Point KB372 moves to (1, 2).\n',
+  'It could be (1, 2). Wait, no: ',
+  'KB372 = KB732 = ',
+  'x is 1, ',
+  'Actually, q_001 is wrong. ',
+  'what, if so, ',
+  'History:\n',
+])('a tracking grade ends on 5 MB of %j', (unit) => {
+  const output = `[Answer q_001] ${unit.repeat(5e6 / unit.length)}`;
+  expect(gradeByKey({ output }, TRACKING).score).toBe(0);
+});

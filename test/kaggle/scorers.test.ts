@@ -179,6 +179,16 @@ test('they agree on 5,000 generated replies to tracking rows', async () => {
   expect((await disagreements(cases)).slice(0, 5)).toEqual([]);
 });
 
+test('they agree on the sentences of the shared cases, mixed', async () => {
+  const groups = [...new Set(REPLY_CASES.map(({ key }) => key))].map((key) => {
+    const sentences = REPLY_CASES.filter((each) => each.key === key).flatMap(({ reply }) => reply.split(/\n|(?<=\.) /));
+    return fc
+      .array(fc.tuple(oneOf(...sentences), oneOf(' ', '\n', '\n\n', ', ')), { minLength: 2, maxLength: 5 })
+      .map((parts) => ({ key, reply: parts.flat().join('') }));
+  });
+  expect((await disagreements(fc.sample(fc.oneof(...groups), 20_000))).slice(0, 5)).toEqual([]);
+});
+
 test('they agree on the shared cases spliced together', async () => {
   const spliced = fc
     .tuple(oneOf(...REPLY_CASES), oneOf(...REPLY_CASES), fc.nat(60), fc.nat(60))
