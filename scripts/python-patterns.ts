@@ -79,6 +79,7 @@ export function pythonPatterns(): string {
   const lists = [
     rewrites('THINKING_SPELLINGS', thinking.THINKING_SPELLINGS),
     rewrites('REWRITES', plain.REWRITES),
+    rewrites('PLACE_SPELLINGS', listReading.PLACE_SPELLINGS),
     `MARKER_KINDS = [${sections.MARKER_FORMS.map(([marker]) => literal(marker)).join(', ')}]`,
   ];
   return `${[HEAD, ...patterns, ...lists].join('\n')}\n`;

@@ -2,18 +2,18 @@
 // A test takes the text just before a value, and the text just after it.
 
 /** Words that announce a correction of what came before. */
-export const CORRECTION_WORDS = String.raw`(?:\b(?:corrections?|corrected|actually|i meant?|w?h?oops|wait|hold on|sorry|apolog(?:y|ies|i[sz]e)|my (?:mistake|bad|error)|(?:make|scratch) that|on (?:second thoughts?|reflection|closer \w{1,12}|re-?[a-z]{1,10}ing)|but now|final answer|(?<!which )should be)\b|\bno[,:]|\bedit:)`;
+export const CORRECTION_WORDS = String.raw`(?:\b(?:corrections?|corrected|actually|i meant?|w?h?oops|oh|wait|(?:hold|hang) on|or rather|sorry|apolog(?:y|ies|i[sz]e)|my (?:mistake|bad|error)|(?:make|scratch) that|on (?:second thoughts?|reflection|closer \w{1,12}|re-?[a-z]{1,10}ing)|but now|final answer|(?<!which )should be)\b|\bno[,:]|\bedit:)`;
 export const ANNOUNCES_CORRECTION = new RegExp(CORRECTION_WORDS, 'i');
 
 const IS_WRONG = String.raw`(?:(?:'s| is| was) (?:wrong|incorrect|a mistake|an error)|(?:'s not| is not| isn't| was not| wasn't| can't be) (?:right|correct|it\b|the (?:answer|right|correct|last|latest|final|most recent)))`;
 const INTERJECTIONS = String.raw`(?:\W{1,6}(?:wait|no|hmm+|oh|oops|sorry|actually|but|however)){0,3}\W{1,6}`;
 
 export const DENIED_BEFORE =
-  /(?:\bnot|n't|\bnever|\bneither|\bnor|\bthan|instead of|no longer) (?:think it(?: is|'s) )?(?:be |to |at |move to ){0,2}$/i;
+  /(?:\bnot|n't|\bnever|\bneither|\bnor|\bthan|instead of|as opposed to|no longer|\bignore|\bdisregard) (?:think it(?: is|'s) )?(?:be |to |at |(?!until|but)[a-z]{1,12} (?:at|to) ){0,2}$/i;
 export const DENIED_AFTER = new RegExp(`^${IS_WRONG}|^ (?:is not|isn't) (?:clos|near|f[au]r|the [cnf])`, 'i');
 /** Only interjections may stand between a value and its retraction, so that "that" can mean nothing else. */
 export const RETRACTED = new RegExp(
-  String.raw`^${INTERJECTIONS}(?:(?:that|this|which)${IS_WRONG}|scratch that|wait,? no(?! ?\w)(?!\W{1,3}that(?:'s| is) (?:right|correct)))|^\? no\b(?! \w)`,
+  String.raw`^${INTERJECTIONS}(?:(?:that|this|which)${IS_WRONG}|(?:scratch|ignore|disregard|forget) that(?! \w)|never mind|wait,? no(?! ?\w)(?!\W{1,3}that(?:'s| is) (?:right|correct)))|^\? no\b(?! \w)`,
   'i',
 );
 export const REPLACED_BEFORE =

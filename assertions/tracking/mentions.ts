@@ -40,7 +40,7 @@ interface Context {
   topic: string | undefined;
   heading: Heading | undefined;
   correcting: boolean;
-  /** After a swap has been told of, a second "is at" is a step and no contradiction. */
+  /** The list gives no place after a swap. A reply that does so has worked it out, as a step. */
   swapped: boolean;
   /** The list says "is at" of a point only once, so a second time is the reply's own words. */
   placed: Set<string>;
@@ -50,16 +50,18 @@ export const IS_HEADING = /(?::|\b(?:is|are|at|to))$|^#|^[\w()]{1,20}(?: [\w()]{
 export const ENDS_ON_VERB = /\b(?:is|are|at):?$/;
 export const WH_QUESTION = /\b(?:what|where|which|how)\b.*\?$/i;
 export const QUESTION_LABEL =
-  /^\W{0,6}(?:(?:next|new|another|follow-up) )?(?:question|q|exercise|problem|user|human) ?\d{0,3}:/i;
+  /^\W{0,6}(?:(?:next|new|another|follow-up) )?(?:question|q|exercise|problem|user|human) ?\d{0,3}(?::|$)/i;
 export const ASKS_FOR_LATEST = /\blatest coordinates of\b/i;
 export const LIST_LINE =
-  /^\W{0,8}(?:line \d{1,7}\W{1,3}|and )?(?:point )?[A-Z]{2}\d{3}(?:( is at)| moves to|"?:| ?[=→|]| ?->?| at)? ?$/i;
+  /^[^\w(]{0,8}(?:line \d{1,7}\W{1,3}|and )?(?:point )?[A-Z]{2}\d{3}(?:( is at)| moves to|"?:| ?[=→|]| ?->?| at)? ?$/i;
 export const NO_WORDS = /^[^A-Za-z]*$/;
 export const LIST_MARK = /[-+•¶|\d]/;
 export const STANDS_ALONE = /^(?! [a-z])[^@]*$/i;
 export const JOINS = /^[ ,;/]*(?:and )?$/i;
 export const JOINS_BY_OR = /^,? or (?:at )?$/i;
 export const REFERS_BACK = /\b(?:its|that (?:one|point))\b|(?:\b(?:at|to|from|then)|→|->) ?$/i;
+export const THE_ASKED_POINT =
+  /\b(?:(?:asked|requested|target|our|your) point|point (?:in question|(?:that )?(?:you|we) \w{1,12}))\b/i;
 export const SAYS_ANSWER = /\banswer\b/i;
 export const TELLS_OF_SWAP = /\b(?:swap|exchang|switch|trade)/i;
 export const MOVES_ON =
@@ -68,7 +70,7 @@ export const DENIES_OR_EXPLAINS = /\b(?:no|not|never|nothing|because|since it|af
 export const CANNOT_TELL = /\b(?:cannot|can't|unable to|do not|don't) (?:tell|say|know|determine)\b/i;
 export const ANSWERS_WITH_NUMBER = /\b(?:answer|coordinates)\b[^.!?]{0,40}?\b(?:is|are):? -?\d[\d.]{0,20}$/i;
 export const SETS_APART =
-  /\b(?:different|another|separate|distinct|unrelated|irrelevant|similar|confus(?:e|ed)|not (?:the (?:same|one|point)|asked|relevant|in the list|listed|found|mentioned|appear)|no (?:such )?point|(?:cannot|can't|couldn't|could not) find)\b/i;
+  /\b(?:different|another|separate|distinct|unrelated|irrelevant|similar|confus(?:e|ed)|not (?:the (?:same|one|point)|asked|relevant|in the list|listed|found|mentioned|appear|give|list|mention|contain|include)|(?:closest|nearest) (?:name|match)|no (?:such )?point|(?:cannot|can't|couldn't|could not) find)\b/i;
 
 function headingOf(text: string): Heading {
   const role = roleOf(`${text.replaceAll('?', '')} `, '', '');
@@ -97,6 +99,7 @@ function roleInContext(own: Role, lead: string, rest: string, heading: Heading |
 
 /** The point that a place with no name beside it belongs to. */
 function impliedOwner(lead: string, { topic, heading, correcting }: Context): string | undefined {
+  if (THE_ASKED_POINT.test(lead)) return undefined;
   if (heading?.owner && (heading.isQuestion || !SAYS_ANSWER.test(lead))) return topic;
   return REFERS_BACK.test(clauseOf(lead)) && !(correcting && !lead.includes(' its ')) ? topic : undefined;
 }
@@ -144,7 +147,7 @@ function mentionsOf({ text, places, following }: Sentence, context: Context): Me
     if (role === 'statement' && context.swapped) role = 'step';
 
     const line = LIST_LINE.exec(lead);
-    const isRestated = line?.[1] !== undefined && context.placed.has(owner ?? '');
+    const isRestated = context.swapped || (line?.[1] !== undefined && context.placed.has(owner ?? ''));
     const quoted = line !== null && !isRestated && (at + 1 < places.length || NO_WORDS.test(rest));
     const mention = { place, owner, role, quoted, corrects: context.correcting };
     // A step that is taken back leaves the point at no known place, and not at the one before.

@@ -1,7 +1,7 @@
 // Finds the text that answers each tracking query. choose.ts has the rule that reads it.
 import type { Reply } from '../../core/grade.js';
 import type { TrackingQuery } from '../../generators/tracking/sample.js';
-import { plainTextWithQuestions } from '../reading/plain.js';
+import { plainTextWithQuestions, type Rewrite, rewritten } from '../reading/plain.js';
 import type { Reading, Way } from '../reading/read.js';
 import { type MarkedText, plainId, sectionsOf } from '../reading/sections.js';
 import { type Choice, choosePlace } from './choose.js';
@@ -17,9 +17,16 @@ interface Finding {
 export const PROMPT_START = /Read the list, which is in time order/;
 export const PROMPT_END = /and write nothing else/;
 export const HAS_PAIR = /\d, ?\d/;
-/** The general reader takes two bare numbers for a place only in a text that has no place in brackets. */
-export const BARE_PAIR =
-  /((?:\b(?:to|from|at|is|are|was|be|not|or|answer:|no[,:]|actually,?|correction:)|'s) )(\d{1,4}), ?(\d{1,4})\b(?![,.]\d|, \d)/gi;
+/** Ways to write a place that the general reader would pass over, or take only in a text with no other place. */
+export const PLACE_SPELLINGS: readonly Rewrite[] = [
+  [
+    /((?:\b(?:to|from|at|is|are|was|be|not|or|answer:|no[,:]|actually,?|correction:)|'s) )(\d{1,4}), ?(\d{1,4})\b(?![,.]\d|, \d)/gi,
+    '$1($2, $3)',
+  ],
+  [/\bhorizontal\b/gi, 'x'],
+  [/\bvertical\b/gi, 'y'],
+  [/\b(\d{1,4}) (?:on|for|in|along) (?:the )?([xy])\b(?:[- ](?:axis|coordinate))?/gi, '$2 = $1'],
+];
 
 /** A reply that repeats the prompt says nothing until that is over. After an answer, a prompt is one of its own. */
 function withoutEcho(text: string): string {
@@ -76,7 +83,7 @@ function inOrder({ mentions }: Account, queries: number): Finding[] {
 
 /** Each query's answer: under its tag, else by its order, else by its point's name. */
 export function readPlaces({ text: whole, cutOff }: Reply, queries: readonly TrackingQuery[]): (Reading | undefined)[] {
-  const text = plainTextWithQuestions(withoutEcho(whole)).replace(BARE_PAIR, '$1($2, $3)');
+  const text = rewritten(plainTextWithQuestions(withoutEcho(whole)), PLACE_SPELLINGS);
   const sections = sectionsOf(text);
   const asked = queries.map(({ point }) => point);
   const ending = accountOf(cutOff || queries.length === 1 ? '' : (sections.at(-1)?.text ?? ''), asked);

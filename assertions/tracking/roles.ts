@@ -21,10 +21,10 @@ export type Role =
   | 'left'
   | 'denied';
 
-const PAST_WORDS = String.raw`(?<!after the )(?<!after its )first(?! and only)|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earl(?:y|ier|iest)|old(?:er|est)?|former(?:ly)?|prior(?: to(?: \w{1,12}){1,3})?|preceding|start(?:s|ed|ing)?|beg[aiu]n(?:s|ning)?|used to|intermediate|penultimate|(?:second|third|next)(?:[- ]to)?[- ](?:last|latest|most recent)|(?:before|until)(?! \w{1,12}ing| it (?:moves|swaps))(?: \w{1,12}){0,3}|through(?= $)|via|by way of|on the way`;
+const PAST_WORDS = String.raw`(?<!after the )(?<!after its )first(?! and only)|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earl(?:y|ier|iest)|old(?:er|est)?|former(?:ly)?|prior(?: to(?: \w{1,12}){1,3})?|preceding|start(?:s|ed|ing)?|beg[aiu]n(?:s|ning)?|used to|intermediate|penultimate|(?:second|third|next)(?:[- ]to)?[- ](?:last|latest|most recent)|(?:before|until)(?! \w{1,12}ing| it (?:moves|swaps))(?: \w{1,12}){0,3}|through(?= $)|pass(?:es|ed|ing)(?= $)|via|by way of|on the way`;
 const ANSWER_WORDS =
   'answer|result|latest|last(?! (?:point|(?:line|entry) (?:of|in) the list))|final(?:ly)?|newest|most recent(?:ly)?|ultimately|end(?:s|ed|ing)?(?! of)';
-const CURRENT_WORDS = String.raw`end(?:s|ed) up|(?:remains?|stays?|still)(?: \w{1,12}){0,3}`;
+const CURRENT_WORDS = String.raw`end(?:s|ed) up|finish(?:es|ed)|lands|settles|rests?|(?:remains?|stays?|still)(?: \w{1,12}){0,3}`;
 const TIME_WORDS = String.raw`(?:(${PAST_WORDS})|(${CURRENT_WORDS})|${ANSWER_WORDS})\b`;
 
 /** The time word nearest to a place decides. Group 1 is a word for the past, and group 2 one for the present. */

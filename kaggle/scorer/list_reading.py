@@ -5,10 +5,17 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from .figures import Answer
-from .patterns import BARE_PAIR, HAS_PAIR, PROMPT_END, PROMPT_START
+from .patterns import HAS_PAIR, PLACE_SPELLINGS, PROMPT_END, PROMPT_START
 from .places import Account, Mention, account_of
 from .reading import Reading
-from .text import Section, plain_id, plain_text_with_questions, sections_of, without_thinking
+from .text import (
+    Section,
+    plain_id,
+    plain_text_with_questions,
+    rewritten,
+    sections_of,
+    without_thinking,
+)
 
 ASSERTING = ("answer", "current", "step", "statement")
 CANDIDATES = (*ASSERTING, "guess")
@@ -173,7 +180,7 @@ def read_places(reply: str, points: dict[str, str], cut_off: bool) -> list[Readi
     """`points` has the asked point of each query id."""
     visible, still_thinking = without_thinking(reply)
     cut_off = cut_off or still_thinking
-    text = BARE_PAIR.sub(r"\1(\2, \3)", plain_text_with_questions(without_echo(visible)))
+    text = rewritten(plain_text_with_questions(without_echo(visible)), PLACE_SPELLINGS)
     sections, asked = sections_of(text), list(points.values())
     account = account_of(text, asked)
     ending = account_of(sections[-1].text if sections and not cut_off else "", asked)

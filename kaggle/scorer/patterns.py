@@ -12,12 +12,12 @@ THINKING_TAG = pattern("<(\\/?)think>")
 LIST_ITEM = pattern("(?:^|\\n)([\u00b6\u2022]) ([^\\n]*)")
 LIST_NUMBER = pattern("(^|\\n) ?(\\d{1,2})[.)] (?=[^\\n])")
 QUESTION = pattern("\\b(?:What|Which|How|Is)\\b[^?\\n\\[]{0,160}\\?")
-ANNOUNCES_CORRECTION = pattern("(?:\\b(?:corrections?|corrected|actually|i meant?|w?h?oops|wait|hold on|sorry|apolog(?:y|ies|i[sz]e)|my (?:mistake|bad|error)|(?:make|scratch) that|on (?:second thoughts?|reflection|closer \\w{1,12}|re-?[a-z]{1,10}ing)|but now|final answer|(?<!which )should be)\\b|\\bno[,:]|\\bedit:)", True)
+ANNOUNCES_CORRECTION = pattern("(?:\\b(?:corrections?|corrected|actually|i meant?|w?h?oops|oh|wait|(?:hold|hang) on|or rather|sorry|apolog(?:y|ies|i[sz]e)|my (?:mistake|bad|error)|(?:make|scratch) that|on (?:second thoughts?|reflection|closer \\w{1,12}|re-?[a-z]{1,10}ing)|but now|final answer|(?<!which )should be)\\b|\\bno[,:]|\\bedit:)", True)
 DENIED_AFTER = pattern("^(?:(?:'s| is| was) (?:wrong|incorrect|a mistake|an error)|(?:'s not| is not| isn't| was not| wasn't| can't be) (?:right|correct|it\\b|the (?:answer|right|correct|last|latest|final|most recent)))|^ (?:is not|isn't) (?:clos|near|f[au]r|the [cnf])", True)
-DENIED_BEFORE = pattern("(?:\\bnot|n't|\\bnever|\\bneither|\\bnor|\\bthan|instead of|no longer) (?:think it(?: is|'s) )?(?:be |to |at |move to ){0,2}\\Z", True)
+DENIED_BEFORE = pattern("(?:\\bnot|n't|\\bnever|\\bneither|\\bnor|\\bthan|instead of|as opposed to|no longer|\\bignore|\\bdisregard) (?:think it(?: is|'s) )?(?:be |to |at |(?!until|but)[a-z]{1,12} (?:at|to) ){0,2}\\Z", True)
 REPLACED_AFTER = pattern("^(?:, which)? (?:is|was|gets|got|has been) (?:then |later |now )?(?:replaced|superseded|overridden|overwritten|outdated|out of date|stale|obsolete)\\b", True)
 REPLACED_BEFORE = pattern("(?:\\b(?:replac|supersed|overrid|overwrit)(?:e|es|ed|ing)|\\boverrode|\\boverwrote|\\bin place of|\u2190|<-) (?:(?:the|its) (?:\\w{1,12} ){0,3})?\\Z", True)
-RETRACTED = pattern("^(?:\\W{1,6}(?:wait|no|hmm+|oh|oops|sorry|actually|but|however)){0,3}\\W{1,6}(?:(?:that|this|which)(?:(?:'s| is| was) (?:wrong|incorrect|a mistake|an error)|(?:'s not| is not| isn't| was not| wasn't| can't be) (?:right|correct|it\\b|the (?:answer|right|correct|last|latest|final|most recent)))|scratch that|wait,? no(?! ?\\w)(?!\\W{1,3}that(?:'s| is) (?:right|correct)))|^\\? no\\b(?! \\w)", True)
+RETRACTED = pattern("^(?:\\W{1,6}(?:wait|no|hmm+|oh|oops|sorry|actually|but|however)){0,3}\\W{1,6}(?:(?:that|this|which)(?:(?:'s| is| was) (?:wrong|incorrect|a mistake|an error)|(?:'s not| is not| isn't| was not| wasn't| can't be) (?:right|correct|it\\b|the (?:answer|right|correct|last|latest|final|most recent)))|(?:scratch|ignore|disregard|forget) that(?! \\w)|never mind|wait,? no(?! ?\\w)(?!\\W{1,3}that(?:'s| is) (?:right|correct)))|^\\? no\\b(?! \\w)", True)
 TENTATIVE = pattern("(?:\\b(?:could|might|may(?= (?:also|be|have|well)\\b)|maybe|perhaps|possibl[ey]|possibilit(?:y|ies)|either|whether|candidates?|can also|so is)\\b|\\balternative(?:ly,?|s?\\b))(?:(?!\\b(?:but|so)\\b)[^.,;!?\\n]){0,60}\\Z|(?:^|[^\\w ] ?| )or,?(?: (?:at|to|it is|it's|is it|else))* ?\\Z", True)
 TENTATIVE_AFTER = pattern("^ (?:is (?:also |an? |another )?(?:possib|candidate|option)|(?:could|might|may) (?:also )?be)", True)
 ADMITS_FAULT = pattern("(?<!\\bno )(?<!\\bnot )(?<!\\bany )(?<!nothing )(?<!rounding )\\b(?:wrong|incorrect(?:ly)?|mistakes?|errors?|typo|forgot|mis(?:calculated|read|counted)|correct(?:ions?|ed|ing)|(?:to|the|me) (?:correct|fix|revise|amend)|revised|instead)\\b|(?:^ |\\b(?:it|that|this|answer) )should (?:be|read|have)\\b|\\b(?:change|update|replace|fix|revise|amend)(?: (?:my|the) answer (?:to|for))?:? \\Z", True)
@@ -64,7 +64,7 @@ BARE_LEAD = pattern("^(?:[^A-Za-z\\d]|\\b(?:is|at|approx|approximately|about)\\b
 CLAUSE_END = pattern("[,;\u2014]| - [a-z]", True)
 CLOSES = pattern("^(?: [a-z]{1,12})?[\"')\\]]? ?(?:\\Z|[,;!(\u2014|]|\\.(?!\\d)|\\n(?! ?[=\u2248\u2192+])|- |(?:because|since)\\b)", True)
 CONCLUSION = pattern("\\b(?:so|therefore|thus|hence|then|finally|altogether|giving|making|for a total)\\b", True)
-CORRECTS = pattern("(?:\\b(?:corrections?|corrected|actually|i meant?|w?h?oops|wait|hold on|sorry|apolog(?:y|ies|i[sz]e)|my (?:mistake|bad|error)|(?:make|scratch) that|on (?:second thoughts?|reflection|closer \\w{1,12}|re-?[a-z]{1,10}ing)|but now|final answer|(?<!which )should be)\\b|\\bno[,:]|\\bedit:)[ ,:.!\u2014-]{0,4}(?:[\\w' ,.]{0,50}?(?:\\bis|\\bbe|'s|=)(?: (?:at|now|actually))? ?)?\\Z", True)
+CORRECTS = pattern("(?:\\b(?:corrections?|corrected|actually|i meant?|w?h?oops|oh|wait|(?:hold|hang) on|or rather|sorry|apolog(?:y|ies|i[sz]e)|my (?:mistake|bad|error)|(?:make|scratch) that|on (?:second thoughts?|reflection|closer \\w{1,12}|re-?[a-z]{1,10}ing)|but now|final answer|(?<!which )should be)\\b|\\bno[,:]|\\bedit:)[ ,:.!\u2014-]{0,4}(?:[\\w' ,.]{0,50}?(?:\\bis|\\bbe|'s|=)(?: (?:at|now|actually))? ?)?\\Z", True)
 DASH = pattern("^[\u00b2\u00b3)]{0,2} ?- ?\\(?\\Z")
 EITHER = pattern("^(?: [a-z]{1,12})?[ ,]*\\(?or(?: (?:maybe|possibly|perhaps|about))? ?\\Z", True)
 ENDS_ITS_LINE = pattern("^[^\\w\\n]{0,4}(?:\\n|\\Z)")
@@ -113,8 +113,8 @@ NOW_AFTER = pattern("^ \\(?(?:now|current(?:ly)?)\\b[^@]*\\Z|^ is (?:its|the) (?
 PAST_TENSE = pattern("\\b(?:was|were|been|had)\\b", True)
 SAYS_CURRENT = pattern("\\b(?:now|current(?:ly)?|present(?:ly)?|so(?! far)|therefore|thus|hence)\\b", True)
 SAYS_STEP = pattern("\\b(?:mov(?:e|es|ed|ing)|swap(?:s|ped|ping)?|then|next|later|after(?:wards?)?|subsequently|update[sd]?|new|becomes?|became|step|(?:replaced|superseded|overridden|overwritten) (?:by|with))\\b|(?:\\bto|\u2192|->|=>) ?\\Z", True)
-TIME_WORD = pattern("\\b(?:((?<!after the )(?<!after its )first(?! and only)|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earl(?:y|ier|iest)|old(?:er|est)?|former(?:ly)?|prior(?: to(?: \\w{1,12}){1,3})?|preceding|start(?:s|ed|ing)?|beg[aiu]n(?:s|ning)?|used to|intermediate|penultimate|(?:second|third|next)(?:[- ]to)?[- ](?:last|latest|most recent)|(?:before|until)(?! \\w{1,12}ing| it (?:moves|swaps))(?: \\w{1,12}){0,3}|through(?= \\Z)|via|by way of|on the way)|(end(?:s|ed) up|(?:remains?|stays?|still)(?: \\w{1,12}){0,3})|answer|result|latest|last(?! (?:point|(?:line|entry) (?:of|in) the list))|final(?:ly)?|newest|most recent(?:ly)?|ultimately|end(?:s|ed|ing)?(?! of))\\b", True)
-TIME_WORD_AFTER = pattern("^,? ?(?:[(|]|- |\u2014 |\u2190 )? ?(?:(?:but that(?:'s)?|which|is|was|its|the|an?|at|in|only|just|where|it|(?:point )?[A-Z]{2}\\d{3}(?:'s)?) ){0,6}(?:((?<!after the )(?<!after its )first(?! and only)|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earl(?:y|ier|iest)|old(?:er|est)?|former(?:ly)?|prior(?: to(?: \\w{1,12}){1,3})?|preceding|start(?:s|ed|ing)?|beg[aiu]n(?:s|ning)?|used to|intermediate|penultimate|(?:second|third|next)(?:[- ]to)?[- ](?:last|latest|most recent)|(?:before|until)(?! \\w{1,12}ing| it (?:moves|swaps))(?: \\w{1,12}){0,3}|through(?= \\Z)|via|by way of|on the way)|(end(?:s|ed) up|(?:remains?|stays?|still)(?: \\w{1,12}){0,3})|answer|result|latest|last(?! (?:point|(?:line|entry) (?:of|in) the list))|final(?:ly)?|newest|most recent(?:ly)?|ultimately|end(?:s|ed|ing)?(?! of))\\b[^,;@)]{0,60}?(?:[,;)]| and | but |\\Z)", True)
+TIME_WORD = pattern("\\b(?:((?<!after the )(?<!after its )first(?! and only)|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earl(?:y|ier|iest)|old(?:er|est)?|former(?:ly)?|prior(?: to(?: \\w{1,12}){1,3})?|preceding|start(?:s|ed|ing)?|beg[aiu]n(?:s|ning)?|used to|intermediate|penultimate|(?:second|third|next)(?:[- ]to)?[- ](?:last|latest|most recent)|(?:before|until)(?! \\w{1,12}ing| it (?:moves|swaps))(?: \\w{1,12}){0,3}|through(?= \\Z)|pass(?:es|ed|ing)(?= \\Z)|via|by way of|on the way)|(end(?:s|ed) up|finish(?:es|ed)|lands|settles|rests?|(?:remains?|stays?|still)(?: \\w{1,12}){0,3})|answer|result|latest|last(?! (?:point|(?:line|entry) (?:of|in) the list))|final(?:ly)?|newest|most recent(?:ly)?|ultimately|end(?:s|ed|ing)?(?! of))\\b", True)
+TIME_WORD_AFTER = pattern("^,? ?(?:[(|]|- |\u2014 |\u2190 )? ?(?:(?:but that(?:'s)?|which|is|was|its|the|an?|at|in|only|just|where|it|(?:point )?[A-Z]{2}\\d{3}(?:'s)?) ){0,6}(?:((?<!after the )(?<!after its )first(?! and only)|initial(?:ly)?|original(?:ly)?|previous(?:ly)?|earl(?:y|ier|iest)|old(?:er|est)?|former(?:ly)?|prior(?: to(?: \\w{1,12}){1,3})?|preceding|start(?:s|ed|ing)?|beg[aiu]n(?:s|ning)?|used to|intermediate|penultimate|(?:second|third|next)(?:[- ]to)?[- ](?:last|latest|most recent)|(?:before|until)(?! \\w{1,12}ing| it (?:moves|swaps))(?: \\w{1,12}){0,3}|through(?= \\Z)|pass(?:es|ed|ing)(?= \\Z)|via|by way of|on the way)|(end(?:s|ed) up|finish(?:es|ed)|lands|settles|rests?|(?:remains?|stays?|still)(?: \\w{1,12}){0,3})|answer|result|latest|last(?! (?:point|(?:line|entry) (?:of|in) the list))|final(?:ly)?|newest|most recent(?:ly)?|ultimately|end(?:s|ed|ing)?(?! of))\\b[^,;@)]{0,60}?(?:[,;)]| and | but |\\Z)", True)
 DESCRIBES_OBJECT = pattern("^(?:[ ,(]{1,3}(?:which|whose|that)\\b[^,;]*|[ ,(]{1,3}(?:\\w{1,12} )?at |'s[^,;]*| ?\\(?)\\Z", True)
 OBJECT_LEAD = pattern("(?:\\b(?:with|as|unlike|like|than|not|from|ignoring)|\\d and) (?:point )?\\Z", True)
 OWNER_AFTER = pattern("^ (?:\\(|for |(?:is|was|are|belongs)\\b(?:[^,;@]{0,40}? (?:of|to|for|where))? )(?:point )?([A-Z]{2}\\d{3})\\b", True)
@@ -127,18 +127,18 @@ ENDS_ON_VERB = pattern("\\b(?:is|are|at):?\\Z")
 IS_HEADING = pattern("(?::|\\b(?:is|are|at|to))\\Z|^#|^[\\w()]{1,20}(?: [\\w()]{1,20}){0,3}\\Z")
 JOINS = pattern("^[ ,;/]*(?:and )?\\Z", True)
 JOINS_BY_OR = pattern("^,? or (?:at )?\\Z", True)
-LIST_LINE = pattern("^\\W{0,8}(?:line \\d{1,7}\\W{1,3}|and )?(?:point )?[A-Z]{2}\\d{3}(?:( is at)| moves to|\"?:| ?[=\u2192|]| ?->?| at)? ?\\Z", True)
+LIST_LINE = pattern("^[^\\w(]{0,8}(?:line \\d{1,7}\\W{1,3}|and )?(?:point )?[A-Z]{2}\\d{3}(?:( is at)| moves to|\"?:| ?[=\u2192|]| ?->?| at)? ?\\Z", True)
 LIST_MARK = pattern("[-+\u2022\u00b6|\\d]")
 MOVES_ON = pattern("\\bswaps? (?:places|positions|with)\\b|\\b(?:then|later|since)(?: (?:it|they|was|is|has))* (?:move[sd]|swap(?:s|ped)?)\\b", True)
 NO_WORDS = pattern("^[^A-Za-z]*\\Z")
-QUESTION_LABEL = pattern("^\\W{0,6}(?:(?:next|new|another|follow-up) )?(?:question|q|exercise|problem|user|human) ?\\d{0,3}:", True)
+QUESTION_LABEL = pattern("^\\W{0,6}(?:(?:next|new|another|follow-up) )?(?:question|q|exercise|problem|user|human) ?\\d{0,3}(?::|\\Z)", True)
 REFERS_BACK = pattern("\\b(?:its|that (?:one|point))\\b|(?:\\b(?:at|to|from|then)|\u2192|->) ?\\Z", True)
 SAYS_ANSWER = pattern("\\banswer\\b", True)
-SETS_APART = pattern("\\b(?:different|another|separate|distinct|unrelated|irrelevant|similar|confus(?:e|ed)|not (?:the (?:same|one|point)|asked|relevant|in the list|listed|found|mentioned|appear)|no (?:such )?point|(?:cannot|can't|couldn't|could not) find)\\b", True)
+SETS_APART = pattern("\\b(?:different|another|separate|distinct|unrelated|irrelevant|similar|confus(?:e|ed)|not (?:the (?:same|one|point)|asked|relevant|in the list|listed|found|mentioned|appear|give|list|mention|contain|include)|(?:closest|nearest) (?:name|match)|no (?:such )?point|(?:cannot|can't|couldn't|could not) find)\\b", True)
 STANDS_ALONE = pattern("^(?! [a-z])[^@]*\\Z", True)
 TELLS_OF_SWAP = pattern("\\b(?:swap|exchang|switch|trade)", True)
+THE_ASKED_POINT = pattern("\\b(?:(?:asked|requested|target|our|your) point|point (?:in question|(?:that )?(?:you|we) \\w{1,12}))\\b", True)
 WH_QUESTION = pattern("\\b(?:what|where|which|how)\\b.*\\?\\Z", True)
-BARE_PAIR = pattern("((?:\\b(?:to|from|at|is|are|was|be|not|or|answer:|no[,:]|actually,?|correction:)|'s) )(\\d{1,4}), ?(\\d{1,4})\\b(?![,.]\\d|, \\d)", True)
 HAS_PAIR = pattern("\\d, ?\\d")
 PROMPT_END = pattern("and write nothing else")
 PROMPT_START = pattern("Read the list, which is in time order")
@@ -193,5 +193,11 @@ REWRITES = [
     (pattern(" {2,}"), " "),
     (pattern("(?<=\\d) ?\u00d7 ?10\\^([+-]?\\d{1,3})"), "e\\g<1>"),
     (pattern("(?<![\\d.])(-?[\\d.]{1,20}) ?i ?([+-] ?[\\d.]{1,20}) ?j ?([+-] ?[\\d.]{1,20}) ?k\\b"), "(\\g<1>, \\g<2>, \\g<3>)"),
+]
+PLACE_SPELLINGS = [
+    (pattern("((?:\\b(?:to|from|at|is|are|was|be|not|or|answer:|no[,:]|actually,?|correction:)|'s) )(\\d{1,4}), ?(\\d{1,4})\\b(?![,.]\\d|, \\d)", True), "\\g<1>(\\g<2>, \\g<3>)"),
+    (pattern("\\bhorizontal\\b", True), "x"),
+    (pattern("\\bvertical\\b", True), "y"),
+    (pattern("\\b(\\d{1,4}) (?:on|for|in|along) (?:the )?([xy])\\b(?:[- ](?:axis|coordinate))?", True), "\\g<2> = \\g<1>"),
 ]
 MARKER_KINDS = ["tag", "tag", "tag", "tag", "tag", "query", "label", "label", "label", "mention"]

@@ -41,6 +41,7 @@ from .patterns import (
     SETS_APART,
     STANDS_ALONE,
     TELLS_OF_SWAP,
+    THE_ASKED_POINT,
     TIME_WORD,
     TIME_WORD_AFTER,
     WH_QUESTION,
@@ -200,6 +201,8 @@ def role_in_context(own: str, lead: str, rest: str, heading: Heading | None) -> 
 
 
 def implied_owner(lead: str, context: Context) -> str | None:
+    if THE_ASKED_POINT.search(lead):
+        return None
     heading = context.heading
     if heading and heading.owner and (heading.is_question or not SAYS_ANSWER.search(lead)):
         return context.topic
@@ -245,7 +248,7 @@ def mentions_of(sentence: Sentence, context: Context) -> list[Mention]:
             role = "step"
 
         line = LIST_LINE.search(lead)
-        is_restated = line and line[1] and owner in context.placed
+        is_restated = context.swapped or (line and line[1] and owner in context.placed)
         fills_sentence = at + 1 < len(sentence.places) or NO_WORDS.search(rest)
         quoted = bool(line and not is_restated and fills_sentence)
         mention = Mention(place, owner, role, quoted, context.correcting)

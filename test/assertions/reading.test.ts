@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { attentionTests } from '../../index.js';
+import { attentionTests, trackingTests } from '../../index.js';
 import { pythonPatterns } from '../../scripts/python-patterns.js';
 import { REPLY_CASES, received } from '../support/reply-cases.js';
 import { grade, gradeByKey } from '../support/results.js';
@@ -85,3 +85,17 @@ describe('a grade never throws', () => {
     );
   });
 });
+
+test.each([{}, { queries: 3 }, { tasks: ['swaps_ladder'] }])(
+  'a copy of a tracking list is no answer, with %j',
+  (options) => {
+    const copies = trackingTests({ ...options, samples: 2 })
+      .map((row) => ({ row, lines: row.vars.prompt.split('\n').filter((line) => line.startsWith('Point ')) }))
+      // A list of only the asked points is their history.
+      .filter(({ lines }) => lines.filter((line) => line.includes('is at (')).length > (options.queries ?? 1));
+    const tiers = copies.flatMap(({ row, lines }) =>
+      grade(row, lines.join('\n')).metadata.queries.map(({ tier }) => tier),
+    );
+    expect(new Set(tiers)).toEqual(new Set(['REFUSED']));
+  },
+);

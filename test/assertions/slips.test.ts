@@ -112,3 +112,23 @@ describe.each([{}, { dim: 2 }])('with %j', (options) => {
     expect(shareNamed(misses, ['unexplained'])).toBeGreaterThan(0.98);
   });
 });
+
+describe('a tracking reply that does not give the key', () => {
+  const prompt = 'Point KB372 is at (412, 87).\nPoint KB372 moves to (230, 515).\nPoint KB372 moves to (41, 970).';
+  const key = { queries: [{ id: 'q_001', point: 'KB372', key: [41, 970] }] };
+  const graded = (output) => gradeByKey({ output }, key, prompt).queries[0];
+
+  test.each(['(41, 970). Wait, no: (412, 87)', 'Point KB372 is at (412, 87), which replaces (41, 970).'])(
+    'gets the slip of the place that it asserts: %s',
+    (output) => {
+      expect(graded(output)).toMatchObject({ tier: 'WRONG', answer: [412, 87], slip: 'stale' });
+    },
+  );
+
+  test.each(['It could be (41, 970). It could also be (412, 87).', 'It is at (412, 87). It is at (230, 515).'])(
+    'gets no slip if it is in doubt: %s',
+    (output) => {
+      expect(graded(output)).toEqual({ id: 'q_001', key: [41, 970], tier: 'REFUSED', cause: 'unreadable' });
+    },
+  );
+});

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
 
 /** The cases of one fixture. `@T` stands for `[Answer q_001]`, and a group's `shorthand` gives other `@` letters. */
-export function casesIn(fixture) {
+function casesIn(fixture) {
   const groups = load(readFileSync(new URL(`../fixtures/${fixture}`, import.meta.url), 'utf8'));
   return groups.flatMap(({ name, key, shorthand, cases }) => {
     const meanings = { T: '[Answer q_001]', ...shorthand };
