@@ -18,7 +18,8 @@ const hasField = (record: object, names: readonly string[]): boolean =>
 function recordText(record: Record<string, unknown>, fields: readonly string[]): string[] {
   const [title, body] = [field(record, 'title'), fields.map((name) => field(record, name)).find(isText)];
   if (body) return [[title, body].filter(isText).join('\n')];
-  if (hasField(record, fields)) return [title].filter(isText);
+  // A news article whose description is empty is still a headline.
+  if (hasField(record, fields)) return hasField(record, ['description']) ? [title].filter(isText) : [];
   return Object.values(record)
     .flat()
     .flatMap((inner) => (isRecord(inner) ? recordText(inner, fields) : []));

@@ -63,6 +63,11 @@ test('a news file gives each title and description', () => {
   ]);
 });
 
+test('a record whose text is empty is skipped, title and all', () => {
+  const path = folder.write('gaps.csv', 'title,text\nShipping,\nHours,We open at nine.\n');
+  expect(readPool(path, 'context')).toEqual(['Hours\nWe open at nine.']);
+});
+
 test('a long document is split at paragraphs, and loses nothing', () => {
   const paragraphs = Array.from({ length: 9 }, (_, at) => `${at} ${'word '.repeat(80)}end.`);
   expect(piecesOf([paragraphs.join('\n\n')]).map(({ text }) => text)).toEqual(
