@@ -9,7 +9,7 @@ const IS_WRONG = String.raw`(?:(?:'s| is| was) (?:wrong|incorrect|a mistake|an e
 const INTERJECTIONS = String.raw`(?:\W{1,6}(?:wait|no|hmm+|oh|oops|sorry|actually|but|however)){0,3}\W{1,6}`;
 
 export const DENIED_BEFORE =
-  /(?:\bnot|n't|\bnever|\bneither|\bnor|\bthan|instead of|as opposed to|no longer|\bignore|\bdisregard) (?:think it(?: is|'s) )?(?:be |to |at |(?!until|but)[a-z]{1,12} (?:at|to) ){0,2}$/i;
+  /(?:\bnot|n't|\bnever|\bneither|\bnor|\bthan|instead of|as opposed to|no longer|\bignore|\bdisregard|\b(?:cannot|can't|not) (?:tell|say|know|sure) (?:whether|if)) (?:think it(?: is|'s) )?(?:be |to |at |(?!until|but)[a-z]{1,12} (?:at|to) ){0,2}$/i;
 export const DENIED_AFTER = new RegExp(`^${IS_WRONG}|^ (?:is not|isn't) (?:clos|near|f[au]r|the [cnf])`, 'i');
 /** Only interjections may stand between a value and its retraction, so that "that" can mean nothing else. */
 export const RETRACTED = new RegExp(

@@ -54,6 +54,7 @@ export const QUESTION_LABEL =
 export const ASKS_FOR_LATEST = /\blatest coordinates of\b/i;
 export const LIST_LINE =
   /^[^\w(]{0,8}(?:line \d{1,7}\W{1,3}|and )?(?:point )?[A-Z]{2}\d{3}(?:( is at)| moves to|"?:| ?[=→|]| ?->?| at)? ?$/i;
+export const LIST_WORDS = / (?:is at|moves to) ?$/i;
 export const NO_WORDS = /^[^A-Za-z]*$/;
 export const LIST_MARK = /[-+•¶|\d]/;
 export const STANDS_ALONE = /^(?! [a-z])[^@]*$/i;
@@ -68,6 +69,7 @@ export const MOVES_ON =
   /\bswaps? (?:places|positions|with)\b|\b(?:then|later|since)(?: (?:it|they|was|is|has))* (?:move[sd]|swap(?:s|ped)?)\b/i;
 export const DENIES_OR_EXPLAINS = /\b(?:no|not|never|nothing|because|since it|after|when|only|last|other)\b|n't/i;
 export const CANNOT_TELL = /\b(?:cannot|can't|unable to|do not|don't) (?:tell|say|know|determine)\b/i;
+export const UNSURE = /\b(?:not|no longer) (?:so )?(?:sure|certain)\b|\bun(?:sure|certain)\b/i;
 export const ANSWERS_WITH_NUMBER = /\b(?:answer|coordinates)\b[^.!?]{0,40}?\b(?:is|are):? -?\d[\d.]{0,20}$/i;
 export const SETS_APART =
   /\b(?:different|another|separate|distinct|unrelated|irrelevant|similar|confus(?:e|ed)|not (?:the (?:same|one|point)|asked|relevant|in the list|listed|found|mentioned|appear|give|list|mention|contain|include)|(?:closest|nearest) (?:name|match)|no (?:such )?point|(?:cannot|can't|couldn't|could not) find)\b/i;
@@ -147,7 +149,9 @@ function mentionsOf({ text, places, following }: Sentence, context: Context): Me
     if (role === 'statement' && context.swapped) role = 'step';
 
     const line = LIST_LINE.exec(lead);
-    const isRestated = context.swapped || (line?.[1] !== undefined && context.placed.has(owner ?? ''));
+    // A table under "Final positions:" is the reply's own, unless it is in the list's very words.
+    const isResult = ['answer', 'current'].includes(context.heading?.role ?? '') && !LIST_WORDS.test(lead);
+    const isRestated = context.swapped || isResult || (line?.[1] !== undefined && context.placed.has(owner ?? ''));
     const quoted = line !== null && !isRestated && (at + 1 < places.length || NO_WORDS.test(rest));
     const mention = { place, owner, role, quoted, corrects: context.correcting };
     // A step that is taken back leaves the point at no known place, and not at the one before.
@@ -160,9 +164,12 @@ function mentionsOf({ text, places, following }: Sentence, context: Context): Me
 }
 
 /** What the words after a sentence's last place say of a point, without saying where it is. */
-function placelessMentions(ending: string, { topic, heading }: Context): Mention[] {
+function placelessMentions(ending: string, { topic, heading, correcting }: Context): Mention[] {
   const unplaced = { place: undefined, quoted: true, corrects: false };
   if (ANSWERS_WITH_NUMBER.test(ending) && !heading?.isQuestion)
+    return [{ ...unplaced, owner: undefined, role: 'answer' }];
+  // A correction that ends in doubt takes back the answer, and gives no other.
+  if (correcting && (UNSURE.test(ending) || CANNOT_TELL.test(ending)))
     return [{ ...unplaced, owner: undefined, role: 'answer' }];
   if (CANNOT_TELL.test(ending)) return [{ ...unplaced, owner: topic, role: 'step' }];
   if (!MOVES_ON.test(ending) || DENIES_OR_EXPLAINS.test(ending) || ending.endsWith('?')) return [];

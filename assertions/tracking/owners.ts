@@ -1,12 +1,13 @@
 // Which point a sentence is about.
 import { namesIn, POINT_CODE } from './sentences.js';
 
-export const OBJECT_LEAD = /(?:\b(?:with|as|unlike|like|than|not|from|ignoring)|\d and) (?:point )?$/i;
+export const OBJECT_LEAD =
+  /(?:\b(?:with|as|unlike|like|than|not|from|ignoring|takes|takes over|moves to)|\d and) (?:point )?$/i;
 /** An object still owns the place in "with KB732, which is at @" and in "with KB732 at @". */
 export const DESCRIBES_OBJECT =
   /^(?:[ ,(]{1,3}(?:which|whose|that)\b[^,;]*|[ ,(]{1,3}(?:\w{1,12} )?at |'s[^,;]*| ?\(?)$/i;
 export const OWNER_AFTER =
-  /^ (?:\(|for |(?:is|was|are|belongs)\b(?:[^,;@]{0,40}? (?:of|to|for|where))? )(?:point )?([A-Z]{2}\d{3})\b/i;
+  /^(?:, (?:which|but that|that)(?: line| entry| one)?)? (?:\(|for |(?:is|was|are|belongs)\b(?:[^,;@]{0,40}? (?:of|to|for|about|where))? )(?:point )?([A-Z]{2}\d{3})\b/i;
 export const SAME_PLACE = /^ ?(?:→|-?>|=) ?(?:point )?$|\b(?:same|shares|link(?:s|ed)|(?:points|refers|leads) to)\b/i;
 
 /** The last point that a text names as a subject: KB372, in "KB372 swaps with KB732". */

@@ -36,6 +36,8 @@ export const TIME_WORD_AFTER = new RegExp(
 );
 export const LEAVES =
   /\b(?:from|leaves|leaving|left)(?: (?:the|its)(?: \w{1,12})? (?:position|place|location|start)(?: of| at|,)?)? $/i;
+export const OF_ANOTHER_POINT =
+  /^,? (?:(?:which|but that|that)(?: \w{1,12})? )?(?:belongs to|(?:is|was) (?:for|about|that of)) (?:an? (?:different|similar)|another|some other) /i;
 export const CONTRARY_TO_FACT = /\b(?:if|unless|otherwise|without|had)\b.*\bwould\b|\bwould have\b/i;
 export const SAYS_CURRENT = /\b(?:now|current(?:ly)?|present(?:ly)?|so(?! far)|therefore|thus|hence)\b/i;
 export const SAYS_STEP =
@@ -55,7 +57,7 @@ export const clauseOf = (lead: string): string => lead.replace(BEFORE_LAST_CLAUS
  * follows. `restOfSentence` is the start of `after`.
  */
 export function roleOf(lead: string, restOfSentence: string, after: string): Role {
-  if (isDenied(lead, after)) return 'denied';
+  if (isDenied(lead, after) || OF_ANOTHER_POINT.test(restOfSentence)) return 'denied';
   if (isReplaced(lead, after) || LEAVES.test(lead)) return 'left';
   const timeWordAfter = TIME_WORD_AFTER.exec(restOfSentence);
   if (timeWordAfter?.[1] || CONTRARY_TO_FACT.test(lead)) return 'past';

@@ -22,11 +22,13 @@ from .patterns import (
     LEAVES,
     LIST_LINE,
     LIST_MARK,
+    LIST_WORDS,
     MOVES_ON,
     NEWEST_FIRST,
     NO_WORDS,
     NOW_AFTER,
     OBJECT_LEAD,
+    OF_ANOTHER_POINT,
     OWNER_AFTER,
     PAST_TENSE,
     POINT_CODE,
@@ -44,6 +46,7 @@ from .patterns import (
     THE_ASKED_POINT,
     TIME_WORD,
     TIME_WORD_AFTER,
+    UNSURE,
     WH_QUESTION,
 )
 
@@ -130,7 +133,7 @@ def clause_of(lead: str) -> str:
 
 def role_of(lead: str, rest: str, after: str) -> str:
     """The role that a place's own sentence gives it."""
-    if is_denied(lead, after):
+    if is_denied(lead, after) or OF_ANOTHER_POINT.search(rest):
         return "denied"
     if is_replaced(lead, after) or LEAVES.search(lead):
         return "left"
@@ -248,7 +251,12 @@ def mentions_of(sentence: Sentence, context: Context) -> list[Mention]:
             role = "step"
 
         line = LIST_LINE.search(lead)
-        is_restated = context.swapped or (line and line[1] and owner in context.placed)
+        is_result = (
+            context.heading
+            and context.heading.role in ("answer", "current")
+            and not LIST_WORDS.search(lead)
+        )
+        is_restated = context.swapped or is_result or (line and line[1] and owner in context.placed)
         fills_sentence = at + 1 < len(sentence.places) or NO_WORDS.search(rest)
         quoted = bool(line and not is_restated and fills_sentence)
         mention = Mention(place, owner, role, quoted, context.correcting)
@@ -262,6 +270,8 @@ def mentions_of(sentence: Sentence, context: Context) -> list[Mention]:
 
 def placeless_mentions(ending: str, context: Context) -> list[Mention]:
     if ANSWERS_WITH_NUMBER.search(ending) and not (context.heading and context.heading.is_question):
+        return [Mention(None, None, "answer")]
+    if context.correcting and (UNSURE.search(ending) or CANNOT_TELL.search(ending)):
         return [Mention(None, None, "answer")]
     if CANNOT_TELL.search(ending):
         return [Mention(None, context.topic, "step")]
