@@ -10,13 +10,26 @@ const SHORTEST_SECRET = 6;
 
 /** An address, as its scheme, user part, host, path, and query or fragment. */
 const ADDRESS = /\b((?:https?|wss?):\/\/)(?:([^\s/?#]*)@)?([^\s/?#]*)([^\s?#]*)([?#]\S*)?/g;
-/** Some services take their key as a step of the path. */
-const KEY_IN_PATH = /[^/]*(?=[A-Za-z]*\d)[A-Za-z\d]{20}[^/]*/g;
+/** A word, a version, or a short part of a model's name, such as "70b". */
+const PLAIN_WORD = /^([A-Z]?[a-z]{0,15}|[A-Za-z\d]{1,4}|v\d+[a-z]*)$/;
+const NAMES_A_KEY = /^((api|access)[-_]?)?(key|token|secret|password)s?$/i;
 const COMMAND = /^exec:\s*/;
 const SECRET_SETTING = /key|token$|secret|password|cookie|authorization|credential/i;
 
+/** Some services take their key as a step of the path. So a step is shown only if it is made of plain words. */
+function couldBeKey(step: string, at: number, steps: readonly string[]): boolean {
+  return NAMES_A_KEY.test(steps[at - 1] ?? '') || !step.split(/[-_.]/).every((part) => PLAIN_WORD.test(part));
+}
+
+function withoutKeys(path: string): string {
+  // Punctuation at its end belongs to the sentence that quotes the address.
+  const [, steps = '', end = ''] = /^(.*?)([.,:;)"']{0,4})$/.exec(path) ?? [];
+  const shown = steps.split('/').map((step, at, all) => (couldBeKey(step, at, all) ? HIDDEN : step));
+  return shown.join('/') + end;
+}
+
 const withBareAddresses = (text: string): string =>
-  text.replace(ADDRESS, (_all, scheme, _user, host, path) => scheme + host + path.replace(KEY_IN_PATH, HIDDEN));
+  text.replace(ADDRESS, (_all, scheme, _user, host, path) => scheme + host + withoutKeys(path));
 
 /** The words of an `exec:` id, and the one that names its program. Settings such as `TOKEN=x` may come before it. */
 function commandIn(id: string): { program: string; words: string[] } {
@@ -38,8 +51,12 @@ function secretsInId(id: string): string[] {
     const { program, words } = commandIn(id);
     return words.filter((word) => word !== program).map((word) => word.replace(/^[\w-]+=|^--.*|["']/g, ''));
   }
-  return [...id.matchAll(ADDRESS)].flatMap(([, , user = '', , , query = '']) => [
+  return [...id.matchAll(ADDRESS)].flatMap(([, , user = '', , path = '', query = '']) => [
     ...user.split(':'),
+    ...path
+      .split('/')
+      .filter(couldBeKey)
+      .flatMap((step) => step.split(/[;=:]/)),
     ...query.split(/[?#&]/).map((pair) => pair.replace(/^[^=]*=/, '')),
   ]);
 }

@@ -43,11 +43,15 @@ function inConfigOrder(groups: Iterable<Result[]>, nameOf: (result: Result) => s
 export function promptNames(results: readonly Result[], idOf: (result: Result) => string): Map<string, PromptName> {
   const prompts = inConfigOrder(groupBy(results, idOf).values(), ({ prompt }) => prompt);
   const given = prompts.map(givenName);
+  // A snapshot has numbered its prompts already, and does not hold the places of those that have names.
+  const stored = prompts.filter((_, at) => given[at] === undefined).map(({ prompt, promptId }) => promptId && prompt);
+  const keepsNumbers = stored.every(Boolean) && new Set(stored).size === stored.length;
   return new Map(
     prompts.map((result, at) => {
       const [id, name] = [idOf(result), given[at]];
       const namesakes = [...given.keys()].filter((other) => given[other] === name);
       if (name !== undefined && namesakes.length === 1) return [id, { id, name, key: name }];
+      if (name === undefined && keepsNumbers) return [id, { id, name: result.prompt, key: id }];
       const numbered = name === undefined ? `prompt ${at + 1}` : `${name} #${namesakes.indexOf(at) + 1}`;
       return [id, { id, name: numbered, key: id }];
     }),

@@ -9,6 +9,11 @@ test.each([
   ['webhook:https://app.test/hook?sig=abc', 'webhook:https://app.test/hook'],
   ['https://app.test/bot123:AAHdqTcvCH1vGWJxfSeofSAs0K5PALDsaw/send', 'https://app.test/[hidden]/send'],
   ['https://app.test/llama-3-1-70b-instruct-turbo/chat', 'https://app.test/llama-3-1-70b-instruct-turbo/chat'],
+  ['https://app.test/g/hunter2/x', 'https://app.test/g/[hidden]/x'],
+  ['https://app.test/chat;token=abc', 'https://app.test/[hidden]'],
+  ['https://app.test/key/swordfish/v1beta', 'https://app.test/key/[hidden]/v1beta'],
+  ['https://app.test/hook/123e4567-e89b-12d3-a456-426614174000', 'https://app.test/hook/[hidden]'],
+  ['https://app.test/[hidden]/send', 'https://app.test/[hidden]/send'],
   ['exec: ./app.sh --token abc', 'exec: ./app.sh'],
   ['exec:TOKEN="a b" "./my app" abc', 'exec:"./my app"'],
   ['openai:chat:gpt-4o', 'openai:chat:gpt-4o'],
@@ -22,6 +27,12 @@ test("a message keeps the server's words, and loses the config's secrets and the
   const message = 'Key sk-12345678 or abcdefgh is wrong for 16000000 at https://a.test/x?k=1\n    at call (file.js:1)';
   expect(safeMessage(message, 'http', config)).toBe(
     'Key [hidden] or [hidden] is wrong for 16000000 at https://a.test/x',
+  );
+});
+
+test('a key in a path is hidden where a server quotes the path alone', () => {
+  expect(safeMessage('No route /hooks/S3cr3tK3y/chat', 'https://a.test/hooks/S3cr3tK3y/chat')).toBe(
+    'No route /hooks/[hidden]/chat',
   );
 });
 
