@@ -23,6 +23,13 @@ const scaled = (pairs: readonly PassPair[], times: number): PassPair[] =>
     heavy: { passed: times * heavy.passed, calls: times * heavy.calls },
   }));
 
+/** Where no loaded call failed, an exact bound on the chance of that under a true `drop`. It is tighter on few calls. */
+function pNoneFails(pairs: readonly PassPair[], drop: number): number {
+  if (pairs.some(({ heavy }) => heavy.passed < heavy.calls)) return 1;
+  const fewestCalls = pairs.reduce((fewest, { heavy }) => Math.min(fewest, heavy.calls), Number.POSITIVE_INFINITY);
+  return (1 - drop) ** (fewestCalls * pairs.length);
+}
+
 /** For each position, every test's calls there at `load`, against all its other calls. */
 function positionPairs(tests: readonly TestCalls[], load: number): PassPair[][] {
   const positions = new Set(
@@ -60,7 +67,8 @@ export function ownTestEvidence({ counted, isNoisy }: OwnTests, load: number): D
         pDropAbove(scaled(pairs, times), 0),
         ...positions.map((each) => positions.length * pDropAbove(scaled(each, times), 0)),
       ),
-    pAtLeast: (drop, times) => 1 - pDropAbove(scaled(pairs, times), drop),
+    pAtLeast: (drop, times) =>
+      Math.min(1 - pDropAbove(scaled(pairs, times), drop), pNoneFails(scaled(pairs, times), drop)),
     noise: (times) =>
       isNoisy ? Math.max(standardErrorIf(pairs, 0), standardErrorIf(pairs, 0.2)) / Math.sqrt(times) : 0,
   };

@@ -5,10 +5,14 @@
 // That needs care when an application fails some calls by chance. Keeping only the tests that happened to pass their
 // call at load 0 would score load 0 at 100%, and the same chance failures at every other load would then look like a
 // drop. So where the run shows such chance, a test is left out only if it fails at every load.
+//
+// A test that fails with no load and passes with one then counts, and offsets a test that broke. That is fair if it
+// failed by chance. So where more tests do that than chance can explain, all that fail with no load are left out again.
 import { groupBy, mean } from '../core/groups.js';
 import type { Position } from '../core/positions.js';
 import type { Result } from './input/result.js';
 import type { Passes, PassPair } from './stats/pass-rates.js';
+import { chanceOfAtLeast } from './stats/poisson-binomial.js';
 
 /** One test's calls on one axis, failed ones too. */
 export type TestCalls = readonly Result[];
@@ -51,11 +55,28 @@ function showsChance(tests: readonly TestCalls[]): boolean {
   return failsOnlyUnloaded && (tests.some(isSplit) || tests.every((test) => loaded(test).length < 2));
 }
 
+/** How seldom chance alone may put so many failures at load 0. */
+const UNLIKELY = 0.005;
+
+/** If a test's calls are all alike, the chance that its failures take up every one of its calls at load 0. */
+function chanceOfFailingUnloaded(test: TestCalls): number {
+  const { passed: passes, calls } = passesIn(test);
+  return unloaded(test).reduce((chance, _, at) => (chance * Math.max(0, calls - passes - at)) / (calls - at), 1);
+}
+
+/** Among the tests that mostly pass, more fail with no load than would if their failures fell at random. */
+function failsUnloadedBeyondChance(tests: readonly TestCalls[]): boolean {
+  const mostlyPass = tests.filter((test) => 2 * passesIn(test).passed > passesIn(test).calls);
+  const failing = mostlyPass.filter((test) => !unloaded(test).some(passed));
+  return chanceOfAtLeast(failing.length, mostlyPass.map(chanceOfFailingUnloaded)) < UNLIKELY;
+}
+
 /** From one entry's calls on one axis. A test with no reply at load 0 has nothing to be compared with. */
 export function ownTestsIn(results: readonly Result[]): OwnTests {
   const tests = [...groupBy(results, ({ row }) => row.cluster).values()].filter((test) => unloaded(test).length > 0);
   const isNoisy = tests.some((test) => unloaded(test).some(passed)) && showsChance(tests);
-  const counts = (test: TestCalls): boolean => (isNoisy ? test : unloaded(test)).some(passed);
+  const isLoad0Chance = isNoisy && !failsUnloadedBeyondChance(tests);
+  const counts = (test: TestCalls): boolean => (isLoad0Chance ? test : unloaded(test)).some(passed);
   const failing = tests.filter((test) => !counts(test)).map(([call]) => call?.row.sourceTest ?? '');
   return {
     counted: tests.filter(counts),

@@ -8,6 +8,7 @@ import { render } from '../../report/formats/render.js';
 import { buildHistory } from '../../report/history.js';
 import { fromPromptfoo } from '../../report/input/promptfoo-result.js';
 import { passRateDrop } from '../../report/stats/pass-rates.js';
+import { chanceOfAtLeast } from '../../report/stats/poisson-binomial.js';
 import { SUITES } from '../../suites/list.js';
 import { entries, judge, READERS, reportOn, run } from '../support/results.js';
 
@@ -138,4 +139,37 @@ describe('on a benchmark', () => {
     }));
     expect(await render(buildHistory(files, SUITES), 'text')).toEqual(named);
   });
+});
+
+test('tests that fail as written do not offset those that broke, even where one call fails by chance', () => {
+  let isFirst = true;
+  const passes = (test, load) => {
+    if (test < 4) return load === 0;
+    if (test < 8) return load > 0;
+    const slips = test === 8 && load === 1000 && isFirst;
+    isFirst &&= !slips;
+    return !slips;
+  };
+  const all = stress(passes, { tests: 30 });
+  expect(profileOf(all).curves.documents.drop.difference).toBeCloseTo(4 / 26);
+  expect(gated(all)[0]).not.toBe('pass');
+});
+
+// By hand: 1 - 0.5 × 0.8 × 0.9 = 0.64 for one or more, and 0.5 × 0.2 × 0.1 = 0.01 for all three.
+test.each([
+  [0, 1],
+  [1, 0.64],
+  [2, 0.15],
+  [3, 0.01],
+  [4, 0],
+])('%i or more of three uneven events have the chance %d', (count, chance) => {
+  expect(chanceOfAtLeast(count, [0.5, 0.2, 0.1])).toBeCloseTo(chance, 10);
+});
+
+// With no failure in n calls, a drop of 0.2 has a chance of 0.8 ** n: 0.0352 at n = 15, and 0.018 at n = 18.
+test.each([
+  [5, 'unjudged'],
+  [6, 'pass'],
+])('a flawless application with %i tests is %s', (tests, status) => {
+  expect(gated(stress(() => true, { tests }))[0]).toBe(status);
 });
