@@ -3,10 +3,10 @@ import { digest } from '../core/identity.js';
 import { readsPrompt } from '../host/graders.js';
 import { entryOf, fingerprint } from '../host/provider-setup.js';
 import { valueAt } from '../host/records.js';
-import { type HostPrompt, type HostProvider, type HostSuite, isListed } from './host-suite.js';
+import { type HostPrompt, type HostProvider, type HostSuite, isListed, type Vars } from './host-suite.js';
 import type { SourceTest } from './source-tests.js';
 
-/** The providers, by their place in the config, and the graders that read the prompt. */
+/** The providers, by their place in the config, the graders that read the prompt, and the settings that it is sent under. */
 export type Audience = readonly string[];
 
 /** A provider can have a list of prompts of its own. promptfoo 0.121 keeps it in the suite, and later versions on the provider. */
@@ -15,9 +15,27 @@ function runsAny(provider: HostProvider, prompts: readonly HostPrompt[], suite: 
   return prompts.some(({ label, id }) => !Array.isArray(allowed) || isListed(allowed, label, id));
 }
 
+/** A template's tags that choose what it shows: `{% if %}`, `{% elif %}`, and `{{ a if b }}`. */
+const CONDITION = /\{[{%][^}]*?\b(?:el|else)?if\b[^}]*/g;
+
+/**
+ * A prompt can withhold a document, as with `{% if restricted %}`. So two tests share documents only if they agree on
+ * the vars in its conditions. Code cannot be read for those, so there it is the vars that are true or false.
+ */
+function switchesOf(vars: Vars, stressed: string, prompts: readonly HostPrompt[]): string {
+  const conditions = prompts.flatMap(({ raw }) => raw.match(CONDITION) ?? []);
+  const named = new Set(conditions.flatMap((condition) => condition.split(/[^\w$]+/)));
+  const hasCode = prompts.some((prompt) => prompt.function);
+  const isSwitch = (name: string): boolean =>
+    name !== stressed && (named.has(name) || (hasCode && /^(true|false|yes|no)$/i.test(String(vars[name]))));
+  const names = Object.keys(vars).filter(isSwitch).sort();
+  return digest(names.map((name) => [name, vars[name]]));
+}
+
 /** `prompts` and `providers` are those that the test runs on, and that its documents reach. */
 export function audienceOf(
-  { assertions, options }: SourceTest,
+  { assertions, options, vars }: SourceTest,
+  stressed: string,
   prompts: readonly HostPrompt[],
   providers: readonly HostProvider[],
   suite: HostSuite,
@@ -26,5 +44,6 @@ export function audienceOf(
     .filter(({ type }) => readsPrompt(type))
     .map(({ provider = options.provider }) => digest(fingerprint(entryOf(provider) ?? { id: '', config: provider })));
   const models = providers.filter((provider) => runsAny(provider, prompts, suite));
-  return [...models.map((provider) => String(suite.providers.indexOf(provider))), ...new Set(graders)];
+  const places = models.map((provider) => String(suite.providers.indexOf(provider)));
+  return [...places, ...new Set(graders), switchesOf(vars, stressed, prompts)];
 }

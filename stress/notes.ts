@@ -61,6 +61,9 @@ export function planNotes({ slots, leftOut, toppedUp }: StressPlan, cost: Cost):
     ...(toppedUp > 0
       ? [`For ${plural(toppedUp, 'test')}, the other tests' documents run out, and invented news makes up the rest.`]
       : []),
+    ...(slots.some(({ subject }) => subject.axis === 'documents' && subject.source.options.transformVars)
+      ? ['Documents are added after transformVars has run. If your application cuts them there, do that in the prompt.']
+      : []),
     `Stressing ${plural(tests, 'test')}: ${plural(slots.length, 'row')}, ${plural(cost.calls, 'call')} and ${aboutTokens(cost.tokens)}.${graders} Replies come on top.`,
   ];
 }

@@ -109,10 +109,12 @@ export async function planStress(suite: HostSuite, settings: Settings, folder: s
     leftOut.push(...reach.leftOut);
     const tests = sources.map((source) => {
       const route = routeOf(source, reach, suite);
-      const audience = audienceOf(source, route.prompts, route.providers, suite);
+      const audience = audienceOf(source, name, route.prompts, route.providers, suite);
       return { source, route, audience, documents: documents.get(source) ?? [] };
     });
-    const poolsOf = pools(axis, tests);
+    // transformVars may redact a document, and runs only after this plan is made.
+    const lenders = tests.filter(({ source }) => !source.options.transformVars);
+    const poolsOf = pools(axis, lenders);
     for (const { source, route, audience, documents: own } of reach.prompts.length > 0 && reach.providers.length > 0
       ? tests
       : []) {

@@ -10,6 +10,8 @@ import { documentsIn } from './pool-records.js';
 
 const MOST_FILES = 20_000;
 const KINDS = /\.(txt|text|md|mdx|markdown|json|jsonl|ndjson|csv|tsv|ya?ml)$/i;
+/** A Markdown page's own fields, such as its author's address. They are no part of its text. */
+const FRONT_MATTER = /^(---|\+\+\+)\r?\n(?=[\w-]+ ?[:=]).*?\n\1\s*(\n|$)/s;
 const TEXT_FIELDS = ['text', 'content', 'body', 'document', 'pageContent', 'passage', 'chunk', 'description'];
 
 function rowsOf(text: string, delimiter: string, ltrim: boolean): string[][] | undefined {
@@ -64,7 +66,7 @@ function readPoolFile(path: string, fields: readonly string[], standsAlone: bool
     throw new InputError(`${path} is a binary file. Save its words as text, Markdown, JSON, CSV or YAML.`);
   if (text.trim() === '') return [];
   if (/\.[ct]sv$/i.test(path)) return documentsIn(tableRecords(text, path, fields), fields, standsAlone);
-  if (!/\.(jsonl?|ndjson|ya?ml)$/i.test(path)) return [text];
+  if (!/\.(jsonl?|ndjson|ya?ml)$/i.test(path)) return [text.replace(FRONT_MATTER, '')];
   const data =
     /\.(jsonl|ndjson)$/i.test(path) && !text.trim().startsWith('[') ? jsonLines(text, path) : parseData(text, path);
   // YAML takes almost any broken JSON for one long string.

@@ -68,6 +68,14 @@ test('a record whose text is empty is skipped, title and all', () => {
   expect(readPool(path, 'context')).toEqual(['Hours\nWe open at nine.']);
 });
 
+test.each([
+  ['---\nauthor: a@b.test\n---\n\nWe open at nine.', 'We open at nine.'],
+  ['+++\r\nauthor = "a@b.test"\r\n+++\r\nWe open at nine.', 'We open at nine.'],
+  ['---\nWe open at nine.\n---\nWe close at six.', '---\nWe open at nine.\n---\nWe close at six.'],
+])('the page %j has the text %j', (page, text) => {
+  expect(readPool(folder.write('page.md', page), 'context')).toEqual([text]);
+});
+
 test('a long document is split at paragraphs, and loses nothing', () => {
   const paragraphs = Array.from({ length: 9 }, (_, at) => `${at} ${'word '.repeat(80)}end.`);
   expect(piecesOf([paragraphs.join('\n\n')]).map(({ text }) => text)).toEqual(
