@@ -1,5 +1,6 @@
 import type { Grade } from '../core/grade.js';
 import type { Suite } from '../core/suite.js';
+import { mayBeCached } from '../host/cache.js';
 import type { Outcome } from '../host/outcome.js';
 import { entryOf, type LoadedProvider, type Setup, setupOf } from '../host/provider-setup.js';
 import type { Response } from '../host/response.js';
@@ -32,7 +33,7 @@ const setups = new WeakMap<object, Setup>();
 
 function setupFor(provider: LoadedProvider | undefined): Setup | undefined {
   const entry = provider && !setups.has(provider) && entryOf(provider);
-  if (entry) setups.set(provider, setupOf(entry));
+  if (entry) setups.set(provider, { ...setupOf(entry), mayBeCached: mayBeCached(entry.id) });
   return provider && setups.get(provider);
 }
 

@@ -13,6 +13,7 @@ interface Flags {
   out: string;
   dryRun?: boolean;
   cache?: boolean;
+  allowCached?: boolean;
   force?: boolean;
   axis?: string[];
 }
@@ -34,10 +35,11 @@ export function stressCommand(program: Command, suites: Suites): void {
     .option('--dry-run', 'count the rows and tokens, and stop')
     .option('--cache', "let promptfoo's cache answer")
     .option('--no-cache', 'forget an unfinished run, and ask every row again')
+    .option('--allow-cached', "let the config's gate judge replies from the cache or the journal")
     .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'stress.json')
     .option(...FORCE)
     .addHelpText('after', examples('stress --var context --loads 2k,8k,32k', 'stress --axis turns --dry-run'))
-    .action(async ({ config, out, dryRun, cache, force, axis, ...others }: Flags) => {
+    .action(async ({ config, out, dryRun, cache, allowCached, force, axis, ...others }: Flags) => {
       const [{ runStress }, { gateOnRun }] = await Promise.all([
         import('../stress/run.js'),
         import('../stress/config-gate.js'),
@@ -53,9 +55,11 @@ export function stressCommand(program: Command, suites: Suites): void {
       );
       if (!canGoOn) run.removeJournal();
       warn(`The rows are in ${run.path}, for "promptfoo-attention report" and "check", and in "promptfoo view".`);
+      const gate = run.gate && (await gateOnRun(run.gate, results, readers, axis !== undefined));
+      if (run.gate && !gate) warn("The config's gate sets no limit on these rows, so they were not judged.");
       const { sections, exitCode } = await check(
         results,
-        run.gate && (await gateOnRun(run.gate, results, readers)),
+        gate && { ...gate, ...(allowCached && { allowCached }) },
         readers,
       );
       process.stdout.write(toText(sections));

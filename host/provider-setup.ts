@@ -28,6 +28,8 @@ export interface Setup {
   dropsPrompt?: boolean | undefined;
   /** It has no turns to put a chat in. */
   onlyText?: boolean | undefined;
+  /** promptfoo's cache was on, and this provider does not mark the replies that come from it. */
+  mayBeCached?: boolean | undefined;
   /** Tells apart two providers of one name. */
   digest?: string | undefined;
 }

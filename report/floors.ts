@@ -18,7 +18,9 @@ export function unknownFloors({ min, minSpan, maxDrop }: GateOptions, outlines: 
     Object.keys(floors)
       .filter((name) => !names.includes(name))
       .map((name) =>
-        unjudged(`${option} names "${name}", which is no ${kind}. Did you mean "${nearest(name, names)}"?`),
+        unjudged(
+          `${option} names "${name}", which is no ${kind} of this run or of a benchmark. Did you mean "${nearest(name, names)}"? If not, run its rows.`,
+        ),
       );
   return [
     ...unknown('min', min, all, 'suite, axis or task'),

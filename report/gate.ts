@@ -13,7 +13,7 @@ import { overflowCause } from './limit.js';
 import { isUnmarked, missingFrom } from './missing-rows.js';
 import { outlinesOf } from './outline.js';
 import { pickedReruns, pickedWarning } from './picked-reruns.js';
-import { replayWarnings } from './replays.js';
+import { hiddenReplayWarnings, replayWarnings } from './replays.js';
 import { type Finding, note, unjudged, type Verdict } from './verdict.js';
 
 function errorAdvice(failed: readonly Result[]): string {
@@ -44,7 +44,7 @@ function errorFindings(entry: Entry, limit: number, which: string): Finding[] {
 
 /** Nobody can see that the model behind a name has changed, so an old reply is no evidence about this run. */
 function cacheFindings(entry: Entry, { allowCached }: GateOptions): Finding[] {
-  return replayWarnings(entry).map((text) =>
+  return [...replayWarnings(entry), ...hiddenReplayWarnings(entry)].map((text) =>
     allowCached
       ? note(text)
       : unjudged(`${text} Run it again with --no-cache, or add --allow-cached if nothing has changed since.`),

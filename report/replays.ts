@@ -27,3 +27,10 @@ export function replayWarnings({ run, simulated }: Entry): string[] {
   const name = shownLabel({ label: run.label, simulated });
   return [`${name}: ${which} came from promptfoo's cache or a journal, so a change to the model cannot show.`];
 }
+
+/** A span search asks such a provider afresh, so only other rows are in doubt. */
+export function hiddenReplayWarnings({ run, simulated }: Entry): string[] {
+  if (!run.results.some(({ mayBeCached, row }) => mayBeCached && !isSearchRow(row))) return [];
+  const name = shownLabel({ label: run.label, simulated });
+  return [`${name}: promptfoo's cache was on, and this provider does not say which replies came from it.`];
+}

@@ -75,7 +75,8 @@ function couldBeLength(call: Result): boolean {
 
 /** A limit whose cause is read from the run, and not from what the server said. */
 function asLimit(call: Result): Result {
-  const { error = 'The provider sent no text for long prompts.' } = call;
+  // The advice in NO_TEXT is to look for the model, which the shorter prompts have found.
+  const error = call.error === undefined || call.error === NO_TEXT ? 'The provider sent no text.' : call.error;
   return { ...overruled(call, 'overflow', error), refusedBy: saysThrottled(error) ? 'account' : 'unknown' };
 }
 
@@ -105,13 +106,14 @@ function markLengthErrors(calls: readonly Result[]): Result[] {
 
 /**
  * On a user's own test, a cut-off reply is what their users would get, so it fails whatever its assertions said. But
- * an application whose replies are cut off and pass even with no load, as with `max_tokens: 1`, is built that way.
+ * where replies are cut off and pass even with no load, as with `max_tokens: 1`, the application is built that way.
+ * That excuses only the tests that are cut off with no load.
  */
 function failCutOffTests(calls: readonly Result[]): Result[] {
-  const passing = new Set(
-    calls.filter((call) => isOwnTest(call.row) && call.outcome === 'cut off' && call.grade?.score),
-  );
-  if ([...passing].some(({ row }) => row.load === 0)) return [...calls];
+  const cutOff = calls.filter(({ row, outcome }) => isOwnTest(row) && outcome === 'cut off');
+  const unloaded = cutOff.filter(({ row }) => row.load === 0);
+  const excused = new Set(unloaded.some(({ grade }) => grade?.score) ? unloaded.map(({ row }) => row.cluster) : []);
+  const passing = new Set(cutOff.filter(({ grade, row }) => grade?.score && !excused.has(row.cluster)));
   return calls.map((call) => {
     if (!call.grade || !passing.has(call)) return call;
     const queries = call.grade.queries.map((query) => ({ ...query, tier: 'REFUSED', cause: 'truncated' }) as const);

@@ -1,5 +1,6 @@
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
+import { turnsCacheOff } from '../host/cache.js';
 import { gateOptionsIn } from '../host/hook-options.js';
 import { entryOf, nameOf } from '../host/provider-setup.js';
 import { valueAt } from '../host/records.js';
@@ -61,8 +62,8 @@ export async function summarizeRun(
     const gateConfig = gateOptionsIn(config?.metadata?.attention, valueAt(suite, 'defaultTest.metadata.attention'));
     const options = gateConfig === undefined ? undefined : gateOptions('metadata.attention', gateConfig);
     const providers = suite?.providers ?? config?.providers;
-    const setups = setupsOf(providers);
-    const results = raw.flatMap((result) => fromPromptfoo(result, 'This run', { ...readers, setups }) ?? []);
+    const reading = { ...readers, setups: setupsOf(providers), isCacheOff: turnsCacheOff(context) };
+    const results = raw.flatMap((result) => fromPromptfoo(result, 'This run', reading) ?? []);
     noteUnrun(results, suite?.tests, readers.suites);
     joinColumns(results, config?.providers);
     const notes = shutOutNotes(suite, results).join('');

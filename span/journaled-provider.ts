@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiProvider, ProviderResponse } from 'promptfoo';
 import { digest } from '../core/identity.js';
+import { hidesCacheHits } from '../host/cache.js';
 import { faultsRequest } from '../host/error-wording.js';
 import type { Journal } from '../host/journal.js';
 import { type Ending, endingOf } from '../host/outcome.js';
@@ -55,7 +56,7 @@ export function useJournal(provider: ApiProvider, journal: Journal, configEnv: o
           error: String(error.message ?? error),
         }),
       );
-    let response = await ask(false);
+    let response = await ask(hidesCacheHits(entry.id));
     for (let tries = 1; tries < TRIES && !isFinal(response); tries++) {
       await sleep(tries * Number(process.env.PROMPTFOO_REQUEST_BACKOFF_MS ?? 1000));
       // promptfoo's cache keeps an empty reply like any other.

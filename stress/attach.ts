@@ -2,6 +2,7 @@
 // A prompt's function gets the vars once promptfoo has loaded their files, and the provider gets that same object.
 import { chatIn, shownText } from '../core/input-text.js';
 import { shortened } from '../core/text.js';
+import { mayBeCached } from '../host/cache.js';
 import { endingOf, isFailure } from '../host/outcome.js';
 import { entryOf, type ProviderEntry, type Setup, setupOf } from '../host/provider-setup.js';
 import type { Response } from '../host/response.js';
@@ -91,13 +92,14 @@ function withPlainError(response: Response, { id, config }: ProviderEntry, setup
 export function stressProvider(provider: HostProvider, name: string): void {
   const entry = entryOf(provider) as ProviderEntry;
   const { cap, window } = setupOf(entry);
+  const attentionSetup = { cap, window, mayBeCached: mayBeCached(entry.id) };
   const call = provider.callApi.bind(provider);
   const ask = async (prompt: string, context: CallContext, options: unknown, notes: object): Promise<Response> => {
     const response = await call(prompt, context, options).catch((error) => {
       if (error instanceof Error) error.message = safeMessage(error.message, entry.id, entry.config);
       throw error;
     });
-    const metadata = { ...response.metadata, attentionSetup: { cap, window }, ...notes };
+    const metadata = { ...response.metadata, attentionSetup, ...notes };
     return { ...withPlainError(response, entry, { cap, window }, prompt), metadata };
   };
 

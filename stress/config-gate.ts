@@ -17,13 +17,14 @@ export function stressGate({ metadata, defaultTest }: HostConfig): GateOptions |
 }
 
 /**
- * A config's gate may also cover a benchmark, or an axis that this run left out. A limit on anything that is not a
- * known suite, axis or task stays, so that the gate refuses it as a slip of the pen.
+ * A config's gate may also cover a benchmark, or a stress axis that the command's `--axis` flag left out. A limit on
+ * anything else that the run lacks stays, so that the gate refuses it, as the hook does.
  */
 export async function gateOnRun(
   gate: GateOptions,
   results: readonly Result[],
   readers: Readers,
+  hasAxisFlag: boolean,
 ): Promise<GateOptions | undefined> {
   const run = new Set(results.flatMap(({ row }) => [row.suite, row.axis, row.task]));
   const elsewhere = [
@@ -32,7 +33,7 @@ export async function gateOnRun(
       ...Object.keys(suite.axes),
       ...namedTasks(suite).map(({ name }) => name),
     ]),
-    ...STRESS_AXES.flatMap((axis) => [axis, `${axis}_${STRESS}`]),
+    ...(hasAxisFlag ? STRESS_AXES.flatMap((axis) => [axis, `${axis}_${STRESS}`]) : []),
   ];
   const onRun = (limits: Record<string, number>): Record<string, number> =>
     Object.fromEntries(Object.entries(limits).filter(([name]) => run.has(name) || !elsewhere.includes(name)));

@@ -40,7 +40,16 @@ export function requireRoom({ calls, tokens }: Cost, out: string): void {
   );
 }
 
+async function moveRun(path: string, tell: (note: string) => void): Promise<void> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile() || !(await isOwn(path))) return;
+  const kept = datedName(path);
+  renameSync(path, kept);
+  tell(`The earlier run is now ${basename(kept)}.`);
+}
+
 export interface ResultsFile {
+  /** Renames an earlier run. Left where it is, it would be taken for a new run that never ended. */
+  moveEarlierRun(tell: (note: string) => void): Promise<void>;
   /** The files for promptfoo to write, given a scratch path with no extension. */
   scratchFiles(stem: string): string[];
   /** Gives the name that it saved them under, or nothing if promptfoo wrote no results. */
@@ -53,12 +62,7 @@ export async function openResultsFile(out: string, inputs: readonly unknown[], f
 
   const write = async (target: Output, from: string, tell: (note: string) => void): Promise<void> => {
     // Another run may have written it meanwhile.
-    const holdsRun = statSync(target.path, { throwIfNoEntry: false })?.isFile() && (await isOwn(target.path));
-    if (holdsRun) {
-      const kept = datedName(target.path);
-      renameSync(target.path, kept);
-      tell(`The earlier run is now ${basename(kept)}.`);
-    }
+    await moveRun(target.path, tell);
     await target.write(await readFile(from));
   };
 
@@ -74,9 +78,7 @@ export async function openResultsFile(out: string, inputs: readonly unknown[], f
     const path = isTaken ? datedName(`${out}l`) : `${out}l`;
     tell(`The results are over the limit of ${LARGEST_JSON_MB} MB for JSON, so they are written as JSONL.`);
     await write(await openOutput({ path, kind: 'results', force: true }), lines, tell);
-    // An earlier run left at --out would be taken for this one.
-    if (output.holdsOwn && existsSync(output.path)) renameSync(output.path, datedName(output.path));
     return path;
   };
-  return { scratchFiles, save };
+  return { moveEarlierRun: (tell) => moveRun(output.path, tell), scratchFiles, save };
 }

@@ -13,7 +13,8 @@ const PROTOCOL = '1';
 /** The var that tells a prompt which row it is for. It is taken out again before the prompt is filled in. */
 export const ROW_VAR = 'attentionRow';
 
-export const NO_RERUN = 'A stored row does not hold its added text. Run promptfoo-attention stress again';
+export const NO_RERUN =
+  'This row has lost its added text, as a stored row does, or one whose prompt a hook has replaced. Run promptfoo-attention stress again';
 
 /**
  * `promptfoo eval --filter-failing` runs a stored row as it stands, with no hook to add its text, and it would then

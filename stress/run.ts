@@ -62,6 +62,7 @@ export async function runStress(run: StressRun, tell: (note: string) => void): P
   const inputs = [config.path, pool.with];
   const file = await openResultsFile(out, inputs, force);
   const journal = await openOutput({ path: out.replace(/\.jsonl?$/i, '.journal'), kind: 'journal', inputs, force });
+  await file.moveEarlierRun(tell);
   if (run.cache === false || !journal.holdsOwn) await journal.write('');
   if (statSync(journal.path).size > 0)
     tell(`Going on from ${journal.path}. If the application has changed since, use --no-cache.`);

@@ -46,6 +46,8 @@ export interface ReadOptions {
   rescore?: boolean | undefined;
   /** From the run's config, by the provider's name. It stands in where a result has no grade that carries one. */
   setups?: ReadonlyMap<string, Setup> | undefined;
+  /** The run's config turned promptfoo's cache off. */
+  isCacheOff?: boolean | undefined;
   rows?: RowReader | undefined;
 }
 
@@ -79,6 +81,7 @@ const gradeSchema = z.object({
       window: z.number(),
       dropsPrompt: z.boolean(),
       onlyText: z.boolean(),
+      mayBeCached: z.boolean(),
       digest: z.string(),
     })
     .partial()
@@ -177,7 +180,7 @@ function convert(
   raw: PromptfooResult,
   facts: Record<string, unknown>,
   source: string,
-  { suites, rescore, setups, rows = readRow }: ReadOptions,
+  { suites, rescore, setups, isCacheOff, rows = readRow }: ReadOptions,
 ): Result {
   const { facts: row, tokensIn } = rows(facts);
   const provider = String(nameOf(raw.provider ?? {}));
@@ -210,6 +213,7 @@ function convert(
     row,
     latencyMs: typeof raw.latencyMs === 'number' ? raw.latencyMs : undefined,
     said: row.sourceTest === undefined ? undefined : saidIn(raw, call),
+    mayBeCached: !isCacheOff && call.setup.mayBeCached,
     ...callFacts(call, graded(), tokensIn),
   };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileError } from '../../core/data-file.js';
 import { InputError } from '../../core/input-error.js';
 import { clearStatus, progress } from '../../core/progress.js';
+import { turnsCacheOff } from '../../host/cache.js';
 import { valueAt } from '../../host/records.js';
 import { withLatestEval } from '../../host/stored-eval.js';
 import { joinColumns, setupsOf } from './columns.js';
@@ -83,8 +84,9 @@ export async function readPart(
     const setups = providers ? setupsOf(providers) : undefined;
     tests = valueAt(value, 'config.tests');
     date = asDate(valueAt(value, 'results.timestamp'));
+    const isCacheOff = turnsCacheOff(value);
     for (const raw of promptfooResults(value, source)) {
-      const result = fromPromptfoo(raw, source, { suites, rescore, setups, rows });
+      const result = fromPromptfoo(raw, source, { suites, rescore, setups, isCacheOff, rows });
       if (result) results.push(keepWorst(result));
       else others++;
       advance();

@@ -98,6 +98,8 @@ export interface Result {
   grade?: StoredGrade | undefined;
   error?: string | undefined;
   cached: boolean;
+  /** Its provider does not say whether promptfoo's cache answered. */
+  mayBeCached?: boolean | undefined;
   promptTokens: number;
   /** An estimate of the prompt's tokens, where the provider gave no count of them. */
   guessedTokens: number;

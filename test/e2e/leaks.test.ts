@@ -2,8 +2,8 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { application, ONE_LOAD, PROMPT, profilesIn, read, refusal } from '../support/applications.js';
-import { baseline, project } from '../support/project.js';
-import { completion, openai, serve } from '../support/server.js';
+import { project } from '../support/project.js';
+import { completion, openai, serve, solve } from '../support/server.js';
 import { docOf, lockerTests } from '../support/stress.js';
 
 const flawless = ({ code }) => code;
@@ -26,6 +26,28 @@ test.each([
   expect(sentTo('hosted').join()).not.toContain('PRIVATE');
   // It may still borrow from the others, whose documents go to both.
   expect(sentTo('inhouse').filter((text) => text.includes('PRIVATE') && text.includes(docOf(1)))).not.toEqual([]);
+});
+
+const REDACT = "({ context: vars.context.replace('PRIVATE', '') })";
+const withholds = (raw) => ({ prompts: [{ label: 'ask', raw }] });
+test.each([
+  ["the test's transformVars redacts", { options: { transformVars: REDACT } }, {}],
+  ["the config's transformVars redacts", {}, { defaultTest: { options: { transformVars: REDACT } } }],
+  ['a template withholds', {}, withholds('{% if not restricted %}{{context}}{% endif %}\n{{question}}')],
+  ['an inline condition withholds', {}, withholds("{{ '' if restricted else context }}\n{{question}}")],
+  ['a prompt function withholds', {}, { prompts: ['file://prompt.mjs'] }],
+])('no other test is sent a document that %s', async (_name, own, config) => {
+  const others = lockerTests(4);
+  const last = others.pop();
+  const secret = { ...last, ...own, vars: { ...last.vars, restricted: true, context: `${docOf(3)} PRIVATE` } };
+  const app = await application({ flawless }, { ...config, tests: [...others, secret] });
+  app.write(
+    'prompt.mjs',
+    "export default ({ vars }) => [vars.restricted ? '' : vars.context, vars.question].join(' ');",
+  );
+  await app.cli('stress', ...ONE_LOAD);
+  expect(app.server.requests).toHaveLength(16);
+  expect(app.server.requests.filter(({ text }) => text.includes('PRIVATE'))).toEqual([]);
 });
 
 test('no marker in a secret place of a config reaches a snapshot, a journal, the terminal or a public report', async () => {
@@ -118,19 +140,23 @@ test('every paid run is kept, also by a run that dies', async () => {
   expect(await app.cli('stress', ...ONE_LOAD)).toMatchObject({ code: 2, all: expect.stringContaining('Bad key') });
   const files = readdirSync(app.folder).filter((name) => /^stress.*json$/.test(name));
   expect(files.map(app.read)).toEqual(expect.arrayContaining([first, second]));
+  expect((await app.cli('check', 'stress.json')).code).toBe(2);
 });
 
 test('a span search that a new one replaces is kept', async () => {
+  let reply = solve;
+  const server = await serve((request) => completion(reply(request)));
   const folder = project();
-  const search = async (rate) => {
-    folder.configure({ providers: [baseline('forgetful', { rate }, 'model')] });
-    await folder.cli('span', '--axis', 'shifting', '--budget', '8k');
+  folder.configure({ providers: [openai(server, 'm')] });
+  const search = async (...flags) => {
+    await folder.cli('span', '--axis', 'shifting', '--budget', '8k', ...flags);
     return readdirSync(folder.folder).filter((name) => /^span\..+\.json$/.test(name));
   };
-  await search(0);
-  expect(await search(0)).toEqual([]);
+  await search();
+  expect(await search()).toEqual([]);
   const earlier = folder.read('span.json');
-  expect((await search(0.9)).map(folder.read)).toEqual([earlier]);
+  reply = () => 'No idea';
+  expect((await search('--no-cache')).map(folder.read)).toEqual([earlier]);
 });
 
 const chinese = (at, length) =>

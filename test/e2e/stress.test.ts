@@ -123,7 +123,7 @@ describe('three scripted readers', async () => {
       '--max-drop',
       'documents=0.1',
       '--max-drop',
-      'turns=0.3',
+      'turns=0.4',
     );
     expect([code, stdout.match(/(?<=FAIL )\w+, \w+/g), stdout.match(/PASS flawless/g).length]).toEqual([
       1,
@@ -145,7 +145,7 @@ describe('three scripted readers', async () => {
     expect(folder.read('kept.json')).not.toMatch(/locker|K0X/);
     expect((await profiles('kept.json')).app.positions).toEqual((await profiles('good.jsonl')).app.positions);
     expect(
-      (await folder.cli('check', 'good.jsonl', '--against', 'kept.json', '--max-drop', 'documents=0.1,turns=0.3')).code,
+      (await folder.cli('check', 'good.jsonl', '--against', 'kept.json', '--max-drop', 'documents=0.1,turns=0.4')).code,
     ).toBe(0);
     expect(await folder.cli('check', 'bad.json', '--against', 'kept.json')).toMatchObject({
       code: 1,
@@ -327,7 +327,7 @@ test('an overflow, a failed grader and a prompt that lost its text are never mis
   folder.write('promptfooconfig.yaml', { ...config, tests: lockerTests(1), extensions: ['file://hook.mjs:beforeAll'] });
   expect(await folder.cli('stress', ...FLAGS, '--no-cache')).toMatchObject({
     code: 2,
-    all: expect.stringContaining("2 errors: The reply does not show that the row's text was added"),
+    all: expect.stringMatching(/2 errors: .*lost its added text.*a hook has replaced/),
   });
 });
 

@@ -1,7 +1,7 @@
 // What `stress`, `check` and the hooks conclude about applications with one planted fault each.
 import { cpSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { application, lineOf, ONE_LOAD, profilesIn } from '../support/applications.js';
+import { application, lineOf, ONE_LOAD, PROMPT, profilesIn, read } from '../support/applications.js';
 import { baseline, project, ROOT } from '../support/project.js';
 import { completion, openai, serve, solve } from '../support/server.js';
 import { lockerTests } from '../support/stress.js';
@@ -36,6 +36,7 @@ describe('replies that are cut off, or that a transform cannot read', async () =
     flawless,
     loops: ({ code, isLoaded, locker }) => (isLoaded && locker < 5 ? cutOff(`${code} ${code} ${code}`) : code),
     terse: ({ code }) => cutOff(code),
+    wordy: ({ code, isLoaded, locker }) => (isLoaded || locker === 0 ? cutOff(code) : code),
     prose: ({ code, isLoaded }) => (isLoaded ? `It is ${code}` : JSON.stringify({ a: code })),
     unready: ({ code, locker }) => (locker < 3 ? 'No idea' : code),
   });
@@ -61,6 +62,10 @@ describe('replies that are cut off, or that a transform cannot read', async () =
 
   test('an application whose every reply ends at its cap, and passes, is not blamed', () => {
     expect(lineOf(gate, 'terse')).toMatch(/^PASS/);
+  });
+
+  test('one test that ends at its cap with no load excuses no other', () => {
+    expect(profiles.wordy.curves.documents.drop.difference).toBeCloseTo(11 / 12);
   });
 
   test('tests whose transform throws broke, and are no errors', () => {
@@ -146,6 +151,44 @@ describe("promptfoo's cache", () => {
     expect((await folder.evaluate()).code).toBe(0);
   });
 
+  // promptfoo never marks LocalAI's cached replies, and 0.121 does not mark Ollama's.
+  test.each(['localai:chat:m', 'ollama:chat:m'])('a gate passes none from %s, which may not say so', async (id) => {
+    let reply = (text) => read(text).code;
+    const server = await serve(({ json }) => {
+      const text = json.messages[0].content;
+      const content = text.includes('[Query') ? 'No idea' : reply(text);
+      return { body: { ...completion(content).body, message: { content }, done: true } };
+    });
+    const folder = project({ env: { OLLAMA_BASE_URL: server.url, LOCALAI_BASE_URL: server.url } });
+    folder.write('attention.mjs', EXPORTS);
+    const configure = (more) =>
+      folder.write('promptfooconfig.yaml', {
+        env: { PROMPTFOO_PASS_RATE_THRESHOLD: '0' },
+        prompts: [PROMPT],
+        providers: [id],
+        tests: lockerTests(2),
+        defaultTest: { metadata: { attention: { var: 'context', loads: [300] } } },
+        metadata: { attention: { min: { stress: 0.9 } } },
+        extensions: HOOKS,
+        ...more,
+      });
+    configure();
+    await folder.evaluate();
+    reply = () => 'No idea';
+    const refused = { code: 2, stdout: expect.stringMatching(/cache.*--no-cache/) };
+    expect(await folder.evaluate()).toMatchObject(refused);
+    expect(await folder.cli('check', 'results.json', '--min', 'stress=0.9')).toMatchObject(refused);
+    expect((await folder.evaluate('--no-cache')).code).toBe(1);
+    configure({ evaluateOptions: { cache: false } });
+    expect((await folder.evaluate()).code).toBe(1);
+    expect((await folder.cli('check', 'results.json', '--min', 'stress=0.9')).code).toBe(1);
+
+    const gate = { metadata: { attention: { min: { geometry: 0 } } } };
+    folder.configure({ providers: [id], options: { tasks: ['sustained_short'], samples: 1 }, ...gate });
+    await folder.evaluate();
+    expect(await folder.evaluate()).toMatchObject(refused);
+  });
+
   test('stress asks afresh, unless it is given --cache', async () => {
     let reply = flawless;
     const app = await application({ m: (request) => reply(request) });
@@ -211,6 +254,25 @@ describe("a gate in the config's metadata", () => {
       stderr: expect.stringContaining('from 0 to 1'),
     });
     expect(app.server.requests).toHaveLength(48);
+  });
+
+  test('on an axis that was not run is refused by stress, unless --axis left it out', async () => {
+    const app = await application({ brittle }, { metadata: { attention: { maxDrop: { turns: 0.1 } } } });
+    expect(await app.cli('stress', ...ONE_LOAD)).toMatchObject({
+      code: 2,
+      stdout: expect.stringContaining('"turns", which is no axis of this run'),
+    });
+    expect(await app.cli('stress', ...ONE_LOAD, '--axis', 'documents')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('not judged'),
+    });
+  });
+
+  test('takes cached replies in stress only with --allow-cached', async () => {
+    const app = await application({ flawless }, { metadata: { attention: { maxDrop: { documents: 0.1 } } } });
+    await app.cli('stress', ...ONE_LOAD, '--cache');
+    expect((await app.cli('stress', ...ONE_LOAD, '--cache')).code).toBe(2);
+    expect((await app.cli('stress', ...ONE_LOAD, '--cache', '--allow-cached')).code).toBe(0);
   });
 
   test.each([
