@@ -92,7 +92,8 @@ export async function planStress(suite: HostSuite, settings: Settings, folder: s
 
   const stored = sources.flatMap(({ options }) => (options.storeOutputAs ? String(options.storeOutputAs) : []));
   const faultOn = (source: SourceTest, axis: StressAxis): string | undefined =>
-    testFault(source, suite.defaultTest, stored) ?? (axis === 'documents' ? documentFault(source, name) : undefined);
+    testFault(source, suite.defaultTest, stored) ??
+    (axis === 'documents' ? documentFault(source, name, folder) : undefined);
   const documents = new Map(
     sources.map((source) => {
       const value = faultOn(source, 'documents') ? undefined : loadedValue(source.vars[name], folder);

@@ -10,6 +10,7 @@ import { looksLikeChat } from './arrange.js';
 import type { HostPrompt, HostProvider, HostSuite, Vars } from './host-suite.js';
 import type { Settings, StressAxis } from './options.js';
 import type { SourceTest } from './source-tests.js';
+import { cutsVar } from './var-transform.js';
 
 export interface LeftOut {
   kind: 'test' | 'prompt' | 'provider';
@@ -38,9 +39,11 @@ export function testFault(
   return options.storeOutputAs || reads ? 'it shares a reply with other tests' : undefined;
 }
 
-export function documentFault({ vars, options }: SourceTest, name: string): string | undefined {
+export function documentFault({ vars, options }: SourceTest, name: string, folder: string): string | undefined {
   const value = vars[name];
   if (value === undefined || value === '') return options.transformVars ? undefined : `it has no ${name}`;
+  if (cutsVar(options.transformVars, name, folder))
+    return `its transformVars cuts ${name} before any text is added, and only a cut in the prompt or provider can be tested`;
   const isText = [value].flat().every((item) => typeof item === 'string');
   const isMedia = /^data:|^file:\/\/.*\.(png|jpe?g|gif|webp|bmp|tiff?|svg|mp[34]|wav|ogg|webm|mov|m4a|flac)$/i.test(
     String(value),

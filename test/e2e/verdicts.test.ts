@@ -327,3 +327,13 @@ test('--filter-failing does not run a broken row again without its load', async 
     Array(9).fill({ success: false, error: expect.stringContaining('Run promptfoo-attention stress again') }),
   );
 });
+
+test('an application that cuts its context in transformVars gets no verdict on loads that it would never send', async () => {
+  const defaultTest = { options: { transformVars: '({ context: vars.context.slice(0, 200) })' } };
+  const app = await application({ flawless }, { defaultTest });
+  expect(await app.cli('stress', ...ONE_LOAD)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('its transformVars cuts context'),
+  });
+  expect(app.server.requests).toEqual([]);
+});
