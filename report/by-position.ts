@@ -1,6 +1,5 @@
 import { groupBy, mean } from '../core/groups.js';
 import { POSITIONS, type Position } from '../core/positions.js';
-import { drawOf } from './entries.js';
 import type { Result } from './input/result.js';
 import { isOwnTest } from './input/row-facts.js';
 import { isTelling } from './limit.js';
@@ -23,10 +22,9 @@ export function byPosition(results: readonly Result[]): PositionScore[] {
     const own = whole.filter(({ grade }) => grade?.queries.some((query) => query.position === position));
     const rows = [...groupBy(own, ({ row }) => row.key).values()].map((repeats): Observation => {
       const { row } = repeats[0] as Result;
-      // In a benchmark, a position has too few samples of each level to measure a spread within it.
-      const { stratum, cluster } = isOwnTest(row) ? drawOf(row) : { stratum: '', cluster: row.cluster };
-      const load = isOwnTest(row) ? row.load : 0;
-      return { task: '', load, stratum, cluster, value: mean(repeats, (each) => valueAt(each, position)) };
+      // A position has too few rows of each level, or of each test, to measure a spread within it.
+      const cluster = isOwnTest(row) ? row.key : row.cluster;
+      return { task: '', load: 0, stratum: '', cluster, value: mean(repeats, (each) => valueAt(each, position)) };
     });
     return rows.length > 0 ? { position, ...estimate(rows) } : [];
   });

@@ -173,3 +173,12 @@ test.each([
 ])('a flawless application with %i tests is %s', (tests, status) => {
   expect(gated(stress(() => true, { tests }))[0]).toBe(status);
 });
+
+// Clopper and Pearson's interval for 23 of 24 starts at 0.79.
+test('one failure at a position gives it an interval near the exact one', () => {
+  let calls = 0;
+  const { positions } = profileOf(
+    stress((test, load) => test > 0 || load < 500 || calls++ > 0, { loads: [250, 1000] }),
+  );
+  expect(positions.documents[0]).toMatchObject({ position: 'start', rows: 24, low: expect.closeTo(0.79, 1) });
+});
