@@ -1,5 +1,5 @@
-import { failOnInterruption } from './host/interruption.js';
-import { showErrorsPlainly } from './host/plain-errors.js';
+import { failOnInterruption } from './promptfoo/interruption.js';
+import { showErrorsPlainly } from './promptfoo/plain-errors.js';
 
 export type { AssertionContext, AssertionResult } from './assertions/promptfoo.js';
 export type { Grade, QueryGrade, Reply, SimpleGrade } from './core/grade.js';

@@ -1,9 +1,9 @@
 import type { Grade } from '../core/grade.js';
 import type { Suite } from '../core/suite.js';
-import { mayBeCached } from '../host/cache.js';
-import type { Outcome } from '../host/outcome.js';
-import { entryOf, type LoadedProvider, type Setup, setupOf } from '../host/provider-setup.js';
-import type { Response } from '../host/response.js';
+import { mayBeCached } from '../promptfoo/cache.js';
+import type { Outcome } from '../promptfoo/outcome.js';
+import { entryOf, type LoadedProvider, type Setup, setupOf } from '../promptfoo/provider-setup.js';
+import type { Response } from '../promptfoo/response.js';
 import { gradeCall, gradeReply } from './call.js';
 
 /** The parts of promptfoo's assertion context that a grade reads. */

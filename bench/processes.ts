@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promptfooCommand } from '../host/stored-eval.js';
+import { promptfooCommand } from '../promptfoo/stored-eval.js';
 import { median } from './figures.js';
 
 export interface Probe {

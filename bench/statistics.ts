@@ -11,7 +11,7 @@ import { gateOptions } from '../report/gate-options.js';
 import { rowFacts } from '../report/input/row-facts.js';
 import { outlinesOf } from '../report/outline.js';
 import { type Scores, scoresOf } from '../report/profile.js';
-import type { Estimate } from '../report/stats/estimate.js';
+import type { Estimate } from '../stats/estimate.js';
 import { attentionTests } from '../suites/exports.js';
 import { SUITES } from '../suites/list.js';
 import { printChanceTables } from './chances.js';

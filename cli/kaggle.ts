@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { openOutput } from '../core/output.js';
+import { openOutput } from '../core/io/output.js';
 import { rowsFor } from '../core/rows.js';
 import { plural } from '../core/text.js';
-import { OUTPUT_CAP } from '../host/fair-provider.js';
+import { OUTPUT_CAP } from '../promptfoo/fair-provider.js';
 import { FORCE, numberFrom, rowFlags } from './flags.js';
 import { examples, say, warn } from './output.js';
 import { CHOOSE_SUITE, type Suites } from './suite-flag.js';

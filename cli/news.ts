@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { openOutput } from '../core/output.js';
+import { openOutput } from '../core/io/output.js';
 import { plural } from '../core/text.js';
 import { STANDARD_MESSAGES } from '../generators/distraction/tasks.js';
 import { ENDPOINTS, type Endpoint, type Search } from '../news/newsapi.js';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/input-error.js';
-import { openOutput } from '../core/output.js';
+import { openOutput } from '../core/io/output.js';
 import { entriesOf } from '../report/entries.js';
 import { FORMATS, type Format, formatOf, render } from '../report/formats/render.js';
 import { buildHistory, type RunFile } from '../report/history.js';

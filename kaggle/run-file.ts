@@ -4,7 +4,7 @@ import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
 import type { Suite } from '../core/suite.js';
-import { CAP_SLACK } from '../host/outcome.js';
+import { CAP_SLACK } from '../promptfoo/outcome.js';
 import type { Readers } from '../report/input/read-results.js';
 import { callFacts, type Result } from '../report/input/result.js';
 import { rowFacts } from '../report/input/row-facts.js';

@@ -5,8 +5,8 @@ import type { Row } from '../core/row.js';
 import type { Suite } from '../core/suite.js';
 import { escaped } from '../core/text.js';
 import { rowFacts } from '../report/input/row-facts.js';
-import { FEWEST_CLUSTERS } from '../report/stats/stratified.js';
-import { tQuantile } from '../report/stats/student.js';
+import { FEWEST_CLUSTERS } from '../stats/stratified.js';
+import { tQuantile } from '../stats/student.js';
 import { scorerSource } from './scorer-source.js';
 
 export interface TaskFile {

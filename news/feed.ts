@@ -1,8 +1,8 @@
 import { parseFeed } from '@rowanmanning/feed-parser';
 import iconv from 'iconv-lite';
-import { encodingOf } from '../core/data-file.js';
 import { InputError } from '../core/input-error.js';
-import { type Limits, type Received, request, shownUrl } from '../network/request.js';
+import { encodingOf } from '../core/io/data-file.js';
+import { type Limits, type Received, request, shownUrl } from '../core/io/request.js';
 
 /** By the byte order mark, else as UTF-8 if valid, else by the header or the XML declaration, else as Windows-1252. */
 function decoded({ body, contentType }: Received): string {

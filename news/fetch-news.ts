@@ -1,7 +1,7 @@
 import { InputError } from '../core/input-error.js';
+import { webAddress } from '../core/io/request.js';
 import { showStatus } from '../core/progress.js';
 import { type Article, usableArticles } from '../generators/distraction/articles.js';
-import { webAddress } from '../network/request.js';
 import { fetchFeed } from './feed.js';
 import { withoutMarkup } from './markup.js';
 import { type Endpoint, fetchNewsApi, type Search } from './newsapi.js';

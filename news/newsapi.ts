@@ -1,7 +1,7 @@
 import { InputError } from '../core/input-error.js';
+import { jsonOf, type Limits, type Received, request, shownUrl } from '../core/io/request.js';
 import { showStatus } from '../core/progress.js';
 import { usableArticles } from '../generators/distraction/articles.js';
-import { jsonOf, type Limits, type Received, request, shownUrl } from '../network/request.js';
 
 /** NewsAPI's own search parameters. */
 export type Search = Partial<

@@ -1,10 +1,10 @@
 import { groupBy, mean } from '../core/groups.js';
 import { POSITIONS, type Position } from '../core/positions.js';
+import { type Estimate, estimate } from '../stats/estimate.js';
+import type { Observation } from '../stats/stratified.js';
 import type { Result } from './input/result.js';
 import { isOwnTest } from './input/row-facts.js';
 import { isTelling } from './limit.js';
-import { type Estimate, estimate } from './stats/estimate.js';
-import type { Observation } from './stats/stratified.js';
 
 export type PositionScore = Estimate & { position: Position };
 

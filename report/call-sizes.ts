@@ -1,5 +1,5 @@
 // How the calls of one run compare in length.
-import type { Outcome } from '../host/outcome.js';
+import type { Outcome } from '../promptfoo/outcome.js';
 import type { Result } from './input/result.js';
 
 /** Kinds of row differ in their bytes to a token, so one is surely shorter than another only under this share. */

@@ -1,12 +1,12 @@
 // Pairs an earlier run with this one, and tests every drop together.
 import { fixed, listed } from '../core/text.js';
+import { holm, SIGNIFICANCE } from '../stats/paired.js';
 import { type DropTest, dropTests } from './drop-tests.js';
 import { byProvider, type Entry, type ProviderRun } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import { isSearchRow } from './input/row-facts.js';
 import type { SuiteOutline } from './outline.js';
 import { spanTests } from './span-gate.js';
-import { holm, SIGNIFICANCE } from './stats/paired.js';
 import { type Finding, note, unjudged } from './verdict.js';
 
 /** The very same provider and prompt, or else the same label, so that a changed model or prompt meets its old self. */

@@ -1,5 +1,5 @@
 import { mean } from '../core/groups.js';
-import type { LoadedScore } from './stats/span.js';
+import type { LoadedScore } from '../stats/span.js';
 
 /** The score at an axis's lightest load, where there is next to nothing to attend to. */
 export interface Control {

@@ -1,5 +1,5 @@
 import { sum } from '../core/groups.js';
-import { capAdvice } from '../host/families.js';
+import { capAdvice } from '../promptfoo/families.js';
 import type { RowPair } from './entries.js';
 import type { Result } from './input/result.js';
 

@@ -1,10 +1,10 @@
 // What the rows of an axis can rule out about its drop, and how many samples would rule out more.
 import { groupBy, most } from '../core/groups.js';
+import { type PassPair, pDropAbove, standardErrorIf } from '../stats/pass-rates.js';
+import { type Observation, stratifiedMean } from '../stats/stratified.js';
+import { tTail } from '../stats/student.js';
 import type { Result } from './input/result.js';
 import { type OwnTests, passesIn, passPairs, positionOf, type TestCalls } from './own-tests.js';
-import { type PassPair, pDropAbove, standardErrorIf } from './stats/pass-rates.js';
-import { type Observation, stratifiedMean } from './stats/stratified.js';
-import { tTail } from './stats/student.js';
 
 /** A run's evidence, and that of a run `times` its size in which each row went the same way. */
 export interface DropEvidence {

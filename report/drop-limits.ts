@@ -5,7 +5,7 @@
 // over it. Otherwise the run is too small to judge, and the gate says how many samples would do.
 import { ascending, groupBy } from '../core/groups.js';
 import { fixed, listed, plural } from '../core/text.js';
-import { capAdvice } from '../host/families.js';
+import { capAdvice } from '../promptfoo/families.js';
 import { failureCause } from './broken-tests.js';
 import { type DropEvidence, ownTestEvidence, sampleEvidence } from './drop-evidence.js';
 import type { Entry } from './entries.js';

@@ -1,12 +1,12 @@
 // The paired tests of one entry on one suite: the suite as a whole, and each of its axes.
 import { groupBy, mean } from '../core/groups.js';
 import { fixed, listed, plural } from '../core/text.js';
+import { detectableDrop, pAbove } from '../stats/paired.js';
+import { FEWEST_CLUSTERS, stratifiedMean } from '../stats/stratified.js';
 import { cutOffAccount } from './cut-off-falls.js';
 import { type Entry, type RowPair, rowPairs, type ScoredRow, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import type { SuiteOutline } from './outline.js';
-import { detectableDrop, pAbove } from './stats/paired.js';
-import { FEWEST_CLUSTERS, stratifiedMean } from './stats/stratified.js';
 import { type Finding, note, unjudged } from './verdict.js';
 
 /** One test of whether something fell. Its verdict waits until all are known. */

@@ -1,6 +1,7 @@
 import { groupBy, mean } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { STANDARD_VARIANT } from '../core/run.js';
+import type { Observation } from '../stats/stratified.js';
 import { distinctCalls } from './distinct-calls.js';
 import { withWholeGrid } from './input/released-rows.js';
 import type { Result } from './input/result.js';
@@ -8,7 +9,6 @@ import { isOwnTest, isSearchRow, type RowFacts } from './input/row-facts.js';
 import { type PromptName, promptIdsOf, promptNames, providerNames } from './names.js';
 import { pickedReruns, withoutSecondTries } from './picked-reruns.js';
 import { settleOutcomes } from './run-outcomes.js';
-import type { Observation } from './stats/stratified.js';
 
 /** A row's score, which is the mean of its repeats. */
 export interface ScoredRow extends Observation {

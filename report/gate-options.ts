@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { checkOptions } from '../core/check-options.js';
 import { InputError } from '../core/input-error.js';
-import type { GateOptionName } from '../host/hook-options.js';
+import type { GateOptionName } from '../promptfoo/hook-options.js';
 
 const share = z.number().min(0).max(1);
 

@@ -2,6 +2,8 @@
 import { basename } from 'node:path';
 import { groupBy } from '../core/groups.js';
 import type { Suite } from '../core/suite.js';
+import type { Estimate } from '../stats/estimate.js';
+import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from '../stats/paired.js';
 import { type About, aboutOf } from './about.js';
 import { cutOffAccount } from './cut-off-falls.js';
 import { type Entry, entriesOf, rowPairs, suiteRows } from './entries.js';
@@ -11,8 +13,6 @@ import { missingFrom } from './missing-rows.js';
 import { outlinesOf } from './outline.js';
 import { scoresOf } from './profile.js';
 import { publicEntries, publicNames } from './public.js';
-import type { Estimate } from './stats/estimate.js';
-import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from './stats/paired.js';
 
 export interface HistoryPoint extends Estimate {
   /** Its place in `runs`, from 0. */

@@ -1,4 +1,4 @@
-import { capAdvice, windowAdvice } from '../host/families.js';
+import { capAdvice, windowAdvice } from '../promptfoo/families.js';
 import { errorLines } from './error-lines.js';
 import type { Result } from './input/result.js';
 import { isOwnTest } from './input/row-facts.js';

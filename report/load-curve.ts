@@ -1,4 +1,10 @@
 import { groupBy, mean } from '../core/groups.js';
+import { type Estimate, estimate } from '../stats/estimate.js';
+import { type Difference, paired } from '../stats/paired.js';
+import { type PassPair, passRateDrop } from '../stats/pass-rates.js';
+import { type LoadedScore, spans, totalsByLoad } from '../stats/span.js';
+import { withinScores } from '../stats/span-gap.js';
+import type { Observation } from '../stats/stratified.js';
 import { type Control, controlOf } from './control.js';
 import { type ScoredRow, scoredRow } from './entries.js';
 import type { Result } from './input/result.js';
@@ -6,12 +12,6 @@ import { isOwnTest, sampleOf } from './input/row-facts.js';
 import { isBlocked, type Limit, limitOf, underLimit } from './limit.js';
 import { ownTestsIn, passPairs } from './own-tests.js';
 import { type SizedSpan, withTokens } from './span-tokens.js';
-import { type Estimate, estimate } from './stats/estimate.js';
-import { type Difference, paired } from './stats/paired.js';
-import { type PassPair, passRateDrop } from './stats/pass-rates.js';
-import { type LoadedScore, spans, totalsByLoad } from './stats/span.js';
-import { withinScores } from './stats/span-gap.js';
-import type { Observation } from './stats/stratified.js';
 
 /** How the score on one axis changes with its load. */
 export interface LoadCurve {

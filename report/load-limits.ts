@@ -1,8 +1,8 @@
 // The headline of a stress run: the heaviest load that held, and the lightest that broke.
 import { ascending, mean } from '../core/groups.js';
+import { passRateDrop } from '../stats/pass-rates.js';
 import type { Result } from './input/result.js';
 import { type OwnTests, ownTestsIn, passed, passPairs, type TestCalls } from './own-tests.js';
-import { passRateDrop } from './stats/pass-rates.js';
 
 /** Both are tested loads. An end that the run did not see is null. */
 export interface LoadLimits {

@@ -4,8 +4,8 @@
 // where they tell one provider from another, and are never shown or stored.
 import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
-import { nameInLabel } from '../host/prompt-names.js';
-import { safeProviderName } from '../host/secrets.js';
+import { nameInLabel } from '../promptfoo/prompt-names.js';
+import { safeProviderName } from '../promptfoo/secrets.js';
 import type { Result } from './input/result.js';
 
 const NUMBERED = /^prompt \d+$/;

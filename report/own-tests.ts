@@ -10,9 +10,9 @@
 // failed by chance. So where more tests do that than chance can explain, all that fail with no load are left out again.
 import { groupBy, mean } from '../core/groups.js';
 import type { Position } from '../core/positions.js';
+import type { Passes, PassPair } from '../stats/pass-rates.js';
+import { chanceOfAtLeast } from '../stats/poisson-binomial.js';
 import type { Result } from './input/result.js';
-import type { Passes, PassPair } from './stats/pass-rates.js';
-import { chanceOfAtLeast } from './stats/poisson-binomial.js';
 
 /** One test's calls on one axis, failed ones too. */
 export type TestCalls = readonly Result[];

@@ -1,4 +1,5 @@
 import { groupBy, mean } from '../core/groups.js';
+import { type Estimate, estimate } from '../stats/estimate.js';
 import { type BrokenTest, brokenTests } from './broken-tests.js';
 import { byPosition, type PositionScore } from './by-position.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
@@ -10,7 +11,6 @@ import { type Miss, slipExamples, worstMisses } from './misses.js';
 import { axesOf, type SuiteOutline, slipsOf } from './outline.js';
 import { ownTestsIn } from './own-tests.js';
 import { type SearchOutcome, searchOutcome } from './search-outcome.js';
-import { type Estimate, estimate } from './stats/estimate.js';
 import { type Tally, tally } from './tally.js';
 
 /** An entry's scores by name. What it has no rows for is absent. */

@@ -1,9 +1,9 @@
 // What no single call shows: a window or a cap that a run's calls keep running into.
 
 import { groupBy, most } from '../core/groups.js';
-import { namesOtherCause, saysThrottled, soundsPassing, statusIn } from '../host/error-wording.js';
-import { GRADER_FAILED } from '../host/graders.js';
-import { CAP_TOO_HIGH, CONFIG_FAULTS, isFailure, NO_TEXT } from '../host/outcome.js';
+import { namesOtherCause, saysThrottled, soundsPassing, statusIn } from '../promptfoo/error-wording.js';
+import { GRADER_FAILED } from '../promptfoo/graders.js';
+import { CAP_TOO_HIGH, CONFIG_FAULTS, isFailure, NO_TEXT } from '../promptfoo/outcome.js';
 import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './input/result.js';
 import { isOwnTest, isSearchRow } from './input/row-facts.js';

@@ -1,10 +1,10 @@
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
-import { turnsCacheOff } from '../host/cache.js';
-import { gateOptionsIn } from '../host/hook-options.js';
-import { entryOf, nameOf } from '../host/provider-setup.js';
-import { valueAt } from '../host/records.js';
-import { safeProviderName } from '../host/secrets.js';
+import { turnsCacheOff } from '../promptfoo/cache.js';
+import { gateOptionsIn } from '../promptfoo/hook-options.js';
+import { entryOf, nameOf } from '../promptfoo/provider-setup.js';
+import { valueAt } from '../promptfoo/records.js';
+import { safeProviderName } from '../promptfoo/secrets.js';
 import { check } from './check.js';
 import { toText } from './formats/text.js';
 import { gateOptions } from './gate-options.js';

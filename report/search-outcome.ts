@@ -1,9 +1,9 @@
+import { type LoadedScore, spans } from '../stats/span.js';
 import { type Control, controlOf } from './control.js';
 import type { Result } from './input/result.js';
 import { type Limit, limitOf, underLimit } from './limit.js';
 import { spanScore } from './load-curve.js';
 import { type SizedSpan, withTokens } from './span-tokens.js';
-import { type LoadedScore, spans } from './stats/span.js';
 
 /** What a span search found on one axis. */
 export interface SearchOutcome {

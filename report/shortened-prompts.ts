@@ -1,6 +1,6 @@
 // Finds the prompts that a server shortened in silence, from the token counts that it reported across a run.
 import { groupBy, mean, most } from '../core/groups.js';
-import { shortenedTo } from '../host/outcome.js';
+import { shortenedTo } from '../promptfoo/outcome.js';
 import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './input/result.js';
 

@@ -1,4 +1,7 @@
 // The gate on span searches: against an earlier search, and against a floor.
+
+import type { Span } from '../stats/span.js';
+import { pSpanFell } from '../stats/span-drop.js';
 import type { DropTest } from './drop-tests.js';
 import type { Entry } from './entries.js';
 import { shownLabel } from './formats/labels.js';
@@ -6,8 +9,6 @@ import { formatSearch, formatSpan } from './formats/spans.js';
 import { isSearchRow } from './input/row-facts.js';
 import type { AxisOutline, SuiteOutline } from './outline.js';
 import { type SearchOutcome, searchOutcome } from './search-outcome.js';
-import type { Span } from './stats/span.js';
-import { pSpanFell } from './stats/span-drop.js';
 import { type Finding, note, unjudged } from './verdict.js';
 
 interface Found {

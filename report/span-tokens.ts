@@ -1,6 +1,6 @@
 import { groupBy, mean } from '../core/groups.js';
+import type { GapSpan } from '../stats/span-gap.js';
 import type { Result } from './input/result.js';
-import type { GapSpan } from './stats/span-gap.js';
 
 /** A span and its interval as the length of the whole prompt. */
 export interface SpanTokens {

@@ -1,11 +1,11 @@
 // Who is ranked on a suite, and how they compare. Scores on different rows do not rank.
 import { plural } from '../core/text.js';
+import type { Estimate } from '../stats/estimate.js';
+import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from '../stats/paired.js';
 import { type Entry, rowPairs, type ScoredRow, suiteRows } from './entries.js';
 import { isSearchRow } from './input/row-facts.js';
 import type { Profile } from './profile.js';
 import { spendOf } from './spend.js';
-import type { Estimate } from './stats/estimate.js';
-import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from './stats/paired.js';
 
 export interface Standing extends Estimate {
   label: string;

@@ -2,7 +2,7 @@ import { groupBy } from '../core/groups.js';
 import { STANDARD_VARIANT } from '../core/run.js';
 import type { Suite } from '../core/suite.js';
 import { fixed, listed, plural } from '../core/text.js';
-import { capAdvice } from '../host/families.js';
+import { capAdvice } from '../promptfoo/families.js';
 import { byProvider, type Entry, runsIn, suiteRows } from './entries.js';
 import { shownLabel } from './formats/labels.js';
 import { formatLoad } from './formats/spans.js';

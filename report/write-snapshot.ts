@@ -1,7 +1,7 @@
 import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
-import { type Output, openOutput, type Target } from '../core/output.js';
+import { type Output, openOutput, type Target } from '../core/io/output.js';
 import type { Suite } from '../core/suite.js';
 import { byProvider, type Entry } from './entries.js';
 import { shownLabel } from './formats/labels.js';

@@ -1,17 +1,17 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { dump } from 'js-yaml';
-import { LARGEST_MB, readDataFile } from '../core/data-file.js';
 import { groupBy, sum } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
-import { openOutput, type Target } from '../core/output.js';
+import { LARGEST_MB, readDataFile } from '../core/io/data-file.js';
+import { openOutput, type Target } from '../core/io/output.js';
 import { progress } from '../core/progress.js';
 import { type Row, textOfRow } from '../core/row.js';
 import { plural } from '../core/text.js';
 import { roughTokens } from '../core/tokens.js';
-import type { HostConfig } from '../host/config.js';
-import { isRow, rowsIn } from '../host/config-rows.js';
-import { enterConfig } from '../host/environment.js';
+import type { HostConfig } from '../promptfoo/config.js';
+import { isRow, rowsIn } from '../promptfoo/config-rows.js';
+import { enterConfig } from '../promptfoo/environment.js';
 
 /** Rows yet to be built, and the files that they come from. */
 export interface ChosenRows {

@@ -1,7 +1,7 @@
-import { type ChatSetting, requireWholeChats } from '../host/chats.js';
-import { stressOptionsIn } from '../host/hook-options.js';
-import { refusePlainly } from '../host/plain-errors.js';
-import { valueAt } from '../host/records.js';
+import { type ChatSetting, requireWholeChats } from '../promptfoo/chats.js';
+import { stressOptionsIn } from '../promptfoo/hook-options.js';
+import { refusePlainly } from '../promptfoo/plain-errors.js';
+import { valueAt } from '../promptfoo/records.js';
 import type { AfterAllContext } from '../report/run-summary.js';
 import type { HostSuite } from '../stress/host-suite.js';
 import { REQUEST_VARIABLE } from '../stress/request.js';

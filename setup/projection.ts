@@ -4,15 +4,15 @@ import { InputError } from '../core/input-error.js';
 import { type Row, textOfRow } from '../core/row.js';
 import { ABSENT } from '../core/table.js';
 import { listed, plural } from '../core/text.js';
-import type { HostConfig } from '../host/config.js';
-import { entryOf, shownNameOf } from '../host/provider-setup.js';
-import { valueAt } from '../host/records.js';
+import type { HostConfig } from '../promptfoo/config.js';
+import { entryOf, shownNameOf } from '../promptfoo/provider-setup.js';
+import { valueAt } from '../promptfoo/records.js';
 import { byProvider, type Entry } from '../report/entries.js';
 import { shownLabel } from '../report/formats/labels.js';
 import { formatDollars, formatTime } from '../report/formats/spend.js';
 import { toText } from '../report/formats/text.js';
 import type { Result } from '../report/input/result.js';
-import { fitPlane } from '../report/stats/plane.js';
+import { fitPlane } from '../stats/plane.js';
 
 /** promptfoo's own default. */
 const CONCURRENCY = 4;

@@ -1,6 +1,6 @@
-import { fileError } from '../core/data-file.js';
 import { type RowAddress, readRowId } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
+import { fileError } from '../core/io/data-file.js';
 import type { CommonOptions } from '../core/options.js';
 import { checkLoad } from '../core/plan.js';
 import type { Row } from '../core/row.js';

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiProvider, ProviderResponse } from 'promptfoo';
 import { digest } from '../core/identity.js';
-import { hidesCacheHits } from '../host/cache.js';
-import { faultsRequest } from '../host/error-wording.js';
-import type { Journal } from '../host/journal.js';
-import { type Ending, endingOf } from '../host/outcome.js';
-import { entryOf, fingerprint, type ProviderEntry, setupOf } from '../host/provider-setup.js';
-import { failedStatus, hasText, type Response, stopReason } from '../host/response.js';
-import { serverDigest } from '../host/server.js';
+import { hidesCacheHits } from '../promptfoo/cache.js';
+import { faultsRequest } from '../promptfoo/error-wording.js';
+import type { Journal } from '../promptfoo/journal.js';
+import { type Ending, endingOf } from '../promptfoo/outcome.js';
+import { entryOf, fingerprint, type ProviderEntry, setupOf } from '../promptfoo/provider-setup.js';
+import { failedStatus, hasText, type Response, stopReason } from '../promptfoo/response.js';
+import { serverDigest } from '../promptfoo/server.js';
 
 const TRIES = 3;
 

@@ -1,10 +1,10 @@
 import { copyFile, readFile } from 'node:fs/promises';
-import { datedName } from '../core/dated-name.js';
 import { most } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
-import { openOutput } from '../core/output.js';
-import { withScratchFile } from '../core/scratch.js';
-import { valueAt } from '../host/records.js';
+import { datedName } from '../core/io/dated-name.js';
+import { openOutput } from '../core/io/output.js';
+import { withScratchFile } from '../core/io/scratch.js';
+import { valueAt } from '../promptfoo/records.js';
 import { jsonValues } from '../report/input/json-file.js';
 import type { PromptfooResult } from '../report/input/promptfoo-result.js';
 import { promptfooResults } from '../report/input/read-results.js';

@@ -3,7 +3,7 @@ import type { Result } from '../report/input/result.js';
 import { isBlocked } from '../report/limit.js';
 import { settleOutcomes } from '../report/run-outcomes.js';
 import { type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
-import type { Span } from '../report/stats/span.js';
+import type { Span } from '../stats/span.js';
 import { nextLoads, type Range } from './rounds.js';
 
 /** One row to ask. Each has a sample of its own, so that rows are independent. */

@@ -1,8 +1,8 @@
 import { textOfRow } from '../core/row.js';
 import { roughTokens } from '../core/tokens.js';
-import { OUTPUT_CAP } from '../host/fair-provider.js';
-import { familyOf } from '../host/families.js';
-import { type ProviderEntry, setupOf, shownNameOf } from '../host/provider-setup.js';
+import { OUTPUT_CAP } from '../promptfoo/fair-provider.js';
+import { familyOf } from '../promptfoo/families.js';
+import { type ProviderEntry, setupOf, shownNameOf } from '../promptfoo/provider-setup.js';
 import type { Target } from './target.js';
 
 /** The first load of a search's climb whose prompt would not fit a window. */

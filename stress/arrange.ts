@@ -1,6 +1,7 @@
 // How added text stands in a prompt.
-import { parseData } from '../core/data-file.js';
+
 import { chatIn } from '../core/input-text.js';
+import { parseData } from '../core/io/data-file.js';
 import type { Message } from '../core/suite.js';
 import { roughTokens } from '../core/tokens.js';
 import type { StressPosition } from './options.js';

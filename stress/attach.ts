@@ -2,11 +2,11 @@
 // A prompt's function gets the vars once promptfoo has loaded their files, and the provider gets that same object.
 import { chatIn, shownText } from '../core/input-text.js';
 import { shortened } from '../core/text.js';
-import { mayBeCached } from '../host/cache.js';
-import { endingOf, isFailure } from '../host/outcome.js';
-import { entryOf, type ProviderEntry, type Setup, setupOf } from '../host/provider-setup.js';
-import type { Response } from '../host/response.js';
-import { safeMessage } from '../host/secrets.js';
+import { mayBeCached } from '../promptfoo/cache.js';
+import { endingOf, isFailure } from '../promptfoo/outcome.js';
+import { entryOf, type ProviderEntry, type Setup, setupOf } from '../promptfoo/provider-setup.js';
+import type { Response } from '../promptfoo/response.js';
+import { safeMessage } from '../promptfoo/secrets.js';
 import { factsIn } from '../report/input/row-facts.js';
 import { around, exchanges, looksLikeChat, type Sides, withExchanges } from './arrange.js';
 import type { CallContext, HostPrompt, HostProvider, Vars } from './host-suite.js';

@@ -1,8 +1,8 @@
 // Who is sent a test's documents. A test borrows another's only if that reaches nobody new.
 import { digest } from '../core/identity.js';
-import { readsPrompt } from '../host/graders.js';
-import { entryOf, fingerprint } from '../host/provider-setup.js';
-import { valueAt } from '../host/records.js';
+import { readsPrompt } from '../promptfoo/graders.js';
+import { entryOf, fingerprint } from '../promptfoo/provider-setup.js';
+import { valueAt } from '../promptfoo/records.js';
 import { type HostPrompt, type HostProvider, type HostSuite, isListed, type Vars } from './host-suite.js';
 import type { SourceTest } from './source-tests.js';
 

@@ -1,8 +1,8 @@
 // The part of a config's gate that the `stress` command applies. The rest is for the config's own run.
 import { namedTasks } from '../core/suite.js';
-import type { HostConfig } from '../host/config.js';
-import { gateOptionsIn } from '../host/hook-options.js';
-import { valueAt } from '../host/records.js';
+import type { HostConfig } from '../promptfoo/config.js';
+import { gateOptionsIn } from '../promptfoo/hook-options.js';
+import { valueAt } from '../promptfoo/records.js';
 import { type GateOptions, gateOptions } from '../report/gate-options.js';
 import { type Readers, readResults } from '../report/input/read-results.js';
 import type { Result } from '../report/input/result.js';

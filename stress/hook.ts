@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
-import { stressOptionsIn } from '../host/hook-options.js';
-import { openJournal } from '../host/journal.js';
-import { isRecord } from '../host/records.js';
+import { stressOptionsIn } from '../promptfoo/hook-options.js';
+import { openJournal } from '../promptfoo/journal.js';
+import { isRecord } from '../promptfoo/records.js';
 import { expand } from './expand.js';
 import { configFolder, type HostSuite } from './host-suite.js';
 import { stressSettings } from './options.js';

@@ -1,9 +1,9 @@
 // The parts of a test suite that promptfoo has loaded, as its beforeAll hook gets it.
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { LoadedProvider } from '../host/provider-setup.js';
-import { valueAt } from '../host/records.js';
-import type { Response } from '../host/response.js';
+import type { LoadedProvider } from '../promptfoo/provider-setup.js';
+import { valueAt } from '../promptfoo/records.js';
+import type { Response } from '../promptfoo/response.js';
 
 export type Vars = Record<string, unknown>;
 

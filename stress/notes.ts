@@ -2,7 +2,7 @@
 import { groupBy, sum } from '../core/groups.js';
 import { listed, plural } from '../core/text.js';
 import { roughTokens } from '../core/tokens.js';
-import { isModelGraded, readsPrompt } from '../host/graders.js';
+import { isModelGraded, readsPrompt } from '../promptfoo/graders.js';
 import type { StressPlan, Subject } from './plan.js';
 import type { LeftOut } from './reach.js';
 

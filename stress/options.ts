@@ -3,7 +3,7 @@ import { checkOptions } from '../core/check-options.js';
 import { ascending } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { listOf, seedOption } from '../core/options.js';
-import { isRecord } from '../host/records.js';
+import { isRecord } from '../promptfoo/records.js';
 
 export const STRESS_AXES = ['documents', 'turns'] as const;
 export type StressAxis = (typeof STRESS_AXES)[number];

@@ -2,9 +2,9 @@
 import { statSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { globSync } from 'tinyglobby';
-import { fileError, LARGEST_MB, parseData, readText } from '../core/data-file.js';
 import { sum } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
+import { fileError, LARGEST_MB, parseData, readText } from '../core/io/data-file.js';
 import { field } from '../generators/distraction/articles.js';
 import { documentsIn } from './pool-records.js';
 

@@ -1,7 +1,7 @@
 // The documents in a pool's data. A record gives its text and title, and no other field: that could be a key.
 import { most } from '../core/groups.js';
 import { field } from '../generators/distraction/articles.js';
-import { isRecord } from '../host/records.js';
+import { isRecord } from '../promptfoo/records.js';
 
 /** Names under which a file keeps a list of texts. */
 const LIST_NAMES = /^(documents|docs|texts|passages|chunks|paragraphs|articles|items|data)$/i;

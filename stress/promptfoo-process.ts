@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { stripVTControlCharacters } from 'node:util';
 import { onExit } from 'signal-exit';
-import type { HostConfig } from '../host/config.js';
-import { entryOf } from '../host/provider-setup.js';
-import { safeMessage } from '../host/secrets.js';
-import { promptfooCommand } from '../host/stored-eval.js';
+import type { HostConfig } from '../promptfoo/config.js';
+import { entryOf } from '../promptfoo/provider-setup.js';
+import { safeMessage } from '../promptfoo/secrets.js';
+import { promptfooCommand } from '../promptfoo/stored-eval.js';
 import { REQUEST_VARIABLE, type Request } from './request.js';
 
 const NOISE = /^\s*$|^\s+at |^Node\.js |^\(node:|^\(Use `node|^file:\/\/.*:\d+$/;

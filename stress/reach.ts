@@ -2,10 +2,10 @@
 import { InputError } from '../core/input-error.js';
 import { nearest } from '../core/nearest.js';
 import { listed } from '../core/text.js';
-import { takesOnlyText } from '../host/families.js';
-import { nameInLabel } from '../host/prompt-names.js';
-import { entryOf, type ProviderEntry, setupOf, shownNameOf } from '../host/provider-setup.js';
-import { isRecord } from '../host/records.js';
+import { takesOnlyText } from '../promptfoo/families.js';
+import { nameInLabel } from '../promptfoo/prompt-names.js';
+import { entryOf, type ProviderEntry, setupOf, shownNameOf } from '../promptfoo/provider-setup.js';
+import { isRecord } from '../promptfoo/records.js';
 import { looksLikeChat } from './arrange.js';
 import type { HostPrompt, HostProvider, HostSuite, Vars } from './host-suite.js';
 import type { Settings, StressAxis } from './options.js';

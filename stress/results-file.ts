@@ -2,10 +2,10 @@
 import { existsSync, renameSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { datedName } from '../core/dated-name.js';
 import { InputError } from '../core/input-error.js';
-import { type Output, openOutput } from '../core/output.js';
-import { valueAt } from '../host/records.js';
+import { datedName } from '../core/io/dated-name.js';
+import { type Output, openOutput } from '../core/io/output.js';
+import { valueAt } from '../promptfoo/records.js';
 import { jsonValues, LARGEST_JSON_MB } from '../report/input/json-file.js';
 import { promptfooResults } from '../report/input/read-results.js';
 import { factsIn } from '../report/input/row-facts.js';

@@ -1,8 +1,8 @@
 import { digest } from '../core/identity.js';
-import type { Journal } from '../host/journal.js';
-import { entryOf, fingerprint, type ProviderEntry } from '../host/provider-setup.js';
-import { failedStatus, hasText } from '../host/response.js';
-import { serverDigest } from '../host/server.js';
+import type { Journal } from '../promptfoo/journal.js';
+import { entryOf, fingerprint, type ProviderEntry } from '../promptfoo/provider-setup.js';
+import { failedStatus, hasText } from '../promptfoo/response.js';
+import { serverDigest } from '../promptfoo/server.js';
 import { factsIn } from '../report/input/row-facts.js';
 import type { HostProvider } from './host-suite.js';
 

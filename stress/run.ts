@@ -2,10 +2,10 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../core/input-error.js';
-import { openOutput } from '../core/output.js';
-import { withScratchFile } from '../core/scratch.js';
-import { defaultConfig, type HostConfig, readConfig } from '../host/config.js';
-import { valueAt } from '../host/records.js';
+import { openOutput } from '../core/io/output.js';
+import { withScratchFile } from '../core/io/scratch.js';
+import { defaultConfig, type HostConfig, readConfig } from '../promptfoo/config.js';
+import { valueAt } from '../promptfoo/records.js';
 import type { GateOptions } from '../report/gate-options.js';
 import { stressGate } from './config-gate.js';
 import type { Cost } from './notes.js';

@@ -1,8 +1,8 @@
 // The user's tests as promptfoo would run them. Its hook comes before it expands scenarios, lists and patterns.
 import { basename, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { readDataFile, readText } from '../core/data-file.js';
 import { digest } from '../core/identity.js';
+import { readDataFile, readText } from '../core/io/data-file.js';
 import type { HostAssertion, HostSuite, HostTest, Vars } from './host-suite.js';
 
 export interface SourceTest {

@@ -1,6 +1,6 @@
 // A test's `transformVars` runs before any document is added, so a length that it cuts the var to would go untested.
 import { resolve } from 'node:path';
-import { readText } from '../core/data-file.js';
+import { readText } from '../core/io/data-file.js';
 
 /** What follows a value that is being cut, in JavaScript or Python. */
 const CUTS_AFTER = /^['"\]]{0,2}(\.trim\(\)|\.strip\(\))?(\.(slice|substr|substring)\(|\[-?\w*:)/;

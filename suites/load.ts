@@ -1,8 +1,8 @@
 import { InputError } from '../core/input-error.js';
 import { nearest } from '../core/nearest.js';
 import type { LoadedSuite } from '../core/suite.js';
-import { valueAt } from '../host/records.js';
-import { importScript, isScript } from '../host/script.js';
+import { valueAt } from '../promptfoo/records.js';
+import { importScript, isScript } from '../promptfoo/script.js';
 import { SUITES } from './list.js';
 
 /** The suite that `--suite` names: one of ours, or a file that exports what `defineSuite` made. */

@@ -1,5 +1,5 @@
-import { parseData, readText } from '../../core/data-file.js';
 import { InputError } from '../../core/input-error.js';
+import { parseData, readText } from '../../core/io/data-file.js';
 import { type Article, field, usableArticles } from './articles.js';
 import { inert } from './outside-text.js';
 import type { Question } from './questions.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { splitThinking } from '../../assertions/reading/thinking.js';
-import { jsonOf, type Received } from '../../network/request.js';
+import { jsonOf, type Received } from '../../core/io/request.js';
 import { MODEL_NAMES, RENEW } from './credentials.js';
 
 /** A promptfoo provider's response. */

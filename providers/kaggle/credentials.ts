@@ -1,6 +1,6 @@
 import { InputError } from '../../core/input-error.js';
-import type { Environment } from '../../network/proxy.js';
-import { webAddress } from '../../network/request.js';
+import type { Environment } from '../../core/io/proxy.js';
+import { webAddress } from '../../core/io/request.js';
 
 export interface Credentials {
   endpoint: URL;

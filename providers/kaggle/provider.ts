@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { checkOptions } from '../../core/check-options.js';
 import { InputError } from '../../core/input-error.js';
-import type { Environment } from '../../network/proxy.js';
-import { request } from '../../network/request.js';
+import type { Environment } from '../../core/io/proxy.js';
+import { request } from '../../core/io/request.js';
 import { completionOf, failureOf, type KaggleResponse } from './completion.js';
 import { credentials, MODEL_NAMES } from './credentials.js';
 

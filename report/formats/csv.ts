@@ -1,12 +1,12 @@
 import { groupBy } from '../../core/groups.js';
 import { printable } from '../../core/text.js';
+import type { Estimate } from '../../stats/estimate.js';
+import type { Crossing, Span } from '../../stats/span.js';
 import type { History, Series } from '../history.js';
 import type { Limit } from '../limit.js';
 import type { Profile } from '../profile.js';
 import type { Report } from '../report.js';
 import type { SizedSpan } from '../span-tokens.js';
-import type { Estimate } from '../stats/estimate.js';
-import type { Crossing, Span } from '../stats/span.js';
 import { formatOptions, givenAway } from './about-section.js';
 import { seriesName } from './history-sections.js';
 

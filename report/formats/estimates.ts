@@ -1,7 +1,7 @@
 import { ABSENT, type Cell } from '../../core/table.js';
 import { fixed } from '../../core/text.js';
-import type { Estimate } from '../stats/estimate.js';
-import type { Difference } from '../stats/paired.js';
+import type { Estimate } from '../../stats/estimate.js';
+import type { Difference } from '../../stats/paired.js';
 
 export function formatInterval({ low, high }: Pick<Estimate, 'low' | 'high'>): string {
   return low === null || high === null ? ABSENT : `${fixed(low)} to ${fixed(high)}`;

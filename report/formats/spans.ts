@@ -1,12 +1,12 @@
 import { ABSENT } from '../../core/table.js';
 import { fixed, plural } from '../../core/text.js';
+import type { Crossing, Span } from '../../stats/span.js';
 import type { Control } from '../control.js';
 import type { Limit } from '../limit.js';
 import type { LoadCurve } from '../load-curve.js';
 import type { AxisOutline } from '../outline.js';
 import type { SearchOutcome } from '../search-outcome.js';
 import type { SizedSpan } from '../span-tokens.js';
-import type { Crossing, Span } from '../stats/span.js';
 
 /** No load is below 0: the score is under the level even with no load at all. */
 const side = ({ where, load }: Crossing): string =>

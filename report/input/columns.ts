@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/groups.js';
-import { entryOf, nameOf, type ProviderEntry, type Setup, setupOf } from '../../host/provider-setup.js';
+import { entryOf, nameOf, type ProviderEntry, type Setup, setupOf } from '../../promptfoo/provider-setup.js';
 import type { Result } from './result.js';
 
 /** A run's providers by name. Nothing if the list names a file, which could hold any number of them. */

@@ -3,9 +3,9 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { encodingOf } from '../../core/data-file.js';
 import { sum } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
+import { encodingOf } from '../../core/io/data-file.js';
 import type { ByteRange } from './second-thread.js';
 
 /** A JSON file is parsed whole, in memory. JSONL is streamed, and has no limit. */

@@ -3,11 +3,11 @@ import type { GradedCall } from '../../assertions/call.js';
 import type { QueryGrade } from '../../core/grade.js';
 import type { Position } from '../../core/positions.js';
 import { shortened } from '../../core/text.js';
-import { graderFault } from '../../host/graders.js';
-import { type Call, endingOf, isFailure, NOTHING_ADDED } from '../../host/outcome.js';
-import type { Setup } from '../../host/provider-setup.js';
-import { outputText } from '../../host/response.js';
-import { safeMessage } from '../../host/secrets.js';
+import { graderFault } from '../../promptfoo/graders.js';
+import { type Call, endingOf, isFailure, NOTHING_ADDED } from '../../promptfoo/outcome.js';
+import type { Setup } from '../../promptfoo/provider-setup.js';
+import { outputText } from '../../promptfoo/response.js';
+import { safeMessage } from '../../promptfoo/secrets.js';
 import type { Said } from './result.js';
 
 /** promptfoo's verdict on a row. */

@@ -1,5 +1,5 @@
 import type { Suite } from '../../core/suite.js';
-import { valueAt } from '../../host/records.js';
+import { valueAt } from '../../promptfoo/records.js';
 import type { Origin, Result } from './result.js';
 import { factsIn } from './row-facts.js';
 

@@ -1,11 +1,11 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileError } from '../../core/data-file.js';
 import { InputError } from '../../core/input-error.js';
+import { fileError } from '../../core/io/data-file.js';
 import { clearStatus, progress } from '../../core/progress.js';
-import { turnsCacheOff } from '../../host/cache.js';
-import { valueAt } from '../../host/records.js';
-import { withLatestEval } from '../../host/stored-eval.js';
+import { turnsCacheOff } from '../../promptfoo/cache.js';
+import { valueAt } from '../../promptfoo/records.js';
+import { withLatestEval } from '../../promptfoo/stored-eval.js';
 import { joinColumns, setupsOf } from './columns.js';
 import { evidenceKeeper } from './evidence.js';
 import { jsonValues } from './json-file.js';

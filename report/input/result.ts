@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import type { GradedCall } from '../../assertions/call.js';
 import type { Grade, QueryGrade } from '../../core/grade.js';
 import { roughTokens, sampledTokens } from '../../core/tokens.js';
-import { type Call, NO_OUTPUT, type Outcome, OVER_ACCOUNT_LIMIT } from '../../host/outcome.js';
-import { outputText, stopReason, usageOf } from '../../host/response.js';
-import { safeMessage } from '../../host/secrets.js';
+import { type Call, NO_OUTPUT, type Outcome, OVER_ACCOUNT_LIMIT } from '../../promptfoo/outcome.js';
+import { outputText, stopReason, usageOf } from '../../promptfoo/response.js';
+import { safeMessage } from '../../promptfoo/secrets.js';
 import type { MissText } from './evidence-text.js';
 import type { RowFacts } from './row-facts.js';
 

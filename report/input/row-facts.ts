@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { withoutSeed } from '../../core/identity.js';
 import { readPlanMark } from '../../core/plan-mark.js';
-import { isRecord } from '../../host/records.js';
+import { isRecord } from '../../promptfoo/records.js';
 import { isReleasedSuite, releasedFacts } from './released-rows.js';
 
 const whole = z.union([z.number(), z.string().regex(/^\d{1,9}$/)]).transform(Number);

@@ -4,8 +4,8 @@ import { CAUSES, TIERS } from '../../core/grade.js';
 import { digest, readRowId } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
 import { POSITIONS } from '../../core/positions.js';
-import { OUTCOMES } from '../../host/outcome.js';
-import { isRecord } from '../../host/records.js';
+import { OUTCOMES } from '../../promptfoo/outcome.js';
+import { isRecord } from '../../promptfoo/records.js';
 import { asDate, NO_CLUES, REFUSERS, type Result } from './result.js';
 import { isOwnTest, type RowFacts, rowFacts } from './row-facts.js';
 

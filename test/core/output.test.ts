@@ -1,7 +1,7 @@
 import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { kindOf } from '../../core/file-kinds.js';
-import { openOutput } from '../../core/output.js';
+import { kindOf } from '../../core/io/file-kinds.js';
+import { openOutput } from '../../core/io/output.js';
 import { progress } from '../../core/progress.js';
 import { attentionTests } from '../../index.js';
 import { FORMATS, render } from '../../report/formats/render.js';

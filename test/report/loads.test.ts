@@ -5,8 +5,8 @@ import { play } from '../../providers/baseline/play.js';
 import { entriesOf } from '../../report/entries.js';
 import { render } from '../../report/formats/render.js';
 import { fromSnapshot } from '../../report/input/snapshot.js';
-import { spans } from '../../report/stats/span.js';
 import { snapshotText } from '../../report/write-snapshot.js';
+import { spans } from '../../stats/span.js';
 import { SUITES } from '../../suites/list.js';
 import { entries, reportOn, run } from '../support/results.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { safeMessage, safeProviderName } from '../../host/secrets.js';
 import { geometryTests } from '../../index.js';
+import { safeMessage, safeProviderName } from '../../promptfoo/secrets.js';
 import { entries, judge, run } from '../support/results.js';
 
 test.each([

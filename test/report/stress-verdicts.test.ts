@@ -7,8 +7,8 @@ import { play } from '../../providers/baseline/play.js';
 import { render } from '../../report/formats/render.js';
 import { buildHistory } from '../../report/history.js';
 import { fromPromptfoo } from '../../report/input/promptfoo-result.js';
-import { passRateDrop } from '../../report/stats/pass-rates.js';
-import { chanceOfAtLeast } from '../../report/stats/poisson-binomial.js';
+import { passRateDrop } from '../../stats/pass-rates.js';
+import { chanceOfAtLeast } from '../../stats/poisson-binomial.js';
 import { SUITES } from '../../suites/list.js';
 import { entries, judge, READERS, reportOn, run } from '../support/results.js';
 

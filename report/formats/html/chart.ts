@@ -1,10 +1,10 @@
 import { scaleLinear, scalePoint, scaleSymlog } from 'd3-scale';
 import { area, line } from 'd3-shape';
 import { range } from '../../../core/random.js';
+import type { Estimate } from '../../../stats/estimate.js';
 import type { PositionScore } from '../../by-position.js';
 import type { HistoryPoint } from '../../history.js';
 import type { LoadCurve } from '../../load-curve.js';
-import type { Estimate } from '../../stats/estimate.js';
 import { formatEstimate } from '../estimates.js';
 import { html, type Markup } from './markup.js';
 

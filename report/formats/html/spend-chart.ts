@@ -1,6 +1,6 @@
 import { scaleLinear, scaleLog } from 'd3-scale';
 import { excerpt } from '../../../core/text.js';
-import type { Estimate } from '../../stats/estimate.js';
+import type { Estimate } from '../../../stats/estimate.js';
 import { formatEstimate } from '../estimates.js';
 import { html, type Markup } from './markup.js';
 

@@ -1,5 +1,5 @@
-import { sum } from '../../core/groups.js';
-import { range } from '../../core/random.js';
+import { sum } from '../core/groups.js';
+import { range } from '../core/random.js';
 
 type Inputs = readonly number[];
 

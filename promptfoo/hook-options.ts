@@ -3,7 +3,7 @@
 // The gate's belong in the config's own `metadata`, and those of stress in `defaultTest.metadata`, which is all that
 // a beforeAll hook can see. But in a config with no `defaultTest`, promptfoo copies the one to the other. So a hook
 // may find both kinds in either place, and sorts them by name.
-import { isRecord } from '../host/records.js';
+import { isRecord } from './records.js';
 
 const GATE_OPTIONS = [
   'against',

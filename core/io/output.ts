@@ -3,9 +3,9 @@ import { accessSync, constants, lstatSync, mkdirSync, readlinkSync, type Stats, 
 import { writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { InputError } from '../input-error.js';
 import { fileError } from './data-file.js';
 import { type FileKind, kindOf } from './file-kinds.js';
-import { InputError } from './input-error.js';
 
 export interface Target {
   path: string;

@@ -1,4 +1,4 @@
-import { most } from '../../core/groups.js';
+import { most } from '../core/groups.js';
 import { unseenShare } from './estimate.js';
 import { type Observation, type StratifiedMean, stratifiedMean } from './stratified.js';
 import { tQuantile, tTail } from './student.js';

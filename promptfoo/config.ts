@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { readDataFile } from '../core/data-file.js';
 import { InputError } from '../core/input-error.js';
+import { readDataFile } from '../core/io/data-file.js';
 import { entryOf } from './provider-setup.js';
 import { isRecord } from './records.js';
 import { importScript, isScript } from './script.js';
@@ -71,7 +71,7 @@ function promptsIn(listed: unknown): unknown[] {
   return isMap ? Object.entries(listed).map(([raw, label]) => ({ raw, label })) : [listed].flat();
 }
 
-/** Reads a config as `promptfoo eval` does. host/environment.ts fills in its templates. */
+/** Reads a config as `promptfoo eval` does. promptfoo/environment.ts fills in its templates. */
 export async function readConfig(path: string): Promise<HostConfig> {
   const config = isScript(path) ? await importScript(path) : await dereferenced(readDataFile(path), path);
   if (!isRecord(config))

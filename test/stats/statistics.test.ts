@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { fitCurve } from '../../report/stats/curve.js';
-import { estimate } from '../../report/stats/estimate.js';
-import { detectableDrop, holm, pAbove, paired } from '../../report/stats/paired.js';
-import { spans } from '../../report/stats/span.js';
-import { stratifiedMean } from '../../report/stats/stratified.js';
-import { normalTail, tQuantile, tTail } from '../../report/stats/student.js';
+import { fitCurve } from '../../stats/curve.js';
+import { estimate } from '../../stats/estimate.js';
+import { detectableDrop, holm, pAbove, paired } from '../../stats/paired.js';
+import { spans } from '../../stats/span.js';
+import { stratifiedMean } from '../../stats/stratified.js';
+import { normalTail, tQuantile, tTail } from '../../stats/student.js';
 import scipy from '../fixtures/statistics.json';
 
 const near = (value, digits = 7) => expect.closeTo(value, digits);

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import { fileError } from '../core/data-file.js';
+import { fileError } from '../core/io/data-file.js';
 import { isRecord } from './records.js';
 import { type Response, stopReason } from './response.js';
 

@@ -1,5 +1,5 @@
-import { readDataFile } from '../core/data-file.js';
 import { InputError } from '../core/input-error.js';
+import { readDataFile } from '../core/io/data-file.js';
 import type { Row } from '../core/row.js';
 import { requireWholeChats } from './chats.js';
 import type { HostConfig } from './config.js';

@@ -3,7 +3,7 @@
 // The spread of so few calls cannot be measured: at load 0 a test often has one. So this uses the score test of
 // Miettinen and Nurminen (1985), which takes the variance from the hypothesis instead. To ask whether the drop could
 // be 0.2, it finds for each test the likeliest two pass rates that are 0.2 apart, and adds up their binomial variances.
-import { groupBy, mean, sum } from '../../core/groups.js';
+import { groupBy, mean, sum } from '../core/groups.js';
 import type { Difference } from './paired.js';
 import { normalTail } from './student.js';
 

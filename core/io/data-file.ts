@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { InputError } from './input-error.js';
+import { InputError } from '../input-error.js';
 
 export const LARGEST_MB = 50;
 

@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici';
-import { InputError } from '../core/input-error.js';
+import { InputError } from '../input-error.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RequestInit, Response } from 'undici';
-import { InputError } from '../core/input-error.js';
+import { InputError } from '../input-error.js';
 import { failureOf } from './failure.js';
 import { dispatcherFor, type Environment, proxyFor } from './proxy.js';
 

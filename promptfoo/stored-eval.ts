@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError } from '../core/input-error.js';
-import { withScratchFile } from '../core/scratch.js';
+import { withScratchFile } from '../core/io/scratch.js';
 import { promptfooManifest } from './install.js';
 
 export function promptfooCommand(): string {

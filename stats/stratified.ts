@@ -1,4 +1,4 @@
-import { groupBy, mean, sum } from '../../core/groups.js';
+import { groupBy, mean, sum } from '../core/groups.js';
 
 /** One row's value. Its task, load and stratum are fixed by design, and its cluster is a random draw. */
 export interface Observation {

@@ -1,5 +1,5 @@
-import { groupBy, sum } from '../../core/groups.js';
-import { integer, stream } from '../../core/random.js';
+import { groupBy, sum } from '../core/groups.js';
+import { integer, stream } from '../core/random.js';
 import { type Curve, fitCurve, type LoadTotal, loadAt, scoreAt } from './curve.js';
 import { FEWEST_CLUSTERS } from './stratified.js';
 import { normalTail, tQuantile } from './student.js';
