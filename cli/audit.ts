@@ -14,8 +14,8 @@ export function auditCommand(program: Command, suites: Suites): void {
   const row = rowFlags(command, suites.chosen, 'all');
   command.action(async () => {
     const [{ audit }, { auditSections }] = await Promise.all([
-      import('../audit/audit.js'),
-      import('../audit/sections.js'),
+      import('../suites/audit/audit.js'),
+      import('../suites/audit/sections.js'),
     ]);
     const outcome = await audit(suites.chosen, row.options());
     process.exitCode = outcome.ledger.faults.length > 0 ? EXIT.fail : EXIT.pass;

@@ -38,7 +38,7 @@ export function generateCommand(program: Command, suites: Suites): void {
     if (like && out) throw new InputError('--like only counts. Leave out --out.');
     // Read first, because a config's folder becomes the working one.
     const pilot = like && entriesOf(await readResults(like, readersOf(suites)));
-    const { configRows, rowsFile, formatCost } = await import('../setup/freeze.js');
+    const { configRows, rowsFile, formatCost } = await import('./setup/freeze.js');
     const path = out && resolve(out);
     const { inputs, build, host } =
       config === undefined
@@ -49,7 +49,7 @@ export function generateCommand(program: Command, suites: Suites): void {
           }
         : await configRows(config, { ...row.given(), ...(suite && { suite }) });
     if (pilot) {
-      const [rows, { formatProjection }] = [await build(), await import('../setup/projection.js')];
+      const [rows, { formatProjection }] = [await build(), await import('./setup/projection.js')];
       return say(formatProjection(rows, pilot, host));
     }
     if (path === undefined) return say(formatCost(await build()));

@@ -15,7 +15,7 @@ export function initCommand(program: Command, suites: Suites): void {
     .option(...CHOOSE_SUITE)
     .addHelpText('after', examples('init', 'init --provider openai:gpt-4o-mini --provider ollama:chat:llama3.2'))
     .action(async ({ provider = [], suite }: { provider?: string[]; suite?: string[] }) => {
-      const { init } = await import('../setup/init.js');
+      const { init } = await import('./setup/init.js');
       await init(provider, suite && suites.chosen, say);
     });
 }

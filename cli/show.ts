@@ -17,8 +17,8 @@ export function showCommand(program: Command, suites: Suites): void {
   const row = rowFlags(command, suites.chosen, 'one row');
   command.action(async (id: string, { from }: { from?: string }) => {
     const [{ rebuildRow, storedRow }, { workedSolution }] = await Promise.all([
-      import('../show/find-row.js'),
-      import('../show/worked-solution.js'),
+      import('../analysis/read/find-row.js'),
+      import('../suites/show/worked-solution.js'),
     ]);
     const found = from ? await storedRow(id.trim(), from) : rebuildRow(suites.chosen, id.trim(), row.options());
     process.stdout.write(await workedSolution(found, suites.known));

@@ -5,8 +5,8 @@ import type { Row } from '../../core/row.js';
 import type { DistractionSettings } from '../../generators/distraction/options.js';
 import type { PassageKey } from '../../generators/distraction/passage.js';
 import { playDistraction, readSentences, type Sentence } from '../../providers/baseline/distraction-player.js';
-import { lostInOrder, successiveLevels } from '../levels.js';
-import { PLAYERS } from '../players.js';
+import { lostInOrder, successiveLevels } from '../audit/levels.js';
+import { PLAYERS } from '../audit/players.js';
 
 const MEASURES = {
   passageKey: none("Distraction: answers where the key is not the solver's"),

@@ -5,7 +5,7 @@ import { progress } from '../../core/progress.js';
 import { percent } from '../../core/text.js';
 import type { GeometrySettings } from '../../generators/geometry/options.js';
 import type { GeometryKey } from '../../generators/geometry/scenario.js';
-import { PLAYERS } from '../players.js';
+import { PLAYERS } from '../audit/players.js';
 import { MEASURES } from './measures.js';
 import { bestNoiseRule } from './noise-rules.js';
 import { checkGeometryRow, readGeometryRow } from './row-checks.js';

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/groups.js';
 import type { Ledger } from '../../core/ledger.js';
 import type { GeometrySettings } from '../../generators/geometry/options.js';
 import { GEOMETRY_TASKS } from '../../generators/geometry/tasks.js';
-import { lostInOrder, successiveLevels } from '../levels.js';
+import { lostInOrder, successiveLevels } from '../audit/levels.js';
 import { MEASURES } from './measures.js';
 import type { ReadRow } from './row-checks.js';
 

@@ -11,8 +11,8 @@ import type { TrackingSettings } from '../../generators/tracking/options.js';
 import { readList, type Statement } from '../../generators/tracking/read.js';
 import type { TrackingKey, TrackingQuery } from '../../generators/tracking/sample.js';
 import { CHARACTERS_A_TOKEN, chainCount } from '../../generators/tracking/still-lists.js';
-import { successiveLevels } from '../levels.js';
-import { baseline } from '../players.js';
+import { successiveLevels } from '../audit/levels.js';
+import { baseline } from '../audit/players.js';
 import { linesBehind } from './explain.js';
 import { checkShortcuts, SHORTCUT_MEASURES, shortcutSection } from './shortcuts.js';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { attentionTests, trackingTests } from '../../index.js';
-import { pythonPatterns } from '../../scripts/python-patterns.js';
+import { pythonPatterns } from '../../tools/build/python-patterns.js';
 import { REPLY_CASES, received } from '../support/reply-cases.js';
 import { grade, gradeByKey } from '../support/results.js';
 

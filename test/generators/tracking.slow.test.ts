@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { auditRows, loadChecks } from '../../audit/audit.js';
 import { range } from '../../core/random.js';
 import { runOf } from '../../core/run.js';
 import { trackingTests } from '../../index.js';
+import { auditRows, loadChecks } from '../../suites/audit/audit.js';
 import { tracking } from '../../suites/tracking.js';
 
 const checks = await loadChecks([tracking]);

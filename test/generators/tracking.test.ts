@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { auditRows, loadChecks } from '../../audit/audit.js';
+import { rebuildRow } from '../../analysis/read/find-row.js';
 import { generate } from '../../core/rows.js';
 import { runOf } from '../../core/run.js';
 import { areNear } from '../../generators/tracking/names.js';
 import { attentionTests, gradeTracking, trackingTests } from '../../index.js';
-import { rebuildRow } from '../../show/find-row.js';
-import { workedSolution } from '../../show/worked-solution.js';
+import { auditRows, loadChecks } from '../../suites/audit/audit.js';
 import { geometry } from '../../suites/geometry.js';
+import { workedSolution } from '../../suites/show/worked-solution.js';
 import { tracking } from '../../suites/tracking.js';
 
 const rowAt = (axis, load, options = {}) => trackingTests({ axis, loads: [load], samples: 1, ...options })[0];

@@ -45,7 +45,7 @@ async function tarball() {
   const packed = await succeed(ROOT, 'npm', 'pack', '--json', '--ignore-scripts', '--pack-destination', folder);
   const [{ filename, files }] = Object.values(JSON.parse(packed));
   const needed =
-    /^(dist\/(?!bench|scripts).*\.(js|d\.ts)|kaggle\/scorer\/\w+\.py|docs\/[\w-]+\.md|(README|CHANGELOG)\.md|LICENSE|package\.json|options\.schema\.json)$/;
+    /^(dist\/(?!tools).*\.(js|d\.ts)|kaggle\/scorer\/\w+\.py|docs\/[\w-]+\.md|(README|CHANGELOG)\.md|LICENSE|package\.json|options\.schema\.json)$/;
   expect(files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
   return join(folder, filename);
 }

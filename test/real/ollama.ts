@@ -1,4 +1,4 @@
-import { modelName, startOllama } from '../../bench/ollama.js';
+import { modelName, startOllama } from '../../tools/bench/ollama.js';
 
 export const MODEL = modelName('135M');
 

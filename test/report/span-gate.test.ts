@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { simulatedRunner, targetFor } from '../../bench/simulated-model.js';
 import { entriesOf } from '../../report/entries.js';
 import { search } from '../../span/search.js';
+import { simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 import { judge } from '../support/results.js';
 
 async function searched(span, { seed = 0, budget = 1e7, change = () => ({}) } = {}) {

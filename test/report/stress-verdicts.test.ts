@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { simulatedStress } from '../../bench/simulated-stress.js';
 import { stream } from '../../core/random.js';
 import { geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
@@ -10,6 +9,7 @@ import { fromPromptfoo } from '../../report/input/promptfoo-result.js';
 import { passRateDrop } from '../../stats/pass-rates.js';
 import { chanceOfAtLeast } from '../../stats/poisson-binomial.js';
 import { SUITES } from '../../suites/list.js';
+import { simulatedStress } from '../../tools/bench/simulated-stress.js';
 import { entries, judge, READERS, reportOn, run } from '../support/results.js';
 
 const LOADS = [1000, 4000, 16_000];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { scoringRunner, simulatedRunner, targetFor } from '../../bench/simulated-model.js';
 import { formatSearch, searchMeaning } from '../../report/formats/spans.js';
 import { halfSpan, search } from '../../span/search.js';
+import { scoringRunner, simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 
 const { axis: AXIS, range } = targetFor('sustained');
 const GOAL = { range, precision: 2, budget: 1e7 };

@@ -1,5 +1,5 @@
-import { auditRows, loadChecks } from '../../audit/audit.js';
 import { runOf } from '../../core/run.js';
+import { auditRows, loadChecks } from '../../suites/audit/audit.js';
 import { SUITES } from '../../suites/list.js';
 
 const CHECKS = await loadChecks(SUITES);

@@ -1,0 +1,63 @@
+import { type RowAddress, readRowId } from '../../core/identity.js';
+import { InputError } from '../../core/input-error.js';
+import { fileError } from '../../core/io/data-file.js';
+import type { CommonOptions } from '../../core/options.js';
+import { checkLoad } from '../../core/plan.js';
+import type { Row } from '../../core/row.js';
+import { buildRows } from '../../core/rows.js';
+import { runOf } from '../../core/run.js';
+import { axisNames, type LoadedSuite, namedTasks } from '../../core/suite.js';
+import { jsonValues } from '../../report/input/json-file.js';
+import { promptfooResults } from '../../report/input/read-results.js';
+
+/** Each row of a suite that could have this address. Options with few values are tried in turn, so that they need no flags. */
+function* candidates(
+  suite: LoadedSuite,
+  { task: name, load, sample, seed }: RowAddress,
+  options: CommonOptions,
+): Generator<Row> {
+  const named = [...namedTasks(suite), ...suite.tasks(options)].filter((task) => task.name === name);
+  const axis = named[0]?.axis ?? axisNames([suite]).find((each) => name.startsWith(`${each}_`));
+  if (axis === undefined) return;
+  checkLoad(suite, axis, load);
+  const levels = [
+    ...named.flatMap((task) => task.levels.filter((level) => level.load === load)),
+    { ...suite.axes[axis]?.search },
+    {},
+  ];
+  const task = { name, axis, standard: named[0]?.standard ?? false };
+  for (const guess of suite.guesses?.(name, options) ?? (levels as ReturnType<NonNullable<typeof suite.guesses>>))
+    yield* buildRows(
+      [{ suite, task, load, sample, factors: guess.factors }],
+      runOf([suite], { seed, ...guess.options, ...options }),
+    );
+}
+
+/** Builds a row again from its id. The hash in the id shows that it is the same row. */
+export function rebuildRow(suites: readonly LoadedSuite[], id: string, options: CommonOptions): Row {
+  const address = readRowId(id);
+  if (!address) {
+    throw new InputError(
+      `"${id}" is not a row id. One looks like task_name.3.0.0123456789ab, and is the id in a row's metadata.`,
+    );
+  }
+  for (const suite of suites) {
+    for (const row of candidates(suite, address, options)) if (row.metadata.id === id) return row;
+  }
+  throw new InputError(
+    `These options do not give row ${id}. Add those of its run, such as --suite, --seed or --queries, or use --from RESULTS_FILE.`,
+  );
+}
+
+export async function storedRow(id: string, path: string): Promise<Row> {
+  try {
+    for await (const value of jsonValues(path)) {
+      const rows = promptfooResults(value, path).map((result) => (result as { testCase?: Row }).testCase);
+      const row = rows.find((each) => each?.metadata?.id === id && Object.keys(each.vars ?? {}).length > 0);
+      if (row) return row.metadata.scoring ? row : { ...row, assert: row.assert.slice(-1) as Row['assert'] };
+    }
+  } catch (error) {
+    throw fileError('read', path, error);
+  }
+  throw new InputError(`${path} has no row ${id}. Check the id against the row's metadata.`);
+}

@@ -1,0 +1,46 @@
+import { type ChatSetting, requireWholeChats } from '../../promptfoo/chats.js';
+import { stressOptionsIn } from '../../promptfoo/hook-options.js';
+import { refusePlainly } from '../../promptfoo/plain-errors.js';
+import { valueAt } from '../../promptfoo/records.js';
+import type { AfterAllContext } from '../../report/run-summary.js';
+import type { HostSuite } from '../../stress/host-suite.js';
+import { REQUEST_VARIABLE } from '../../stress/request.js';
+import { SUITES } from '../../suites/list.js';
+
+/** The parts of promptfoo's `beforeAll` context that the hook reads. */
+export interface BeforeAllContext {
+  suite: ChatSetting & { tests?: readonly unknown[] | undefined };
+}
+
+/**
+ * promptfoo hook: with options under `defaultTest.metadata.attention`, it stresses the config's own tests.
+ * It also refuses, before any call, a config that would flatten a row that is a chat.
+ */
+export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllContext> {
+  const isCommand = process.env[REQUEST_VARIABLE] !== undefined;
+  try {
+    if (!isCommand) requireWholeChats(suite.tests ?? [], suite);
+    if (!isCommand && !stressOptionsIn(valueAt(suite, 'defaultTest.metadata.attention'))) return { suite };
+    const { stressSuite } = await import('../../stress/hook.js');
+    return { suite: await stressSuite(suite as HostSuite) };
+  } catch (error) {
+    return refusePlainly(error);
+  }
+}
+
+/**
+ * promptfoo hook: prints each provider's scores, and sets a non-zero exit code on errors or
+ * missing rows. With `metadata.attention` in the config, it also applies the gate.
+ */
+export async function afterAll(context: AfterAllContext): Promise<void> {
+  // The stress command prints its own summary, and applies the gate itself.
+  if (process.env[REQUEST_VARIABLE]) return;
+  // The report code loads only now, because promptfoo imports this package on every run.
+  const [{ summarizeRun }, { readersFor }] = await Promise.all([
+    import('../../report/run-summary.js'),
+    import('../../kaggle/run-file.js'),
+  ]);
+  const { text, exitCode } = await summarizeRun(context, readersFor(SUITES));
+  console.log(`\n${text}`);
+  if (exitCode !== 0) process.exitCode = exitCode;
+}

@@ -1,0 +1,161 @@
+// What a run will take, by what a small one took.
+import { groupBy, mean, sum } from '../../core/groups.js';
+import { InputError } from '../../core/input-error.js';
+import { type Row, textOfRow } from '../../core/row.js';
+import { ABSENT } from '../../core/table.js';
+import { listed, plural } from '../../core/text.js';
+import type { HostConfig } from '../../promptfoo/config.js';
+import { entryOf, shownNameOf } from '../../promptfoo/provider-setup.js';
+import { valueAt } from '../../promptfoo/records.js';
+import { byProvider, type Entry } from '../../report/entries.js';
+import { shownLabel } from '../../report/formats/labels.js';
+import { formatDollars, formatTime } from '../../report/formats/spend.js';
+import { toText } from '../../report/formats/text.js';
+import type { Result } from '../../report/input/result.js';
+import { fitPlane } from '../../stats/plane.js';
+
+/** promptfoo's own default. */
+const CONCURRENCY = 4;
+
+interface Level {
+  suite: string;
+  axis: string;
+  load: number;
+  rows: number;
+  /** The mean length of its prompts. */
+  bytes: number;
+}
+
+interface Projection {
+  prompt: number;
+  reply: number;
+  cost: number | undefined;
+  milliseconds: number | undefined;
+  /** The rows that are heavier than any of their axis in the pilot, or on an axis that it lacks. */
+  beyond: number;
+}
+
+function levelsOf(rows: readonly Row[]): Level[] {
+  return [...groupBy(rows, ({ metadata }) => `${metadata.axis} ${metadata.load}`).values()].map((own) => {
+    const { suite, axis, load } = (own[0] as Row).metadata;
+    return {
+      suite,
+      axis,
+      load: Number(load),
+      rows: own.length,
+      bytes: mean(own, (row) => Buffer.byteLength(textOfRow(row))),
+    };
+  });
+}
+
+/** Between two piloted loads it is read off the line that joins them, and past the last off the line through the last two. */
+function replyTokensAt({ axis, load, bytes }: Level, pilot: readonly Result[], kin: readonly Result[]): number {
+  const seen = [
+    ...groupBy(
+      pilot.filter(({ row }) => row.axis === axis),
+      ({ row }) => row.load,
+    ),
+  ]
+    .map(([at, own]) => ({ at, tokens: mean(own, ({ replyTokens }) => replyTokens) }))
+    .sort((a, b) => a.at - b.at);
+  const over = seen.findIndex(({ at }) => at >= load);
+  if (over === 0 || seen[over]?.at === load) return seen[over]?.tokens as number;
+  const [a, b] = over < 0 ? seen.slice(-2) : seen.slice(over - 1);
+  if (a && b)
+    return Math.max(over < 0 ? b.tokens : 0, a.tokens + ((b.tokens - a.tokens) * (load - a.at)) / (b.at - a.at));
+  return a?.tokens ?? fitPlane(kin.map(({ clues, replyTokens }) => [[1, clues.bytes], replyTokens]))([1, bytes]);
+}
+
+function project(levels: readonly Level[], pilot: readonly Result[]): Projection {
+  const promptOf = ({ promptTokens, guessedTokens }: Result): number => promptTokens || guessedTokens;
+  const [priced, timed] = [
+    pilot.filter(({ cost }) => cost !== undefined),
+    pilot.filter(({ latencyMs }) => latencyMs !== undefined),
+  ];
+  const costOf = fitPlane(priced.map((each) => [[each.replyTokens, promptOf(each), 1], each.cost as number]));
+  const timeOf = fitPlane(timed.map((each) => [[each.replyTokens, promptOf(each), 1], each.latencyMs as number]));
+  const calls = levels.map((level) => {
+    const [onAxis, inSuite] = [
+      pilot.filter(({ row }) => row.axis === level.axis),
+      pilot.filter(({ row }) => row.suite === level.suite),
+    ];
+    const kin = inSuite.length > 0 ? inSuite : pilot;
+    const alike = new Set(onAxis.map(({ row }) => row.load)).size > 1 ? onAxis : kin;
+    const prompt = fitPlane(alike.map((each) => [[each.clues.bytes, 1], promptOf(each)]))([level.bytes, 1]);
+    const reply = replyTokensAt(level, pilot, kin);
+    return {
+      rows: level.rows,
+      inputs: [reply, prompt, 1],
+      prompt,
+      reply,
+      isBeyond: onAxis.every(({ row }) => row.load < level.load),
+    };
+  });
+  const total = (of: (call: (typeof calls)[number]) => number): number => sum(calls, (call) => call.rows * of(call));
+  return {
+    prompt: total(({ prompt }) => prompt),
+    reply: total(({ reply }) => reply),
+    cost: priced.length > 0 ? total(({ inputs }) => costOf(inputs)) : undefined,
+    milliseconds: timed.length > 0 ? total(({ inputs }) => timeOf(inputs)) : undefined,
+    beyond: total(({ isBeyond }) => Number(isBeyond)),
+  };
+}
+
+/** A cached reply has lost its counts, its price and its time, and a snapshot has no prompt lengths. */
+const isTelling = ({ grade, cached, clues }: Result): boolean => grade !== undefined && !cached && clues.bytes > 0;
+
+export function formatProjection(
+  rows: readonly Row[],
+  entries: readonly Entry[],
+  config: HostConfig | undefined,
+): string {
+  const options = { ...config?.evaluateOptions, ...config?.commandLineOptions };
+  const [repeat, atOnce] = [
+    Number(valueAt(options, 'repeat') ?? 1),
+    options.delay ? 1 : (options.maxConcurrency ?? CONCURRENCY),
+  ];
+  const named = config?.providers.map((provider) => shownNameOf(entryOf(provider) ?? {}));
+  const pilots = byProvider(entries)
+    .map(([entry]) => entry as Entry)
+    .filter(({ run }) => run.results.some(isTelling));
+  if (pilots.length === 0)
+    throw new InputError(
+      'The pilot has no fresh reply to go by. Give the results of "promptfoo eval --no-cache", and not a snapshot.',
+    );
+  // promptfoo gives some providers another id than the config's, so with no name in common all are shown.
+  const matched = pilots.filter(({ provider }) => named?.includes(provider));
+  const unmatched = named?.filter((name) => !matched.some(({ provider }) => provider === name)) ?? [];
+  const shown = named && unmatched.length === 0 ? matched : pilots;
+
+  const levels = levelsOf(rows);
+  const rounded = (tokens: number): string =>
+    tokens > 0 ? Number((repeat * tokens).toPrecision(3)).toLocaleString('en') : ABSENT;
+  const notes: string[] = [];
+  const lines = shown.map(({ run, simulated }) => {
+    const [name, pilot] = [shownLabel({ label: run.label, simulated }), run.results.filter(isTelling)];
+    const { prompt, reply, cost, milliseconds, beyond } = project(levels, pilot);
+    const cutOff = pilot.filter(({ outcome }) => outcome === 'cut off').length;
+    if (beyond > 0)
+      notes.push(
+        `${name}: ${beyond} of the ${rows.length} rows are heavier than the pilot's, or on another axis, so this is a rough guess. Pilot every level, with samples: 1.`,
+      );
+    if (cutOff > 0)
+      notes.push(
+        `${name}: ${cutOff} of the pilot's ${plural(pilot.length, 'call')} were cut off. With a higher cap, the run will cost more.`,
+      );
+    const time =
+      milliseconds === undefined ? null : repeat * (milliseconds / atOnce + rows.length * (options.delay ?? 0));
+    return [
+      name,
+      String(pilot.length),
+      rounded(prompt),
+      rounded(reply),
+      cost === undefined ? ABSENT : formatDollars(repeat * cost),
+      formatTime(time),
+    ];
+  });
+  if (unmatched.length > 0) notes.push(`The pilot has no fresh reply under the name of ${listed(unmatched)}.`);
+  const head = ['Provider', 'Pilot calls', 'Prompt tokens', 'Reply tokens', 'Cost', `Time, ${atOnce} at once`];
+  const title = `Projected for ${plural(rows.length, 'row')}${repeat > 1 ? `, each asked ${repeat} times` : ''}`;
+  return toText([{ title, table: { head, rows: lines }, notes }]).trimEnd();
+}

@@ -1,0 +1,25 @@
+import { NO_CLUES, type Result, type StoredGrade } from '../../report/input/result.js';
+import type { RowFacts } from '../../report/input/row-facts.js';
+
+/** A graded call that no provider made. Its fields are named one by one, because spreading them is many times slower. */
+export function simulatedResult(row: RowFacts, grade: StoredGrade): Result {
+  return {
+    source: '',
+    callId: row.id,
+    provider: 'simulation',
+    providerId: '',
+    prompt: '',
+    column: 0,
+    line: 0,
+    cached: false,
+    promptTokens: 0,
+    guessedTokens: 0,
+    replyTokens: 0,
+    cost: undefined,
+    simulated: true,
+    row,
+    outcome: 'answered',
+    clues: { ...NO_CLUES, bytes: row.load },
+    grade,
+  };
+}

@@ -1,0 +1,40 @@
+// How often the gate fails on two searches of simulated models.
+import { mean } from '../../core/groups.js';
+import { range } from '../../core/random.js';
+import { type Entry, entriesOf } from '../../report/entries.js';
+import { gate } from '../../report/gate.js';
+import { gateOptions } from '../../report/gate-options.js';
+import type { Result } from '../../report/input/result.js';
+import { type Runner, search } from '../../span/search.js';
+import { SUITES } from '../../suites/list.js';
+import { percent, printTable } from './figures.js';
+import { simulatedRunner, targetFor } from './simulated-model.js';
+
+/** A search at the default precision and budget. */
+async function searched(span: number, seed: string): Promise<Entry[]> {
+  const runner = simulatedRunner('sustained', (load) => 1 / (1 + (load / span) ** 3), seed);
+  const results: Result[] = [];
+  const run: Runner['run'] = async (trials) => {
+    const round = await runner.run(trials);
+    results.push(...round.results);
+    return round;
+  };
+  await search({ range: targetFor('sustained').range, precision: 2, budget: 400_000 }, { ...runner, run });
+  return entriesOf(results);
+}
+
+export async function printSpanGateTable(pairs: number): Promise<void> {
+  const rows: string[][] = [];
+  for (const span of [60, 30]) {
+    const statuses: string[] = [];
+    for (const seed of range(pairs)) {
+      const [old, now] = [await searched(60, `old ${seed}`), await searched(span, `now ${span} ${seed}`)];
+      statuses.push(gate(now, old, gateOptions('bench', {}), SUITES).status);
+    }
+    rows.push([
+      `60 to ${span}`,
+      ...['fail', 'unjudged'].map((wanted) => percent(mean(statuses, (status) => Number(status === wanted)))),
+    ]);
+  }
+  printTable(`The gate on ${pairs} pairs of span searches`, ['True span', 'Fails', 'Cannot judge'], rows);
+}
