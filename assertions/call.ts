@@ -69,7 +69,7 @@ export function withGrade(outcome: Outcome, grade: Grade): GradedCall {
   return { outcome: isTruncated(grade) ? 'cut off' : outcome, grade };
 }
 
-/** The one place where a call gets its outcome and its grade. report/run-outcomes.ts adds what only a run shows. */
+/** The one place where a call gets its outcome and its grade. analysis/run-outcomes.ts adds what only a run shows. */
 export function gradeCall(suite: Suite, call: Call, key: object, ending: Ending = endingOf(call)): GradedCall {
   const { outcome, problem, declined, nearCap } = ending;
   if (isFailure(outcome)) return { outcome, problem };

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { EXIT } from '../analysis/gate/verdict.js';
 import { toText } from '../report/formats/text.js';
-import { EXIT } from '../report/verdict.js';
 import { rowFlags } from './flags.js';
 import { examples } from './output.js';
 import { CHOOSE_SUITE, type Suites } from './suite-flag.js';

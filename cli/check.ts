@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
+import { floorsOf, gateOptions } from '../analysis/gate/gate-options.js';
+import { readResults } from '../analysis/read/read-results.js';
 import { check } from '../report/check.js';
 import { toMarkdown } from '../report/formats/markdown.js';
 import { toText } from '../report/formats/text.js';
-import { floorsOf, gateOptions } from '../report/gate-options.js';
-import { readResults } from '../report/input/read-results.js';
 import { collect } from './flags.js';
 import { examples } from './output.js';
 import { ADD_SUITE, readersOf, type Suites } from './suite-flag.js';

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { entriesOf } from '../analysis/entries.js';
+import { readResults } from '../analysis/read/read-results.js';
 import { InputError } from '../core/input-error.js';
 import { rowsFor } from '../core/rows.js';
 import { plural } from '../core/text.js';
-import { entriesOf } from '../report/entries.js';
-import { readResults } from '../report/input/read-results.js';
 import { FORCE, rowFlags } from './flags.js';
 import { examples, say } from './output.js';
 import { CHOOSE_SUITE, readersOf, type Suites } from './suite-flag.js';

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { EXIT } from '../analysis/gate/verdict.js';
 import { InputError } from '../core/input-error.js';
 import { clearStatus } from '../core/progress.js';
-import { EXIT } from '../report/verdict.js';
 import { auditCommand } from './audit.js';
 import { checkCommand } from './check.js';
 import { generateCommand } from './generate.js';

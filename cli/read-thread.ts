@@ -1,9 +1,9 @@
-// The second thread of report/input/second-thread.ts.
+// The second thread of analysis/read/second-thread.ts.
 import { parentPort, workerData } from 'node:worker_threads';
+import { evidenceKeeper } from '../analysis/read/evidence.js';
+import { readPart } from '../analysis/read/read-results.js';
+import type { Share } from '../analysis/read/second-thread.js';
 import { readersFor } from '../kaggle/run-file.js';
-import { evidenceKeeper } from '../report/input/evidence.js';
-import { readPart } from '../report/input/read-results.js';
-import type { Share } from '../report/input/second-thread.js';
 import { SUITES } from '../suites/list.js';
 
 const { path, range, rescore }: Share = workerData;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { entriesOf } from '../report/entries.js';
-import { readResults } from '../report/input/read-results.js';
+import { entriesOf } from '../analysis/entries.js';
+import { readResults } from '../analysis/read/read-results.js';
 import { snapshotFile, snapshotText } from '../report/write-snapshot.js';
 import { FORCE } from './flags.js';
 import { examples, warn } from './output.js';

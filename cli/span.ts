@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
+import { EXIT } from '../analysis/gate/verdict.js';
 import { checkOptions } from '../core/check-options.js';
 import { showStatus } from '../core/progress.js';
 import { axisNames } from '../core/suite.js';
 import { printable } from '../core/text.js';
-import { EXIT } from '../report/verdict.js';
 import { DEFAULT_BUDGET, DEFAULT_PRECISION } from '../span/search.js';
 import { collect, FORCE, numberFrom, rowFlags } from './flags.js';
 import { examples, say, warn } from './output.js';

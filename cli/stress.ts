@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { entriesOf } from '../analysis/entries.js';
+import { missingFrom } from '../analysis/missing-rows.js';
+import { readResults } from '../analysis/read/read-results.js';
 import { check } from '../report/check.js';
-import { entriesOf } from '../report/entries.js';
 import { toText } from '../report/formats/text.js';
-import { readResults } from '../report/input/read-results.js';
-import { missingFrom } from '../report/missing-rows.js';
 import { collect, FORCE } from './flags.js';
 import { examples, warn } from './output.js';
 import { readersOf, type Suites } from './suite-flag.js';

@@ -1,8 +1,8 @@
 import { parseArgs } from 'node:util';
+import type { Readers } from '../analysis/read/read-results.js';
 import { InputError } from '../core/input-error.js';
 import { axisNames, type LoadedSuite } from '../core/suite.js';
 import { readersFor } from '../kaggle/run-file.js';
-import type { Readers } from '../report/input/read-results.js';
 import { DEFAULT_SUITES, SUITES } from '../suites/list.js';
 import { loadSuite } from '../suites/load.js';
 import { collect } from './flags.js';

@@ -149,7 +149,7 @@ export interface LoadedSuite extends Suite {
   assertion: string;
   /** The export of this package, or the file, that makes its rows. */
   tests: string;
-  /** Its rows were frozen before rows described themselves. report/input/released-rows.ts speaks for them. */
+  /** Its rows were frozen before rows described themselves. analysis/read/released-rows.ts speaks for them. */
   released?: true;
 }
 

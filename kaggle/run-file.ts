@@ -1,13 +1,13 @@
 import * as z from 'zod';
+import type { Readers } from '../analysis/read/read-results.js';
+import { callFacts, type Result } from '../analysis/read/result.js';
+import { rowFacts } from '../analysis/read/row-facts.js';
 import { gradeCall } from '../assertions/call.js';
 import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
 import type { Suite } from '../core/suite.js';
 import { CAP_SLACK } from '../promptfoo/outcome.js';
-import type { Readers } from '../report/input/read-results.js';
-import { callFacts, type Result } from '../report/input/result.js';
-import { rowFacts } from '../report/input/row-facts.js';
 import { ROW_FORMAT } from './task-file.js';
 
 // Protocol buffers' JSON leaves out empty lists and zeros, and writes 64-bit numbers as strings.

@@ -1,10 +1,10 @@
+import { rowFacts } from '../analysis/read/row-facts.js';
 import { groupBy } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
 import type { Row } from '../core/row.js';
 import type { Suite } from '../core/suite.js';
 import { escaped } from '../core/text.js';
-import { rowFacts } from '../report/input/row-facts.js';
 import { FEWEST_CLUSTERS } from '../stats/stratified.js';
 import { tQuantile } from '../stats/student.js';
 import { scorerSource } from './scorer-source.js';

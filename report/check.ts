@@ -1,13 +1,13 @@
+import { type Entry, entriesOf } from '../analysis/entries.js';
+import type { GateOptions } from '../analysis/gate/gate-options.js';
+import { EXIT, type Finding, type Verdict } from '../analysis/gate/verdict.js';
+import { isWholeShard, missingFrom } from '../analysis/missing-rows.js';
+import { type Readers, readResults } from '../analysis/read/read-results.js';
+import type { Result } from '../analysis/read/result.js';
 import type { Section } from '../core/table.js';
-import { type Entry, entriesOf } from './entries.js';
-import { summarySections } from './formats/sections.js';
-import { gate } from './gate.js';
-import type { GateOptions } from './gate-options.js';
-import { type Readers, readResults } from './input/read-results.js';
-import type { Result } from './input/result.js';
-import { isWholeShard, missingFrom } from './missing-rows.js';
-import { buildReport } from './report.js';
-import { EXIT, type Finding, type Verdict } from './verdict.js';
+import { buildReport } from './build-report.js';
+import { gate } from './gate/gate.js';
+import { summarySections } from './sections/sections.js';
 
 export interface Checked {
   sections: Section[];

@@ -1,3 +1,10 @@
+import { gateOptions } from '../analysis/gate/gate-options.js';
+import { EXIT } from '../analysis/gate/verdict.js';
+import { joinColumns, setupsOf } from '../analysis/read/columns.js';
+import { noteUnrun } from '../analysis/read/planned.js';
+import { fromPromptfoo, isAttentionTest, type PromptfooResult } from '../analysis/read/promptfoo-result.js';
+import type { Readers } from '../analysis/read/read-results.js';
+import type { Result } from '../analysis/read/result.js';
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
 import { turnsCacheOff } from '../promptfoo/cache.js';
@@ -7,13 +14,6 @@ import { valueAt } from '../promptfoo/records.js';
 import { safeProviderName } from '../promptfoo/secrets.js';
 import { check } from './check.js';
 import { toText } from './formats/text.js';
-import { gateOptions } from './gate-options.js';
-import { joinColumns, setupsOf } from './input/columns.js';
-import { noteUnrun } from './input/planned.js';
-import { fromPromptfoo, isAttentionTest, type PromptfooResult } from './input/promptfoo-result.js';
-import type { Readers } from './input/read-results.js';
-import type { Result } from './input/result.js';
-import { EXIT } from './verdict.js';
 
 /** The parts of promptfoo's `afterAll` context that the hook reads. */
 export interface AfterAllContext {

@@ -1,16 +1,16 @@
+import { byProvider, type Entry } from '../analysis/entries.js';
+import { missingFrom } from '../analysis/missing-rows.js';
+import type { Result } from '../analysis/read/result.js';
+import { type RowFacts, sampleOf } from '../analysis/read/row-facts.js';
+import { type Kind, SNAPSHOT_VERSION, type SnapshotCall, type SnapshotEntry } from '../analysis/read/snapshot.js';
+import { isUnpriced, spendOf } from '../analysis/spend.js';
 import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
 import { type Output, openOutput, type Target } from '../core/io/output.js';
 import type { Suite } from '../core/suite.js';
-import { byProvider, type Entry } from './entries.js';
-import { shownLabel } from './formats/labels.js';
-import type { Result } from './input/result.js';
-import { type RowFacts, sampleOf } from './input/row-facts.js';
-import { type Kind, SNAPSHOT_VERSION, type SnapshotCall, type SnapshotEntry } from './input/snapshot.js';
-import { missingFrom } from './missing-rows.js';
-import { staleReplies } from './replays.js';
-import { isUnpriced, spendOf } from './spend.js';
+import { staleReplies } from './findings/replays.js';
+import { shownLabel } from './wording/labels.js';
 
 function kindOf(row: RowFacts): Kind {
   const { suite, protocol, variant, axis, stratum, unit, standard, hold } = row;

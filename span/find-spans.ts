@@ -1,3 +1,5 @@
+import { settleOutcomes } from '../analysis/run-outcomes.js';
+import { searchOutcome } from '../analysis/search-outcome.js';
 import { openOutput } from '../core/io/output.js';
 import type { CommonOptions } from '../core/options.js';
 import type { Row } from '../core/row.js';
@@ -10,10 +12,8 @@ import { enterConfig } from '../promptfoo/environment.js';
 import { openJournal } from '../promptfoo/journal.js';
 import { entryOf, type ProviderEntry } from '../promptfoo/provider-setup.js';
 import { openHost } from '../promptfoo/run-rows.js';
-import { shownLabel } from '../report/formats/labels.js';
-import { formatSearch, searchMeaning } from '../report/formats/spans.js';
-import { settleOutcomes } from '../report/run-outcomes.js';
-import { searchOutcome } from '../report/search-outcome.js';
+import { shownLabel } from '../report/wording/labels.js';
+import { formatSearch, searchMeaning } from '../report/wording/spans.js';
 import { useJournal } from './journaled-provider.js';
 import { providerRunner } from './provider-runner.js';
 import { openResultsFile } from './results-file.js';

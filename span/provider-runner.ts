@@ -1,12 +1,12 @@
 import type { ApiProvider } from 'promptfoo';
+import { setupsOf } from '../analysis/read/columns.js';
+import { fromPromptfoo, type PromptfooResult } from '../analysis/read/promptfoo-result.js';
 import { sum } from '../core/groups.js';
 import { type Row, textOfRow } from '../core/row.js';
 import type { Suite } from '../core/suite.js';
 import { roughTokens } from '../core/tokens.js';
 import { outputText, usageOf } from '../promptfoo/response.js';
 import type { Host } from '../promptfoo/run-rows.js';
-import { setupsOf } from '../report/input/columns.js';
-import { fromPromptfoo, type PromptfooResult } from '../report/input/promptfoo-result.js';
 import type { Runner, Trial } from './search.js';
 import type { Target } from './target.js';
 

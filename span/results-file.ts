@@ -1,13 +1,13 @@
 import { copyFile, readFile } from 'node:fs/promises';
+import { jsonValues } from '../analysis/read/json-file.js';
+import type { PromptfooResult } from '../analysis/read/promptfoo-result.js';
+import { promptfooResults } from '../analysis/read/read-results.js';
 import { most } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { datedName } from '../core/io/dated-name.js';
 import { openOutput } from '../core/io/output.js';
 import { withScratchFile } from '../core/io/scratch.js';
 import { valueAt } from '../promptfoo/records.js';
-import { jsonValues } from '../report/input/json-file.js';
-import type { PromptfooResult } from '../report/input/promptfoo-result.js';
-import { promptfooResults } from '../report/input/read-results.js';
 
 /** The file that holds the rows of searches. A search replaces only an earlier one of its provider and axis, which goes to a dated copy. */
 export interface ResultsFile {

@@ -1,8 +1,8 @@
+import { isBlocked } from '../analysis/limit.js';
+import type { Result } from '../analysis/read/result.js';
+import { settleOutcomes } from '../analysis/run-outcomes.js';
+import { type SearchOutcome, searchOutcome, searchScores } from '../analysis/search-outcome.js';
 import { sum } from '../core/groups.js';
-import type { Result } from '../report/input/result.js';
-import { isBlocked } from '../report/limit.js';
-import { settleOutcomes } from '../report/run-outcomes.js';
-import { type SearchOutcome, searchOutcome, searchScores } from '../report/search-outcome.js';
 import type { Span } from '../stats/span.js';
 import { nextLoads, type Range } from './rounds.js';
 

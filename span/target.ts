@@ -1,8 +1,8 @@
+import { type AxisOutline, axisOutline } from '../analysis/outline.js';
 import type { Row } from '../core/row.js';
 import { buildRows } from '../core/rows.js';
 import { type Run, settingsIn } from '../core/run.js';
 import { type Axis, type LoadedSuite, suiteWith } from '../core/suite.js';
-import { type AxisOutline, axisOutline } from '../report/outline.js';
 import type { Range } from './rounds.js';
 import type { Trial } from './search.js';
 

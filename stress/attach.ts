@@ -1,5 +1,7 @@
 // Adds a row's text on its way to the model, and takes it away again before the assertions run.
 // A prompt's function gets the vars once promptfoo has loaded their files, and the provider gets that same object.
+
+import { factsIn } from '../analysis/read/row-facts.js';
 import { chatIn, shownText } from '../core/input-text.js';
 import { shortened } from '../core/text.js';
 import { mayBeCached } from '../promptfoo/cache.js';
@@ -7,7 +9,6 @@ import { endingOf, isFailure } from '../promptfoo/outcome.js';
 import { entryOf, type ProviderEntry, type Setup, setupOf } from '../promptfoo/provider-setup.js';
 import type { Response } from '../promptfoo/response.js';
 import { safeMessage } from '../promptfoo/secrets.js';
-import { factsIn } from '../report/input/row-facts.js';
 import { around, exchanges, looksLikeChat, type Sides, withExchanges } from './arrange.js';
 import type { CallContext, HostPrompt, HostProvider, Vars } from './host-suite.js';
 import type { StressSlot } from './plan.js';

@@ -1,11 +1,12 @@
 // The part of a config's gate that the `stress` command applies. The rest is for the config's own run.
+
+import { type GateOptions, gateOptions } from '../analysis/gate/gate-options.js';
+import { type Readers, readResults } from '../analysis/read/read-results.js';
+import type { Result } from '../analysis/read/result.js';
 import { namedTasks } from '../core/suite.js';
 import type { HostConfig } from '../promptfoo/config.js';
 import { gateOptionsIn } from '../promptfoo/hook-options.js';
 import { valueAt } from '../promptfoo/records.js';
-import { type GateOptions, gateOptions } from '../report/gate-options.js';
-import { type Readers, readResults } from '../report/input/read-results.js';
-import type { Result } from '../report/input/result.js';
 import { STRESS_AXES } from './options.js';
 import { STRESS } from './rows.js';
 

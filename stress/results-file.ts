@@ -2,13 +2,13 @@
 import { existsSync, renameSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { jsonValues, LARGEST_JSON_MB } from '../analysis/read/json-file.js';
+import { promptfooResults } from '../analysis/read/read-results.js';
+import { factsIn } from '../analysis/read/row-facts.js';
 import { InputError } from '../core/input-error.js';
 import { datedName } from '../core/io/dated-name.js';
 import { type Output, openOutput } from '../core/io/output.js';
 import { valueAt } from '../promptfoo/records.js';
-import { jsonValues, LARGEST_JSON_MB } from '../report/input/json-file.js';
-import { promptfooResults } from '../report/input/read-results.js';
-import { factsIn } from '../report/input/row-facts.js';
 import type { Cost } from './notes.js';
 import { STRESS } from './rows.js';
 

@@ -1,9 +1,9 @@
+import { factsIn } from '../analysis/read/row-facts.js';
 import { digest } from '../core/identity.js';
 import type { Journal } from '../promptfoo/journal.js';
 import { entryOf, fingerprint, type ProviderEntry } from '../promptfoo/provider-setup.js';
 import { failedStatus, hasText } from '../promptfoo/response.js';
 import { serverDigest } from '../promptfoo/server.js';
-import { factsIn } from '../report/input/row-facts.js';
 import type { HostProvider } from './host-suite.js';
 
 /** Makes a provider answer from the journal of an unfinished run. promptfoo's cache can be off, and custom providers do not use it. */

@@ -1,12 +1,12 @@
 // The `stress` command: it plans a run, has promptfoo make it, and keeps the results.
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { GateOptions } from '../analysis/gate/gate-options.js';
 import { InputError } from '../core/input-error.js';
 import { openOutput } from '../core/io/output.js';
 import { withScratchFile } from '../core/io/scratch.js';
 import { defaultConfig, type HostConfig, readConfig } from '../promptfoo/config.js';
 import { valueAt } from '../promptfoo/records.js';
-import type { GateOptions } from '../report/gate-options.js';
 import { stressGate } from './config-gate.js';
 import type { Cost } from './notes.js';
 import { evaluate } from './promptfoo-process.js';

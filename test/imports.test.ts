@@ -78,9 +78,9 @@ test('every import points down', () => {
 });
 
 test.each([
-  ['core/row.ts', "import type { X } from '../report/report.js';"],
+  ['core/row.ts', "import type { X } from '../report/build-report.js';"],
   ['generators/geometry/ask.ts', "export { x } from '../../assertions/call.js';"],
-  ['report/report.ts', "const { x } = await import('../kaggle/run-file.js');"],
+  ['report/build-report.ts', "const { x } = await import('../kaggle/run-file.js');"],
   ['span/search.ts', "import '../suites/list.js';"],
   ['providers/baseline/play.ts', "import { x } from '../../core/random.js';"],
   ['providers/baseline/play.ts', "import { x } from 'promptfoo-attention';"],
@@ -104,5 +104,5 @@ test('nothing in core, report or span names a suite or an axis, but the adapter 
     'i',
   );
   const naming = Object.keys(SOURCES).filter((file) => /^(core|report|span)\//.test(file) && names.test(SOURCES[file]));
-  expect(naming).toEqual(['report/input/released-rows.ts']);
+  expect(naming).toEqual(['analysis/read/released-rows.ts']);
 });

@@ -7,8 +7,8 @@ import type { Row } from '../../core/row.js';
 import { buildRows } from '../../core/rows.js';
 import { runOf } from '../../core/run.js';
 import { axisNames, type LoadedSuite, namedTasks } from '../../core/suite.js';
-import { jsonValues } from '../../report/input/json-file.js';
-import { promptfooResults } from '../../report/input/read-results.js';
+import { jsonValues } from './json-file.js';
+import { promptfooResults } from './read-results.js';
 
 /** Each row of a suite that could have this address. Options with few values are tried in turn, so that they need no flags. */
 function* candidates(

@@ -1,4 +1,7 @@
 // What a run will take, by what a small one took.
+
+import { byProvider, type Entry } from '../../analysis/entries.js';
+import type { Result } from '../../analysis/read/result.js';
 import { groupBy, mean, sum } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
 import { type Row, textOfRow } from '../../core/row.js';
@@ -7,11 +10,9 @@ import { listed, plural } from '../../core/text.js';
 import type { HostConfig } from '../../promptfoo/config.js';
 import { entryOf, shownNameOf } from '../../promptfoo/provider-setup.js';
 import { valueAt } from '../../promptfoo/records.js';
-import { byProvider, type Entry } from '../../report/entries.js';
-import { shownLabel } from '../../report/formats/labels.js';
-import { formatDollars, formatTime } from '../../report/formats/spend.js';
 import { toText } from '../../report/formats/text.js';
-import type { Result } from '../../report/input/result.js';
+import { shownLabel } from '../../report/wording/labels.js';
+import { formatDollars, formatTime } from '../../report/wording/spend.js';
 import { fitPlane } from '../../stats/plane.js';
 
 /** promptfoo's own default. */

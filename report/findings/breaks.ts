@@ -1,15 +1,16 @@
 // Where an entry first breaks, and how. Axes are compared by the length of the prompt.
+
+import type { Entry } from '../../analysis/entries.js';
+import type { AxisOutline } from '../../analysis/outline.js';
+import type { Profile } from '../../analysis/profile.js';
+import type { SizedSpan } from '../../analysis/span-tokens.js';
 import { isMiss, UNEXPLAINED } from '../../core/grade.js';
 import { groupBy } from '../../core/groups.js';
 import { plural } from '../../core/text.js';
-import type { Entry } from '../entries.js';
-import { formatDifference } from '../formats/estimates.js';
-import { shownLabel } from '../formats/labels.js';
-import { limitSentences } from '../formats/limits.js';
-import { formatLimit, formatLoad, formatTokens } from '../formats/spans.js';
-import type { AxisOutline } from '../outline.js';
-import type { Profile } from '../profile.js';
-import type { SizedSpan } from '../span-tokens.js';
+import { limitSentences } from '../sections/limits.js';
+import { formatDifference } from '../wording/estimates.js';
+import { shownLabel } from '../wording/labels.js';
+import { formatLimit, formatLoad, formatTokens } from '../wording/spans.js';
 
 interface Break {
   axis: AxisOutline;

@@ -1,11 +1,12 @@
 // What would mislead a reader who took the scores as they stand. Each kind is one sentence, however many entries it holds for.
+
+import { type Entry, runsIn } from '../../analysis/entries.js';
+import type { Profile } from '../../analysis/profile.js';
+import { isOwnTest, isSearchRow } from '../../analysis/read/row-facts.js';
+import type { Figures } from '../../analysis/report-data.js';
 import { groupBy } from '../../core/groups.js';
 import { listed, plural } from '../../core/text.js';
-import { type Entry, runsIn } from '../entries.js';
-import { nameOf, shownLabel } from '../formats/labels.js';
-import { isOwnTest, isSearchRow } from '../input/row-facts.js';
-import type { Profile } from '../profile.js';
-import type { Figures } from '../report.js';
+import { nameOf, shownLabel } from '../wording/labels.js';
 
 /** From this share of its calls, a fault moves an entry's score. */
 const MANY = 0.05;

@@ -1,11 +1,12 @@
 // Who leads a suite, who may be as good, and which of those to prefer.
+
+import type { Figures } from '../../analysis/report-data.js';
+import type { Standing } from '../../analysis/standings.js';
 import { groupBy } from '../../core/groups.js';
 import { fixed, listed } from '../../core/text.js';
-import { formatEstimate } from '../formats/estimates.js';
-import { nameOf } from '../formats/labels.js';
-import { formatDollars, formatTime } from '../formats/spend.js';
-import type { Figures } from '../report.js';
-import type { Standing } from '../standings.js';
+import { formatEstimate } from '../wording/estimates.js';
+import { nameOf } from '../wording/labels.js';
+import { formatDollars, formatTime } from '../wording/spend.js';
 
 interface Measure {
   word: string;

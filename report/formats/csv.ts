@@ -1,14 +1,14 @@
+import type { History, Series } from '../../analysis/history.js';
+import type { Limit } from '../../analysis/limit.js';
+import type { Profile } from '../../analysis/profile.js';
+import type { Report } from '../../analysis/report-data.js';
+import type { SizedSpan } from '../../analysis/span-tokens.js';
 import { groupBy } from '../../core/groups.js';
 import { printable } from '../../core/text.js';
 import type { Estimate } from '../../stats/estimate.js';
 import type { Crossing, Span } from '../../stats/span.js';
-import type { History, Series } from '../history.js';
-import type { Limit } from '../limit.js';
-import type { Profile } from '../profile.js';
-import type { Report } from '../report.js';
-import type { SizedSpan } from '../span-tokens.js';
-import { formatOptions, givenAway } from './about-section.js';
-import { seriesName } from './history-sections.js';
+import { formatOptions, givenAway } from '../sections/about-section.js';
+import { seriesName } from '../sections/history-sections.js';
 
 type Field = string | number | boolean | null | undefined;
 

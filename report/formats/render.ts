@@ -1,12 +1,12 @@
+import type { History } from '../../analysis/history.js';
+import type { Report } from '../../analysis/report-data.js';
 import type { Section } from '../../core/table.js';
 import { escaped, UNPRINTABLE } from '../../core/text.js';
-import type { History } from '../history.js';
-import type { Report } from '../report.js';
-import { aboutSection, givenAway } from './about-section.js';
+import { aboutSection, givenAway } from '../sections/about-section.js';
+import { historyFindings, historyTables } from '../sections/history-sections.js';
+import { reportSections } from '../sections/sections.js';
 import { historyCsv, toCsv } from './csv.js';
-import { historyFindings, historyTables } from './history-sections.js';
 import { toMarkdown } from './markdown.js';
-import { reportSections } from './sections.js';
 import { toText } from './text.js';
 
 type Shown = Report | History;
@@ -26,8 +26,8 @@ const RENDERERS = {
   csv: (shown) => ('history' in shown ? historyCsv(shown) : toCsv(shown)),
   html: async (shown) =>
     'history' in shown
-      ? (await import('./html/history-page.js')).historyHtml(shown)
-      : (await import('./html/report-page.js')).toHtml(shown),
+      ? (await import('../html/history-page.js')).historyHtml(shown)
+      : (await import('../html/report-page.js')).toHtml(shown),
 } satisfies Record<string, (shown: Shown) => string | Promise<string>>;
 
 export type Format = keyof typeof RENDERERS;

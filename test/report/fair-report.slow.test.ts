@@ -1,12 +1,12 @@
 // Inputs on which a report could mislead.
 import { describe, expect, test } from 'vitest';
+import { entriesOf } from '../../analysis/entries.js';
+import { errorLines } from '../../analysis/error-lines.js';
+import { publicEntries } from '../../analysis/public.js';
 import { attentionTests, geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { entriesOf } from '../../report/entries.js';
-import { errorLines } from '../../report/error-lines.js';
+import { buildReport } from '../../report/build-report.js';
 import { FORMATS, render } from '../../report/formats/render.js';
-import { publicEntries } from '../../report/public.js';
-import { buildReport } from '../../report/report.js';
 import { snapshotText } from '../../report/write-snapshot.js';
 import { SUITES } from '../../suites/list.js';
 import { project } from '../support/project.js';

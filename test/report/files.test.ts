@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { entriesOf } from '../../analysis/entries.js';
 import { attentionTests } from '../../index.js';
-import { entriesOf } from '../../report/entries.js';
 import { project, ROOT } from '../support/project.js';
 import { asFile, reportOn, resultsIn, run } from '../support/results.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { gateOptions } from '../../analysis/gate/gate-options.js';
 import { attentionTests } from '../../index.js';
-import { gate } from '../../report/gate.js';
-import { gateOptions } from '../../report/gate-options.js';
+import { gate } from '../../report/gate/gate.js';
 import { summarizeRun } from '../../report/run-summary.js';
 import { SUITES } from '../../suites/list.js';
 import { entries, READERS, run } from '../support/results.js';

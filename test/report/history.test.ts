@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { entriesOf } from '../../analysis/entries.js';
+import { buildHistory } from '../../analysis/history.js';
 import { trackingTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { entriesOf } from '../../report/entries.js';
 import { FORMATS, render } from '../../report/formats/render.js';
-import { buildHistory } from '../../report/history.js';
 import { snapshotText } from '../../report/write-snapshot.js';
 import { SUITES } from '../../suites/list.js';
 import { project } from '../support/project.js';

@@ -1,10 +1,10 @@
 // Controls, spans in tokens, and positions.
 import { expect, test } from 'vitest';
+import { entriesOf } from '../../analysis/entries.js';
+import { fromSnapshot } from '../../analysis/read/snapshot.js';
 import { attentionTests, trackingTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { entriesOf } from '../../report/entries.js';
 import { render } from '../../report/formats/render.js';
-import { fromSnapshot } from '../../report/input/snapshot.js';
 import { snapshotText } from '../../report/write-snapshot.js';
 import { spans } from '../../stats/span.js';
 import { SUITES } from '../../suites/list.js';

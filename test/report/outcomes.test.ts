@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { entriesOf } from '../../analysis/entries.js';
 import { attentionTests, geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { entriesOf } from '../../report/entries.js';
 import { render } from '../../report/formats/render.js';
 import { project } from '../support/project.js';
 import { asFile, entries, reportOn, resultsIn, run } from '../support/results.js';

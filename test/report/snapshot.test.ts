@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { entriesOf } from '../../analysis/entries.js';
 import { attentionTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { entriesOf } from '../../report/entries.js';
 import { snapshotFile, snapshotText } from '../../report/write-snapshot.js';
 import { SUITES } from '../../suites/list.js';
 import { project, ROOT } from '../support/project.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { entriesOf } from '../../report/entries.js';
+import { entriesOf } from '../../analysis/entries.js';
 import { search } from '../../span/search.js';
 import { simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 import { judge } from '../support/results.js';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { buildHistory } from '../../analysis/history.js';
+import { fromPromptfoo } from '../../analysis/read/promptfoo-result.js';
 import { stream } from '../../core/random.js';
 import { geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
 import { render } from '../../report/formats/render.js';
-import { buildHistory } from '../../report/history.js';
-import { fromPromptfoo } from '../../report/input/promptfoo-result.js';
 import { passRateDrop } from '../../stats/pass-rates.js';
 import { chanceOfAtLeast } from '../../stats/poisson-binomial.js';
 import { SUITES } from '../../suites/list.js';

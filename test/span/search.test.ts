@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatSearch, searchMeaning } from '../../report/formats/spans.js';
+import { formatSearch, searchMeaning } from '../../report/wording/spans.js';
 import { halfSpan, search } from '../../span/search.js';
 import { scoringRunner, simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 

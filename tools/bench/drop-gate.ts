@@ -1,10 +1,11 @@
 // How often `--max-drop documents=0.1` passes, fails or cannot judge a stress run, and whether its advice settles it.
+
+import type { Entry } from '../../analysis/entries.js';
+import type { Finding } from '../../analysis/gate/verdict.js';
+import { loadLimits } from '../../analysis/load-limits.js';
 import { mean } from '../../core/groups.js';
 import { range, stream } from '../../core/random.js';
-import { dropLimit } from '../../report/drop-limits.js';
-import type { Entry } from '../../report/entries.js';
-import { loadLimits } from '../../report/load-limits.js';
-import type { Finding } from '../../report/verdict.js';
+import { dropLimit } from '../../report/gate/drop-limits.js';
 import { median, percent, printTable } from './figures.js';
 import { simulatedStress } from './simulated-stress.js';
 

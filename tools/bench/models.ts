@@ -3,9 +3,9 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf } from '../../report/entries.js';
-import { readResults } from '../../report/input/read-results.js';
-import { buildReport } from '../../report/report.js';
+import { entriesOf } from '../../analysis/entries.js';
+import { readResults } from '../../analysis/read/read-results.js';
+import { buildReport } from '../../report/build-report.js';
 import { SUITES } from '../../suites/list.js';
 import { CACHE, modelName, type Size, startOllama } from './ollama.js';
 import { picture } from './picture.js';

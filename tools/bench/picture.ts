@@ -1,10 +1,10 @@
 // The README's picture: each model's score against load, on the three kinds of attention.
 import { scaleLinear, scalePoint } from 'd3-scale';
 import { line } from 'd3-shape';
+import type { LoadCurve } from '../../analysis/load-curve.js';
+import type { Profile } from '../../analysis/profile.js';
 import { ascending } from '../../core/groups.js';
-import { html, type Markup } from '../../report/formats/html/markup.js';
-import type { LoadCurve } from '../../report/load-curve.js';
-import type { Profile } from '../../report/profile.js';
+import { html, type Markup } from '../../report/html/markup.js';
 
 type Point = LoadCurve['points'][number];
 

@@ -1,10 +1,10 @@
+import type { Result } from '../../analysis/read/result.js';
+import { rowFacts } from '../../analysis/read/row-facts.js';
 import { sum } from '../../core/groups.js';
 import { stream } from '../../core/random.js';
 import { runOf } from '../../core/run.js';
 import { suiteWith } from '../../core/suite.js';
 import { roughTokens } from '../../core/tokens.js';
-import type { Result } from '../../report/input/result.js';
-import { rowFacts } from '../../report/input/row-facts.js';
 import type { Runner, Trial } from '../../span/search.js';
 import { type Target, targetOf } from '../../span/target.js';
 import { SUITES } from '../../suites/list.js';

@@ -1,5 +1,5 @@
-import { NO_CLUES, type Result, type StoredGrade } from '../../report/input/result.js';
-import type { RowFacts } from '../../report/input/row-facts.js';
+import { NO_CLUES, type Result, type StoredGrade } from '../../analysis/read/result.js';
+import type { RowFacts } from '../../analysis/read/row-facts.js';
 
 /** A graded call that no provider made. Its fields are named one by one, because spreading them is many times slower. */
 export function simulatedResult(row: RowFacts, grade: StoredGrade): Result {

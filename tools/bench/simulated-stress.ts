@@ -1,8 +1,9 @@
 // Stress runs of an application whose calls pass at a set chance.
+
+import { type Entry, entriesOf } from '../../analysis/entries.js';
+import type { Result } from '../../analysis/read/result.js';
+import { rowFacts } from '../../analysis/read/row-facts.js';
 import { range } from '../../core/random.js';
-import { type Entry, entriesOf } from '../../report/entries.js';
-import type { Result } from '../../report/input/result.js';
-import { rowFacts } from '../../report/input/row-facts.js';
 import { simulatedResult } from './simulated-result.js';
 
 export interface SimulatedRun {

@@ -1,10 +1,11 @@
 // How often the gate fails on two searches of simulated models.
+
+import { type Entry, entriesOf } from '../../analysis/entries.js';
+import { gateOptions } from '../../analysis/gate/gate-options.js';
+import type { Result } from '../../analysis/read/result.js';
 import { mean } from '../../core/groups.js';
 import { range } from '../../core/random.js';
-import { type Entry, entriesOf } from '../../report/entries.js';
-import { gate } from '../../report/gate.js';
-import { gateOptions } from '../../report/gate-options.js';
-import type { Result } from '../../report/input/result.js';
+import { gate } from '../../report/gate/gate.js';
 import { type Runner, search } from '../../span/search.js';
 import { SUITES } from '../../suites/list.js';
 import { percent, printTable } from './figures.js';

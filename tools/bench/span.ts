@@ -1,9 +1,10 @@
 // How `span` compares with each axis's fixed ladder, on simulated models whose true spans are known.
 // To tune the search, give other seeds and leave out the held-out family: npm run bench:span -- 2 tuning tuned
+
+import { searchScores } from '../../analysis/search-outcome.js';
 import { mean, most, sum } from '../../core/groups.js';
 import { range, stream } from '../../core/random.js';
 import { namedTasks } from '../../core/suite.js';
-import { searchScores } from '../../report/search-outcome.js';
 import { DEFAULT_PRECISION, halfSpan, type Runner, type SearchState, search, settled } from '../../span/search.js';
 import { type Span, spans } from '../../stats/span.js';
 import { SUITES } from '../../suites/list.js';

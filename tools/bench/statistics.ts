@@ -1,16 +1,17 @@
 // Whether the intervals cover and the gate holds its error rates, on simulated runs at the default size.
+
+import { type Entry, entriesOf } from '../../analysis/entries.js';
+import { gateOptions } from '../../analysis/gate/gate-options.js';
+import { outlinesOf } from '../../analysis/outline.js';
+import { type Scores, scoresOf } from '../../analysis/profile.js';
+import { rowFacts } from '../../analysis/read/row-facts.js';
 import { gradeReply } from '../../assertions/call.js';
 import { mean } from '../../core/groups.js';
 import { range } from '../../core/random.js';
 import type { Row } from '../../core/row.js';
 import { type Suite, suiteWith } from '../../core/suite.js';
 import { play } from '../../providers/baseline/play.js';
-import { type Entry, entriesOf } from '../../report/entries.js';
-import { gate } from '../../report/gate.js';
-import { gateOptions } from '../../report/gate-options.js';
-import { rowFacts } from '../../report/input/row-facts.js';
-import { outlinesOf } from '../../report/outline.js';
-import { type Scores, scoresOf } from '../../report/profile.js';
+import { gate } from '../../report/gate/gate.js';
 import type { Estimate } from '../../stats/estimate.js';
 import { attentionTests } from '../../suites/exports.js';
 import { SUITES } from '../../suites/list.js';

@@ -1,0 +1,47 @@
+// For rows that are a user's own test under load: which tests broke, where, and how.
+import { POSITIONS, type Position } from '../core/positions.js';
+import { passed, positionOf, type TestCalls } from './own-tests.js';
+import type { Result } from './read/result.js';
+
+export interface BrokenTest {
+  test: string;
+  axis: string;
+  /** The lightest load that broke it, and the positions that did there. */
+  load: number;
+  positions: Position[];
+  /** What failed the reply that is shown. */
+  cause: 'assertions' | 'cut off' | 'declined' | 'transform threw';
+  /** A snapshot has none of these texts. */
+  before: string;
+  after: string;
+  reason: string;
+  added: string;
+}
+
+export function failureCause({ grade }: Result): BrokenTest['cause'] {
+  const { cause } = grade?.queries[0] ?? {};
+  if (cause === 'truncated') return 'cut off';
+  if (cause === 'declined') return 'declined';
+  return cause === 'unreadable' ? 'transform threw' : 'assertions';
+}
+
+function brokenTest(calls: TestCalls): BrokenTest[] {
+  const unloaded = calls.filter((call) => call.row.load === 0 && passed(call));
+  const failed = calls
+    .filter((call) => call.grade && call.row.load > 0 && !passed(call))
+    .sort((a, b) => a.row.load - b.row.load);
+  const lightest = failed.filter(({ row }) => row.load === failed[0]?.row.load);
+  const shown = lightest.find(({ said }) => said) ?? lightest[0];
+  if (!shown || unloaded.length === 0) return [];
+  const { sourceTest: test = '', axis, load } = shown.row;
+  const { reply: after = '', reason = '', added = '' } = shown.said ?? {};
+  const before = unloaded.find(({ said }) => said)?.said?.reply ?? '';
+  const positions = POSITIONS.filter((position) => lightest.some((call) => positionOf(call) === position));
+  return [{ test, axis, load, positions, cause: failureCause(shown), before, after, reason, added }];
+}
+
+export function brokenTests(tests: readonly TestCalls[]): BrokenTest[] {
+  return tests
+    .flatMap(brokenTest)
+    .sort((a, b) => a.axis.localeCompare(b.axis) || a.load - b.load || a.test.localeCompare(b.test, 'en'));
+}

@@ -1,0 +1,77 @@
+import { groupBy, mean } from '../core/groups.js';
+import { type Estimate, estimate } from '../stats/estimate.js';
+import { type Difference, paired } from '../stats/paired.js';
+import { type PassPair, passRateDrop } from '../stats/pass-rates.js';
+import { type LoadedScore, spans, totalsByLoad } from '../stats/span.js';
+import { withinScores } from '../stats/span-gap.js';
+import type { Observation } from '../stats/stratified.js';
+import { type Control, controlOf } from './control.js';
+import { type ScoredRow, scoredRow } from './entries.js';
+import { isBlocked, type Limit, limitOf, underLimit } from './limit.js';
+import { ownTestsIn, passPairs } from './own-tests.js';
+import type { Result } from './read/result.js';
+import { isOwnTest, sampleOf } from './read/row-facts.js';
+import { type SizedSpan, withTokens } from './span-tokens.js';
+
+/** How the score on one axis changes with its load. */
+export interface LoadCurve {
+  points: (Estimate & { load: number })[];
+  /** The score at the lowest load minus that at the highest, paired by sample, or for a user's own tests by test. */
+  drop: Difference | null;
+  spans: SizedSpan[];
+  control: Control | null;
+  /** No figure here rests on a load from this one up. */
+  limit: Limit | null;
+  /** The calls that were cut off or overflowed, which no figure here rests on. */
+  leftOut: number;
+}
+
+/** What a span is fitted to. */
+export function spanScore(repeats: readonly Result[]): LoadedScore {
+  const { cluster, load } = (repeats[0] as Result).row;
+  return { cluster, load, value: mean(repeats, ({ grade }) => grade?.spanValue ?? grade?.score ?? 0) };
+}
+
+/** The rows at each load, lightest first. */
+function levelsOf(calls: readonly Result[]): [load: number, rows: ScoredRow[]][] {
+  const rows = [...groupBy(calls, ({ row }) => row.key).values()].map(scoredRow);
+  return [...groupBy(rows, ({ load }) => load)].sort(([a], [b]) => a - b);
+}
+
+/** From one entry's calls on one axis of a benchmark: each sample's score at the lowest load, less that at the highest. */
+export function sampleDrops(results: readonly Result[]): Observation[] {
+  const [lightest, ...heavier] = levelsOf(underLimit(results, limitOf(results)));
+  const heavy = groupBy(heavier.at(-1)?.[1] ?? [], ({ row }) => sampleOf(row));
+  return [...groupBy(lightest?.[1] ?? [], ({ row }) => sampleOf(row))].flatMap(([cluster, light]) => {
+    const other = heavy.get(cluster);
+    if (!other) return [];
+    const drop = mean(light, ({ value }) => value) - mean(other, ({ value }) => value);
+    return { task: '', load: 0, stratum: light[0]?.stratum ?? '', cluster, value: drop };
+  });
+}
+
+const sampleDrop = (drops: readonly Observation[]): Difference | null => (drops.length > 0 ? paired(drops) : null);
+
+const testDrop = (pairs: readonly PassPair[]): Difference | null => (pairs.length > 0 ? passRateDrop(pairs) : null);
+
+/** From one entry's calls on one axis, whose lightest load is `least`. */
+export function loadCurve(results: readonly Result[], least: number): LoadCurve {
+  const limit = limitOf(results);
+  const tests = results.some(({ row }) => isOwnTest(row)) ? ownTestsIn(results).counted : undefined;
+  const calls = underLimit(tests?.flat() ?? results, limit);
+  const levels = levelsOf(calls);
+  const scores = levels.flatMap(([, rows]) => rows.map(({ repeats }) => spanScore(repeats)));
+  const [heaviest = 0] = levels.at(-1) ?? [];
+  const totals = totalsByLoad(scores);
+  return {
+    points: levels.map(([load, rows]) => ({ load, ...estimate(rows) })),
+    drop: tests ? testDrop(heaviest > 0 ? passPairs(tests, heaviest) : []) : sampleDrop(sampleDrops(results)),
+    spans: withTokens(
+      spans(scores).map((span) => withinScores(span, totals)),
+      calls,
+    ),
+    control: controlOf(scores, least),
+    limit,
+    leftOut: results.filter(isBlocked).length,
+  };
+}

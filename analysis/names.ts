@@ -1,0 +1,72 @@
+// The names that a report gives to providers and prompts.
+//
+// promptfoo's own names can be an address with a key in it, or the whole text of a prompt. Those stay on the results,
+// where they tell one provider from another, and are never shown or stored.
+import { groupBy } from '../core/groups.js';
+import { digest } from '../core/identity.js';
+import { nameInLabel } from '../promptfoo/prompt-names.js';
+import { safeProviderName } from '../promptfoo/secrets.js';
+import type { Result } from './read/result.js';
+
+const NUMBERED = /^prompt \d+$/;
+const NUMBER = / #\d+$/;
+
+export interface PromptName {
+  name: string;
+  /** A digest of promptfoo's label. */
+  id: string;
+  /** What pairs it with itself in another run. A number depends on the other prompts, so it cannot. */
+  key: string;
+}
+
+/** The same for a prompt in a results file and in a snapshot of it. */
+export function promptIdsOf(results: readonly Result[]): (result: Result) => string {
+  const ids = new Map([...new Set(results.map(({ prompt }) => prompt))].map((label) => [label, digest(label)]));
+  return ({ prompt, promptId }) => promptId ?? (ids.get(prompt) as string);
+}
+
+/** Its label, or its file's name. Nothing for a prompt that has neither. */
+function givenName({ prompt, promptIsText, promptId }: Result): string | undefined {
+  if (promptId !== undefined) return NUMBERED.test(prompt) ? undefined : prompt.replace(NUMBER, '');
+  return nameInLabel(prompt, promptIsText === true);
+}
+
+/** The first result of each group, in the order of the config's columns. A snapshot has that order in its names. */
+function inConfigOrder(groups: Iterable<Result[]>, nameOf: (result: Result) => string): Result[] {
+  const numberIn = (result: Result): number => Number(/(?:^prompt | #)(\d+)$/.exec(nameOf(result))?.[1] ?? 0);
+  return [...groups]
+    .map((own) => own.reduce((first, each) => (each.column < first.column ? each : first)))
+    .sort((a, b) => a.column - b.column || numberIn(a) - numberIn(b));
+}
+
+/** By the prompt's id. */
+export function promptNames(results: readonly Result[], idOf: (result: Result) => string): Map<string, PromptName> {
+  const prompts = inConfigOrder(groupBy(results, idOf).values(), ({ prompt }) => prompt);
+  const given = prompts.map(givenName);
+  // A snapshot has numbered its prompts already, and does not hold the places of those that have names.
+  const stored = prompts.filter((_, at) => given[at] === undefined).map(({ prompt, promptId }) => promptId && prompt);
+  const keepsNumbers = stored.every(Boolean) && new Set(stored).size === stored.length;
+  return new Map(
+    prompts.map((result, at) => {
+      const [id, name] = [idOf(result), given[at]];
+      const namesakes = [...given.keys()].filter((other) => given[other] === name);
+      if (name !== undefined && namesakes.length === 1) return [id, { id, name, key: name }];
+      if (name === undefined && keepsNumbers) return [id, { id, name: result.prompt, key: id }];
+      const numbered = name === undefined ? `prompt ${at + 1}` : `${name} #${namesakes.indexOf(at) + 1}`;
+      return [id, { id, name: numbered, key: id }];
+    }),
+  );
+}
+
+/** By promptfoo's name. Providers that differ only in what is left out are numbered. */
+export function providerNames(results: readonly Result[]): Map<string, string> {
+  const byName = groupBy(results, ({ provider }) => provider);
+  const given = inConfigOrder(byName.values(), ({ provider }) => provider).map(({ provider }) => provider);
+  const names = new Map<string, string>();
+  for (const [safe, namesakes] of groupBy(given, (name) => safeProviderName(name.replace(NUMBER, '')))) {
+    const isUnchanged = namesakes.every((name) => name.replace(NUMBER, '') === safe);
+    for (const [at, name] of namesakes.entries())
+      names.set(name, isUnchanged ? name : namesakes.length > 1 ? `${safe} #${at + 1}` : safe);
+  }
+  return names;
+}

@@ -1,0 +1,59 @@
+import { groupBy } from '../core/groups.js';
+import type { Result } from './read/result.js';
+import { isSearchRow } from './read/row-facts.js';
+
+/** Each row's lowest score over the providers. A row with a failed call has none. */
+function lowestScores(results: readonly Result[]): Map<string, number | undefined> {
+  const lowest = (calls: readonly Result[]): number | undefined =>
+    calls.every(({ grade }) => grade)
+      ? calls.reduce((low, { grade }) => Math.min(low, grade?.score ?? 1), 1)
+      : undefined;
+  return new Map([...groupBy(results, ({ row }) => row.key)].map(([key, calls]) => [key, lowest(calls)]));
+}
+
+/** With fewer, a run's first rows can be its worst by chance. */
+const FEWEST_ROWS = 2;
+
+function isPickedFrom(rerun: readonly Result[], first: readonly Result[]): boolean {
+  const runs = new Set(first.map(({ row }) => row.plan?.run));
+  // Other options make another run, and its rows were chosen by those.
+  if (!runs.has(undefined) && rerun.some(({ row }) => !runs.has(row.plan?.run))) return false;
+  const providers = new Set(first.map(({ provider }) => provider));
+  if (!rerun.some(({ provider }) => providers.has(provider))) return false;
+  const [scores, again] = [lowestScores(first), new Set(rerun.map(({ row }) => row.key))];
+  if (again.size >= scores.size || [...again].some((key) => !scores.has(key))) return false;
+  const scoresWhere = (isAgain: boolean): number[] =>
+    [...scores].flatMap(([key, score]) => (again.has(key) === isAgain ? (score ?? []) : [])).sort((a, b) => a - b);
+  const [inside, outside] = [scoresWhere(true), scoresWhere(false)];
+  return inside.length >= FEWEST_ROWS && (inside.at(-1) as number) < (outside[0] ?? 0);
+}
+
+/**
+ * The files that hold just the lowest-scoring rows of another, as `--filter-failing` gives, each with that other file.
+ * A second try at the misses alone can only raise a score.
+ */
+export function pickedReruns(results: readonly Result[]): Map<string, string> {
+  const fixed = results.filter(({ row }) => !isSearchRow(row));
+  const files = [...groupBy(fixed, ({ source }) => source)];
+  const firstRows = new Map(files.map(([source, own]) => [source, own[0]?.row.key]));
+  return new Map(
+    files.flatMap(([source, own]) => {
+      const first = files.find(
+        ([other, theirs]) =>
+          other !== source && theirs.some(({ row }) => row.key === firstRows.get(source)) && isPickedFrom(own, theirs),
+      );
+      return first ? [[source, first[0]] as const] : [];
+    }),
+  );
+}
+
+/** Leaves out those second tries. One that makes good a failed call is a first try, and stays. */
+export function withoutSecondTries(results: readonly Result[], picked: ReadonlyMap<string, string>): readonly Result[] {
+  if (picked.size === 0) return results;
+  const callOf = ({ provider, prompt, row }: Result): string => `${provider}\n${prompt}\n${row.key}`;
+  const graded = new Set(results.filter(({ source, grade }) => grade && !picked.has(source)).map(callOf));
+  return results.filter((result) => !picked.has(result.source) || !graded.has(callOf(result)));
+}
+
+export const pickedWarning = (rerun: string, first: string): string =>
+  `The rows of ${rerun} were picked by their low scores in ${first}, as --filter-failing does, so a rise on them means nothing.`;

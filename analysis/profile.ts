@@ -1,0 +1,146 @@
+import { groupBy, mean } from '../core/groups.js';
+import { type Estimate, estimate } from '../stats/estimate.js';
+import { type BrokenTest, brokenTests } from './broken-tests.js';
+import { byPosition, type PositionScore } from './by-position.js';
+import { type Entry, type ScoredRow, suiteRows } from './entries.js';
+import { type LoadCurve, loadCurve } from './load-curve.js';
+import { type LimitBasis, type LoadLimits, loadLimits } from './load-limits.js';
+import { type Miss, slipExamples, worstMisses } from './misses.js';
+import { axesOf, type SuiteOutline, slipsOf } from './outline.js';
+import { ownTestsIn } from './own-tests.js';
+import type { Result } from './read/result.js';
+import { isOwnTest, isSearchRow } from './read/row-facts.js';
+import { type SearchOutcome, searchOutcome } from './search-outcome.js';
+import { type Tally, tally } from './tally.js';
+
+/** An entry's scores by name. What it has no rows for is absent. */
+export interface Scores {
+  suites: Record<string, Estimate>;
+  axes: Record<string, Estimate>;
+  tasks: Record<string, Estimate>;
+}
+
+/** Everything that a report knows of one provider under one prompt. */
+export interface Profile extends Scores, Tally {
+  label: string;
+  provider: string;
+  prompt: string;
+  /** A baseline, not a model. */
+  simulated: boolean;
+  /** The parts of a suite's score, each from 0 to 1. */
+  parts: Record<string, Estimate>;
+  curves: Record<string, LoadCurve>;
+  /** For each axis of a user's own tests. */
+  limits: Record<string, LoadLimits>;
+  limitBasis: Record<string, LimitBasis>;
+  searches: Record<string, SearchOutcome>;
+  /** By axis, and by suite where it has several such axes. */
+  positions: Record<string, PositionScore[]>;
+  misses: Miss[];
+  /** By slip. */
+  examples: Record<string, Miss[]>;
+  /** The user's own tests that pass with no load, and fail with one. */
+  broken: BrokenTest[];
+}
+
+/** A figure for each name that has any items. */
+function tabulate<T, V>(
+  names: readonly string[],
+  itemsOf: (name: string) => T[],
+  figure: (items: T[], name: string) => V,
+): Record<string, V> {
+  const filled = names.map((name) => [name, itemsOf(name)] as const).filter(([, items]) => items.length > 0);
+  return Object.fromEntries(filled.map(([name, items]) => [name, figure(items, name)]));
+}
+
+const axisNamesOf = (outlines: readonly SuiteOutline[]): string[] => axesOf(outlines).map(({ name }) => name);
+
+export function scoresOf({ rows }: Entry, outlines: readonly SuiteOutline[]): Scores {
+  const byTask = groupBy(rows, ({ task }) => task);
+  const onAxis = (axis: string): ScoredRow[] => {
+    const own = rows.filter(({ row }) => row.axis === axis);
+    return own[0] ? suiteRows(own, own[0].row.suite) : [];
+  };
+  return {
+    suites: tabulate(
+      outlines.map(({ name }) => name),
+      (suite) => suiteRows(rows, suite),
+      estimate,
+    ),
+    axes: tabulate(axisNamesOf(outlines), onAxis, estimate),
+    tasks: tabulate(
+      outlines.flatMap(({ tasks }) => tasks),
+      (task) => byTask.get(task) ?? [],
+      estimate,
+    ),
+  };
+}
+
+function partScores({ rows }: Entry, outlines: readonly SuiteOutline[]): Record<string, Estimate> {
+  const byKey = new Map(
+    outlines.flatMap(({ name: suite, parts }) =>
+      parts.map(({ name, key }) => {
+        const graded = suiteRows(rows, suite).filter(({ repeats }) => repeats[0]?.grade?.parts?.[name] !== undefined);
+        return [
+          key,
+          graded.map((row) => ({ ...row, value: mean(row.repeats, ({ grade }) => grade?.parts?.[name] ?? 0) })),
+        ];
+      }),
+    ),
+  );
+  return tabulate([...byKey.keys()], (key) => byKey.get(key) ?? [], estimate);
+}
+
+function positionScores(results: readonly Result[], outlines: readonly SuiteOutline[]): Profile['positions'] {
+  const placed = groupBy(
+    results.filter(({ grade }) => grade?.queries[0]?.position),
+    ({ row }) => row.axis,
+  );
+  const sets = outlines.flatMap(({ name: suite, axes }) => {
+    const own = axes.flatMap(({ name }) => (placed.has(name) ? [[name, placed.get(name)] as [string, Result[]]] : []));
+    return own.length > 1 ? [[suite, own.flatMap(([, each]) => each)] as const, ...own] : own;
+  });
+  return Object.fromEntries(
+    sets.map(([name, own]) => [name, byPosition(own)] as const).filter(([, { length }]) => length > 0),
+  );
+}
+
+export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Profile {
+  const { label, provider, prompt, simulated, results } = entry;
+  const axes = axisNamesOf(outlines);
+  const leastOf = (axis: string): number => axesOf(outlines).find(({ name }) => name === axis)?.least ?? 0;
+  const searched = results.filter(({ row }) => isSearchRow(row));
+  const fixed = results.filter(({ row }) => !isSearchRow(row));
+  const stressed = axes
+    .map((axis) => ({ axis, calls: fixed.filter(({ row }) => row.axis === axis && isOwnTest(row)) }))
+    .filter(({ calls }) => calls.length > 0)
+    .map(({ axis, calls }) => ({ axis, tests: ownTestsIn(calls).counted, ...loadLimits(calls) }));
+  const tests = stressed.flatMap((each) => each.tests);
+  const counted = [...fixed.filter(({ row }) => !isOwnTest(row)), ...tests.flat()];
+  return {
+    label,
+    provider,
+    prompt,
+    simulated,
+    ...scoresOf(entry, outlines),
+    parts: partScores(entry, outlines),
+    curves: tabulate(
+      axes,
+      (axis) => fixed.filter(({ row, outcome }) => row.axis === axis && outcome !== 'error'),
+      (own, axis) => loadCurve(own, leastOf(axis)),
+    ),
+    limits: Object.fromEntries(stressed.map(({ axis, limits }) => [axis, limits])),
+    limitBasis: Object.fromEntries(stressed.map(({ axis, basis }) => [axis, basis])),
+    searches: tabulate(
+      axes,
+      (axis) => searched.filter(({ row }) => row.axis === axis),
+      (own, axis) => searchOutcome(own, leastOf(axis)),
+    ),
+    positions: positionScores(counted, outlines),
+    // A search seeks out the loads that fail, so its calls would distort the mix of a standard run.
+    ...tally(fixed.length > 0 ? fixed : results, slipsOf(outlines)),
+    misses: outlines.flatMap(({ name }) => worstMisses(counted, name)),
+    examples: slipExamples(fixed.length > 0 ? fixed : results),
+    broken: brokenTests(tests),
+  };
+}

@@ -1,0 +1,129 @@
+import { byProvider, type Entry, runsIn, suiteRows } from '../../analysis/entries.js';
+import { overflowCause } from '../../analysis/limit.js';
+import { missingFrom } from '../../analysis/missing-rows.js';
+import { axesOf, type SuiteOutline } from '../../analysis/outline.js';
+import { pickedWarning } from '../../analysis/picked-reruns.js';
+import type { Profile } from '../../analysis/profile.js';
+import type { Result } from '../../analysis/read/result.js';
+import { isOwnTest } from '../../analysis/read/row-facts.js';
+import { groupBy } from '../../core/groups.js';
+import { STANDARD_VARIANT } from '../../core/run.js';
+import type { Suite } from '../../core/suite.js';
+import { fixed, listed, plural } from '../../core/text.js';
+import { capAdvice } from '../../promptfoo/families.js';
+import { shownLabel } from '../wording/labels.js';
+import { formatLoad } from '../wording/spans.js';
+import { replayWarnings } from './replays.js';
+
+function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: standard }: SuiteOutline): string[] {
+  const rowSets = entries.map(({ rows }) => suiteRows(rows, suite)).filter((rows) => rows.length > 0);
+  const rows = rowSets.flat();
+  if (rows.length === 0) return [];
+  const warnings: string[] = [];
+  const run = new Set(rows.map(({ task }) => task));
+  const covered = standard.filter((name) => run.has(name)).length;
+  if (covered < standard.length) {
+    warnings.push(
+      `The ${suite} scores cover ${covered} of its ${standard.length} standard tasks, so they do not compare with a full run.`,
+    );
+  }
+  const optIn = new Set(
+    entries.flatMap((entry) =>
+      entry.rows.filter(({ row }) => row.suite === suite && !run.has(row.task)).map(({ task }) => task),
+    ),
+  );
+  if (optIn.size > 0)
+    warnings.push(
+      `The ${suite} scores leave out the opt-in tasks, ${listed([...optIn])}. The curves and the table of tasks have them.`,
+    );
+  const variants = new Set(rows.map(({ row }) => row.variant).filter((variant) => variant !== STANDARD_VARIANT));
+  if (variants.size > 0) warnings.push(`Some ${suite} rows were made with other options: ${[...variants].join('; ')}.`);
+  const all = new Set(rows.map(({ row }) => row.key)).size;
+  if (rowSets.some((own) => own.length < all)) {
+    warnings.push(
+      `Not every entry has a score on the same ${suite} rows. Only those that have, within 5%, are ranked together.`,
+    );
+  }
+  return warnings;
+}
+
+/** From this share of replies with no answer, a score says more about the format than about attention. */
+const MANY_UNANSWERED = 0.2;
+
+function callWarnings(profile: Profile, results: readonly Result[]): string[] {
+  const providerId = results[0]?.providerId ?? '';
+  const ownTests = results.some(({ row }) => isOwnTest(row));
+  const { calls, errors, overflows, errorMessages, cutOff, unanswered, overruled } = profile;
+  const of = (count: number): string => `${count} of ${plural(calls, 'call')}`;
+  const stopped = groupBy(
+    overflows > 0 ? results.filter(({ outcome }) => outcome === 'overflow') : [],
+    (call) => call.refusedBy,
+  );
+  const overflowWarnings = [...stopped.values()].map((own) => {
+    const { cause, advice } = overflowCause(own[0] as Result);
+    const count = of(stopped.size > 1 ? own.length : overflows);
+    if (cause === 'context overflow')
+      return `${count} overflowed: the prompt did not fit the context window. ${advice}.`;
+    return `${count} ${own[0]?.refusedBy === 'account' ? `met ${cause}` : 'failed from one length on'}. ${advice}.`;
+  });
+  const cutOffEffect = ownTests
+    ? 'Their tests fail, unless such replies also pass with no load'
+    : 'An unfinished answer scores 0, and curves and spans leave these replies out';
+  return [
+    errors > 0 && `${of(errors)} failed. Errors are left out of every score.`,
+    ...overflowWarnings,
+    ...errorMessages.map(({ message, count }) => `${plural(count, 'error')}: ${message}`),
+    cutOff > 0 && `${cutOff} of ${calls} replies were cut off. ${cutOffEffect}. ${capAdvice(providerId)}.`,
+    overruled > 0 &&
+      `${of(overruled)} got a grade in promptfoo that this report overrules, because the run as a whole shows an overflow or a cut-off.`,
+    !ownTests &&
+      unanswered > MANY_UNANSWERED * calls &&
+      `${unanswered} of ${calls} replies were unreadable, empty or declined. They score 0, which may say little about attention.`,
+  ].flatMap((warning) => (warning ? `${shownLabel(profile)}: ${warning}` : []));
+}
+
+function controlWarnings(profile: Profile, outlines: readonly SuiteOutline[]): string[] {
+  const failed = axesOf(outlines).flatMap((axis) => {
+    const control = profile.curves[axis.name]?.control ?? profile.searches[axis.name]?.control;
+    return control?.unable ? `${axis.name} (${fixed(control.score)} at ${formatLoad(control.load, axis)})` : [];
+  });
+  if (failed.length === 0) return [];
+  return [
+    `${shownLabel(profile)} is unable to do ${listed(failed)}. It fails even the lightest load, so ${failed.length > 1 ? 'those scores say' : 'that score says'} nothing about its attention.`,
+  ];
+}
+
+function runWarnings(entry: Entry, suites: readonly Suite[]): string[] {
+  const name = shownLabel({ label: entry.run.label, simulated: entry.simulated });
+  return [
+    ...missingFrom(entry.run.results, suites).map((gap) => `${name}: the run lacks ${gap}.`),
+    ...replayWarnings(entry).map((warning) => `${warning} Use --no-cache.`),
+    ...(runsIn(entry) > 1
+      ? [`${name}: ${runsIn(entry)} runs are averaged. To see them apart, use report --history.`]
+      : []),
+  ];
+}
+
+/** What a reader should know before acting on the scores. */
+export function warningsOf(
+  entries: readonly Entry[],
+  profiles: readonly Profile[],
+  outlines: readonly SuiteOutline[],
+  suites: readonly Suite[],
+): string[] {
+  const simulated = profiles.some((profile) => profile.simulated)
+    ? ['Entries marked "simulated" are scripted baselines, not models.']
+    : [];
+  const resultsOf = ({ label }: Profile): Result[] => entries.find((entry) => entry.label === label)?.results ?? [];
+  const picked = [...(entries[0]?.run.picked ?? [])].map(
+    (files) => `${pickedWarning(...files)} Its second tries are left out.`,
+  );
+  return [
+    ...byProvider(entries).flatMap(([entry]) => runWarnings(entry as Entry, suites)),
+    ...picked,
+    ...profiles.flatMap((profile) => callWarnings(profile, resultsOf(profile))),
+    ...profiles.flatMap((profile) => controlWarnings(profile, outlines)),
+    ...outlines.flatMap((suite) => suiteWarnings(entries, suite)),
+    ...simulated,
+  ];
+}

@@ -1,0 +1,99 @@
+// The limits of a stress run, in words and as a table.
+
+import type { LimitBasis, LoadLimits } from '../../analysis/load-limits.js';
+import type { Profile } from '../../analysis/profile.js';
+import type { Report } from '../../analysis/report-data.js';
+import { ABSENT, type Section } from '../../core/table.js';
+import { excerpt, fixed, listed, plural } from '../../core/text.js';
+import { formatDifference } from '../wording/estimates.js';
+import { shownLabel } from '../wording/labels.js';
+
+const LONGEST_NAME = 60;
+
+const count = (load: number | null): string => load?.toLocaleString('en') ?? ABSENT;
+
+/** The user's tests are all that a figure speaks for. */
+export const onTheseTests = (tests: number): string =>
+  tests === 1 ? 'on this 1 test' : `on these ${count(tests)} tests`;
+
+/** "held at 250, broke at 1,000 added tokens". Nothing if no test counts. */
+export function formatLimits({ held, broke, unit }: LoadLimits): string | undefined {
+  if (held === null) return undefined;
+  return `held at ${count(held)}${broke === null ? '' : `, broke at ${count(broke)}`} ${unit}`;
+}
+
+/** Why the load after the last that held has no verdict. */
+function formatUndecided(
+  { curves }: Profile,
+  axis: string,
+  { load, why }: NonNullable<LimitBasis['undecided']>,
+): string {
+  const { limit, points = [] } = curves[axis] ?? {};
+  if (why === 'noise') {
+    const [before, after] = [0, load].map((each) => points.find((point) => point.load === each)?.score ?? 0);
+    return `At ${count(load)}, the share that pass went from ${fixed(before ?? 0)} to ${fixed(after ?? 0)}, which could be noise. More --samples would tell.`;
+  }
+  return limit && limit.load <= load
+    ? `From ${count(limit.load)} it is limited by ${limit.cause}. ${limit.advice}.`
+    : `At ${count(load)}, too many calls failed or are missing to tell.`;
+}
+
+function formatCauses({ broken }: Profile, axis: string): string {
+  const own = broken.filter((each) => each.axis === axis);
+  const causes = Object.entries({ 'cut off': 'by being cut off', 'transform threw': 'by making your transform throw' })
+    .map(([cause, words]) => ({ words, tests: own.filter((each) => each.cause === cause).length }))
+    .flatMap(({ words, tests }) => (tests > 0 ? `${tests} ${words}` : []));
+  return `${plural(own.length, 'test')} failed at some load${causes.length > 0 ? `, ${listed(causes)}` : ''}.`;
+}
+
+/** The verdict on one axis, in a few sentences that agree with the tables. */
+export function limitSentences(profile: Profile, axis: string): string[] {
+  const [limits, basis] = [profile.limits[axis], profile.limitBasis[axis]];
+  if (!limits || !basis) return [];
+  const { tests, failAsWritten, undecided, noisy } = basis;
+  const { drop } = profile.curves[axis] ?? {};
+  const lead = `${shownLabel(profile)}, ${axis}:`;
+  const found = formatLimits(limits);
+  const none = failAsWritten.length > 0 ? 'no test passes at load 0' : 'no call at load 0 got a reply';
+  const names = listed(failAsWritten.map((name) => `"${excerpt(name, LONGEST_NAME)}"`));
+  const fail = failAsWritten.length === 1 ? 'fails as written, and is' : 'fail as written, and are';
+  return [
+    found ? `${lead} ${found}, ${onTheseTests(tests)}.` : `${lead} ${none}, so there is no limit to find.`,
+    found && limits.broke === null && !undecided && 'No heavier load was tested.',
+    undecided && formatUndecided(profile, axis, undecided),
+    drop && (drop.low ?? 0) > 0 && `The share that pass falls by ${formatDifference(drop)}.`,
+    profile.broken.some((each) => each.axis === axis) && formatCauses(profile, axis),
+    noisy && 'Some calls seem to fail by chance, whatever the load.',
+    failAsWritten.length > 0 && `${plural(failAsWritten.length, 'test')} ${fail} in no curve: ${names}.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
+/** What the terminal shows first after a stress run. A full report has these sentences among its findings. */
+export function verdictSection({ providers }: Report): Section {
+  const notes = providers.flatMap((profile) =>
+    Object.keys(profile.limits).map((axis) => limitSentences(profile, axis).join(' ')),
+  );
+  return { title: 'Verdict', notes };
+}
+
+export function limitSection({ providers }: Report): Section {
+  const rows = providers.flatMap((profile) =>
+    Object.entries(profile.limits).map(([axis, { held, broke, unit }]) => [
+      shownLabel(profile),
+      `${axis} (${unit})`,
+      count(held),
+      count(broke),
+      formatDifference(profile.curves[axis]?.drop ?? null),
+      count(profile.limitBasis[axis]?.tests ?? 0),
+    ]),
+  );
+  const holds = new Set(providers.flatMap(({ limitBasis }) => Object.values(limitBasis).map(({ hold }) => `${hold}`)));
+  return {
+    title: 'Limits',
+    table: { head: ['Model', 'Axis', 'Held at', 'Broke at', 'Drop, lowest to highest load', 'Tests'], rows },
+    notes:
+      rows.length > 0
+        ? [`A load holds when it and every lighter one keep ${listed([...holds])} of the pass rate at load 0.`]
+        : [],
+  };
+}

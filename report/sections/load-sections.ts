@@ -1,0 +1,114 @@
+import { type AxisOutline, axesOf } from '../../analysis/outline.js';
+import type { Profile } from '../../analysis/profile.js';
+import type { Report } from '../../analysis/report-data.js';
+import { ascending } from '../../core/groups.js';
+import { POSITIONS } from '../../core/positions.js';
+import { ABSENT, type Cell, type Section } from '../../core/table.js';
+import { excerpt } from '../../core/text.js';
+import { briefCell, filledRows, formatDifference, fullCell } from '../wording/estimates.js';
+import { shownLabel } from '../wording/labels.js';
+import { formatLeftOut, formatSearch, formatSpan, formatTokens, searchMeaning } from '../wording/spans.js';
+
+export function loadSections({ providers, suites }: Report): Section[] {
+  return axesOf(suites).map((axis) => {
+    const loads = ascending(providers.flatMap(({ curves }) => curves[axis.name]?.points.map(({ load }) => load) ?? []));
+    const rows = providers.map((profile) => [
+      shownLabel(profile),
+      ...loads.map((load) => briefCell(profile.curves[axis.name]?.points.find((point) => point.load === load))),
+    ]);
+    return {
+      title: `Score against load: ${axis.name} (${axis.unit})`,
+      table: { head: ['Model', ...loads.map(String)], rows: filledRows(rows, 1) },
+      notes: providers.flatMap((profile) => {
+        const leftOut = formatLeftOut(axis, profile.curves[axis.name]);
+        return leftOut ? `${shownLabel(profile)}: ${leftOut}.` : [];
+      }),
+    };
+  });
+}
+
+/** For the benchmarks. A user's own tests have their limits instead. */
+export function spanSection({ providers, suites }: Report): Section {
+  const anyLeftOut = providers.some(({ curves }) => Object.values(curves).some(({ leftOut }) => leftOut > 0));
+  const spanRow = (profile: Profile, axis: AxisOutline): Cell[] => {
+    const curve = profile.curves[axis.name];
+    const { drop = null, spans = [] } = curve ?? {};
+    const leftOut = anyLeftOut ? [formatLeftOut(axis, curve) ?? ABSENT] : [];
+    const figures = curve?.control?.unable
+      ? ['unable to do the task', ...Array(4).fill(ABSENT)]
+      : [formatDifference(drop), ...[spans[0], spans[1]].flatMap((span) => [formatSpan(span), formatTokens(span)])];
+    return [shownLabel(profile), axis.name, ...figures, ...leftOut];
+  };
+  const head = [
+    'Model',
+    'Axis',
+    'Drop, lowest to highest load',
+    'Falls to 0.8 at',
+    'In prompt tokens',
+    'Falls to 0.5 at',
+    'In prompt tokens',
+  ];
+  const axes = axesOf(suites.filter(({ ownTests }) => !ownTests));
+  const rows = providers.flatMap((profile) => axes.map((axis) => spanRow(profile, axis)));
+  const fits = axesOf(suites).flatMap(({ name, spanOf }) =>
+    spanOf && providers.some(({ curves }) => curves[name]) ? `A ${name} span is fitted to the ${spanOf} alone.` : [],
+  );
+  const filled = filledRows(rows, 2);
+  return {
+    title: 'Drops and spans',
+    table: { head: anyLeftOut ? [...head, 'Left out'] : head, rows: filled },
+    notes: filled.length > 0 ? [['Spans are never extrapolated past the tested loads.', ...fits].join(' ')] : [],
+  };
+}
+
+export function positionSection({ providers }: Report): Section {
+  const all = providers.flatMap(({ positions }) => Object.values(positions).flat());
+  const seen = POSITIONS.filter((each) => all.some(({ position }) => position === each));
+  const rows = providers.flatMap((profile) =>
+    Object.entries(profile.positions).map(([name, scores]) => [
+      shownLabel(profile),
+      name,
+      ...seen.map((each) => fullCell(scores.find(({ position }) => position === each))),
+    ]),
+  );
+  return { title: 'Score by where the answer stands', table: { head: ['Model', 'Rows', ...seen], rows } };
+}
+
+const LONGEST_CELL = 50;
+const MOST_BROKEN = 50;
+
+export function brokenSection({ providers }: Report): Section {
+  const rows = providers.flatMap((profile) =>
+    profile.broken
+      .slice(0, MOST_BROKEN)
+      .map(({ axis, test, load, positions, cause, before, after }) => [
+        shownLabel(profile),
+        axis,
+        excerpt(test, LONGEST_CELL),
+        String(load),
+        ...[positions.join(', '), cause, before, after].map((text) => excerpt(text, LONGEST_CELL) || ABSENT),
+      ]),
+  );
+  const more = providers.flatMap((profile) =>
+    profile.broken.length > MOST_BROKEN
+      ? `${shownLabel(profile)}: ${profile.broken.length - MOST_BROKEN} more broke.`
+      : [],
+  );
+  const where = rows.length > 0 ? ['The HTML and JSON reports have the whole replies, and what was added.'] : [];
+  const head = ['Model', 'Axis', 'Test', 'Load', 'Position', 'Failed by', 'Reply before', 'Reply after'];
+  return { title: 'Tests that broke', table: { head, rows }, notes: [...more, ...where] };
+}
+
+export function searchSection({ providers, suites }: Report): Section {
+  const notes = providers.flatMap((profile) =>
+    axesOf(suites).flatMap((axis) => {
+      const search = profile.searches[axis.name];
+      return search
+        ? [`${shownLabel(profile)}, ${formatSearch(axis, search).replace(/\.?$/, '.')}`, ...searchMeaning(search)].join(
+            ' ',
+          )
+        : [];
+    }),
+  );
+  return { title: 'Span searches', notes };
+}

@@ -1,0 +1,13 @@
+import type { Profile } from '../../analysis/profile.js';
+import type { Figures } from '../../analysis/report-data.js';
+
+/** A baseline is never shown without saying so. */
+export function shownLabel({ label, simulated }: { label: string; simulated: boolean }): string {
+  return simulated && !/\bsimulated\b/i.test(label) ? `${label} (simulated)` : label;
+}
+
+export const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+
+export function nameOf(report: Figures, label: string): string {
+  return shownLabel(report.providers.find((profile) => profile.label === label) as Profile);
+}
