@@ -5,7 +5,7 @@ import { checkOptions } from '../core/check-options.js';
 import { showStatus } from '../core/progress.js';
 import { axisNames } from '../core/suite.js';
 import { printable } from '../core/text.js';
-import { DEFAULT_BUDGET, DEFAULT_PRECISION } from '../span/search.js';
+import { DEFAULT_BUDGET, DEFAULT_PRECISION } from '../engine/policies/span-search.js';
 import { collect, FORCE, numberFrom, rowFlags } from './flags.js';
 import { examples, say, warn } from './output.js';
 import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
@@ -49,7 +49,7 @@ export function spanCommand(program: Command, suites: Suites): void {
   const row = rowFlags(command, suites.chosen, 'shaping');
   command.action(async (flags: Flags) => {
     const axes = [...new Set(checkOptions('span', axisSchema, { axis: (flags.axis ?? allAxes).join(',') }).axis)];
-    const { findSpans } = await import('../span/find-spans.js');
+    const { findSpans } = await import('./span/find-spans.js');
     const sound = await findSpans(
       { ...flags, suites: suites.chosen, axes, rows: row.options() },
       { status: (line) => showStatus(printable(line)), note: warn, result: say },

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
+import { openJournal } from '../engine/journal.js';
 import { stressOptionsIn } from '../promptfoo/hook-options.js';
-import { openJournal } from '../promptfoo/journal.js';
 import { isRecord } from '../promptfoo/records.js';
 import { expand } from './expand.js';
 import { configFolder, type HostSuite } from './host-suite.js';

@@ -1,6 +1,6 @@
 import { factsIn } from '../analysis/read/row-facts.js';
 import { digest } from '../core/identity.js';
-import type { Journal } from '../promptfoo/journal.js';
+import type { Journal } from '../engine/journal.js';
 import { entryOf, fingerprint, type ProviderEntry } from '../promptfoo/provider-setup.js';
 import { failedStatus, hasText } from '../promptfoo/response.js';
 import { serverDigest } from '../promptfoo/server.js';

@@ -81,7 +81,7 @@ test.each([
   ['core/row.ts', "import type { X } from '../report/build-report.js';"],
   ['generators/geometry/ask.ts', "export { x } from '../../assertions/call.js';"],
   ['report/build-report.ts', "const { x } = await import('../kaggle/run-file.js');"],
-  ['span/search.ts', "import '../suites/list.js';"],
+  ['engine/policies/span-search.ts', "import '../suites/list.js';"],
   ['providers/baseline/play.ts', "import { x } from '../../core/random.js';"],
   ['providers/baseline/play.ts', "import { x } from 'promptfoo-attention';"],
   ['unlisted/new.ts', "import { x } from '../core/random.js';"],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { entriesOf } from '../../analysis/entries.js';
-import { search } from '../../span/search.js';
+import { search } from '../../engine/policies/span-search.js';
 import { simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 import { judge } from '../support/results.js';
 

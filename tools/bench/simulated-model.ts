@@ -5,8 +5,8 @@ import { stream } from '../../core/random.js';
 import { runOf } from '../../core/run.js';
 import { suiteWith } from '../../core/suite.js';
 import { roughTokens } from '../../core/tokens.js';
-import type { Runner, Trial } from '../../span/search.js';
-import { type Target, targetOf } from '../../span/target.js';
+import type { Runner, Trial } from '../../engine/policies/span-search.js';
+import { type Target, targetOf } from '../../engine/span-target.js';
 import { SUITES } from '../../suites/list.js';
 import { simulatedResult } from './simulated-result.js';
 

@@ -5,7 +5,14 @@ import { searchScores } from '../../analysis/search-outcome.js';
 import { mean, most, sum } from '../../core/groups.js';
 import { range, stream } from '../../core/random.js';
 import { namedTasks } from '../../core/suite.js';
-import { DEFAULT_PRECISION, halfSpan, type Runner, type SearchState, search, settled } from '../../span/search.js';
+import {
+  DEFAULT_PRECISION,
+  halfSpan,
+  type Runner,
+  type SearchState,
+  search,
+  settled,
+} from '../../engine/policies/span-search.js';
 import { type Span, spans } from '../../stats/span.js';
 import { SUITES } from '../../suites/list.js';
 import { median, percent, printTable } from './figures.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { halfSpan, search } from '../../engine/policies/span-search.js';
 import { formatSearch, searchMeaning } from '../../report/wording/spans.js';
-import { halfSpan, search } from '../../span/search.js';
 import { scoringRunner, simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 
 const { axis: AXIS, range } = targetFor('sustained');

@@ -1,6 +1,6 @@
-import { sum } from '../core/groups.js';
-import { type Curve, fitCurve, loadAt, scoreAt } from '../stats/curve.js';
-import { type LoadedScore, totalsByLoad } from '../stats/span.js';
+import { sum } from '../../core/groups.js';
+import { type Curve, fitCurve, loadAt, scoreAt } from '../../stats/curve.js';
+import { type LoadedScore, totalsByLoad } from '../../stats/span.js';
 
 /** The lightest load, where a climb starts, and the heaviest load that a search will pay for. */
 export interface Range {

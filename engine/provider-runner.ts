@@ -6,9 +6,9 @@ import { type Row, textOfRow } from '../core/row.js';
 import type { Suite } from '../core/suite.js';
 import { roughTokens } from '../core/tokens.js';
 import { outputText, usageOf } from '../promptfoo/response.js';
-import type { Host } from '../promptfoo/run-rows.js';
-import type { Runner, Trial } from './search.js';
-import type { Target } from './target.js';
+import type { Runner, Trial } from './policies/span-search.js';
+import type { Host } from './run-rows.js';
+import type { Target } from './span-target.js';
 
 /** As the provider counted them, or roughly if it did not. A cached reply counts too, so a search resumes on the same path. */
 function tokensOf({ response, prompt }: PromptfooResult): number {

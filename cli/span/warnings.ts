@@ -1,9 +1,9 @@
-import { textOfRow } from '../core/row.js';
-import { roughTokens } from '../core/tokens.js';
-import { OUTPUT_CAP } from '../promptfoo/fair-provider.js';
-import { familyOf } from '../promptfoo/families.js';
-import { type ProviderEntry, setupOf, shownNameOf } from '../promptfoo/provider-setup.js';
-import type { Target } from './target.js';
+import { textOfRow } from '../../core/row.js';
+import { roughTokens } from '../../core/tokens.js';
+import type { Target } from '../../engine/span-target.js';
+import { OUTPUT_CAP } from '../../promptfoo/fair-provider.js';
+import { familyOf } from '../../promptfoo/families.js';
+import { type ProviderEntry, setupOf, shownNameOf } from '../../promptfoo/provider-setup.js';
 
 /** The first load of a search's climb whose prompt would not fit a window. */
 function firstTooLong({ range, rowAt }: Target, window: number): number | undefined {

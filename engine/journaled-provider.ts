@@ -3,11 +3,11 @@ import type { ApiProvider, ProviderResponse } from 'promptfoo';
 import { digest } from '../core/identity.js';
 import { hidesCacheHits } from '../promptfoo/cache.js';
 import { faultsRequest } from '../promptfoo/error-wording.js';
-import type { Journal } from '../promptfoo/journal.js';
 import { type Ending, endingOf } from '../promptfoo/outcome.js';
 import { entryOf, fingerprint, type ProviderEntry, setupOf } from '../promptfoo/provider-setup.js';
 import { failedStatus, hasText, type Response, stopReason } from '../promptfoo/response.js';
 import { serverDigest } from '../promptfoo/server.js';
+import type { Journal } from './journal.js';
 
 const TRIES = 3;
 

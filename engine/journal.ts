@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { fileError } from '../core/io/data-file.js';
-import { isRecord } from './records.js';
-import { type Response, stopReason } from './response.js';
+import { isRecord } from '../promptfoo/records.js';
+import { type Response, stopReason } from '../promptfoo/response.js';
 
 /** A line of version 1 has no `version` and no `server`. */
 export const JOURNAL_VERSION = 2;

@@ -3,8 +3,8 @@ import type { Row } from '../core/row.js';
 import { buildRows } from '../core/rows.js';
 import { type Run, settingsIn } from '../core/run.js';
 import { type Axis, type LoadedSuite, suiteWith } from '../core/suite.js';
-import type { Range } from './rounds.js';
-import type { Trial } from './search.js';
+import type { Range } from './policies/span-rounds.js';
+import type { Trial } from './policies/span-search.js';
 
 /** One axis to search. */
 export interface Target {

@@ -1,10 +1,10 @@
-import { isBlocked } from '../analysis/limit.js';
-import type { Result } from '../analysis/read/result.js';
-import { settleOutcomes } from '../analysis/run-outcomes.js';
-import { type SearchOutcome, searchOutcome, searchScores } from '../analysis/search-outcome.js';
-import { sum } from '../core/groups.js';
-import type { Span } from '../stats/span.js';
-import { nextLoads, type Range } from './rounds.js';
+import { isBlocked } from '../../analysis/limit.js';
+import type { Result } from '../../analysis/read/result.js';
+import { settleOutcomes } from '../../analysis/run-outcomes.js';
+import { type SearchOutcome, searchOutcome, searchScores } from '../../analysis/search-outcome.js';
+import { sum } from '../../core/groups.js';
+import type { Span } from '../../stats/span.js';
+import { nextLoads, type Range } from './span-rounds.js';
 
 /** One row to ask. Each has a sample of its own, so that rows are independent. */
 export interface Trial {

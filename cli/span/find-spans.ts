@@ -1,24 +1,30 @@
-import { settleOutcomes } from '../analysis/run-outcomes.js';
-import { searchOutcome } from '../analysis/search-outcome.js';
-import { openOutput } from '../core/io/output.js';
-import type { CommonOptions } from '../core/options.js';
-import type { Row } from '../core/row.js';
-import { runOf } from '../core/run.js';
-import type { LoadedSuite } from '../core/suite.js';
-import { plural } from '../core/text.js';
-import { requireWholeChats } from '../promptfoo/chats.js';
-import { benchmarkConfig } from '../promptfoo/config.js';
-import { enterConfig } from '../promptfoo/environment.js';
-import { openJournal } from '../promptfoo/journal.js';
-import { entryOf, type ProviderEntry } from '../promptfoo/provider-setup.js';
-import { openHost } from '../promptfoo/run-rows.js';
-import { shownLabel } from '../report/wording/labels.js';
-import { formatSearch, searchMeaning } from '../report/wording/spans.js';
-import { useJournal } from './journaled-provider.js';
-import { providerRunner } from './provider-runner.js';
-import { openResultsFile } from './results-file.js';
-import { DEFAULT_BUDGET, type Ending, type Search, type SearchState, search } from './search.js';
-import { type Target, targetOf } from './target.js';
+import { settleOutcomes } from '../../analysis/run-outcomes.js';
+import { searchOutcome } from '../../analysis/search-outcome.js';
+import { openOutput } from '../../core/io/output.js';
+import type { CommonOptions } from '../../core/options.js';
+import type { Row } from '../../core/row.js';
+import { runOf } from '../../core/run.js';
+import type { LoadedSuite } from '../../core/suite.js';
+import { plural } from '../../core/text.js';
+import { openJournal } from '../../engine/journal.js';
+import { useJournal } from '../../engine/journaled-provider.js';
+import {
+  DEFAULT_BUDGET,
+  type Ending,
+  type Search,
+  type SearchState,
+  search,
+} from '../../engine/policies/span-search.js';
+import { providerRunner } from '../../engine/provider-runner.js';
+import { openHost } from '../../engine/run-rows.js';
+import { openResultsFile } from '../../engine/span-results.js';
+import { type Target, targetOf } from '../../engine/span-target.js';
+import { requireWholeChats } from '../../promptfoo/chats.js';
+import { benchmarkConfig } from '../../promptfoo/config.js';
+import { enterConfig } from '../../promptfoo/environment.js';
+import { entryOf, type ProviderEntry } from '../../promptfoo/provider-setup.js';
+import { shownLabel } from '../../report/wording/labels.js';
+import { formatSearch, searchMeaning } from '../../report/wording/spans.js';
 import { providerWarnings } from './warnings.js';
 
 export interface SpanRequest {

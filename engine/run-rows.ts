@@ -1,11 +1,11 @@
 import type { ApiProvider, EvaluateTestSuite } from 'promptfoo';
 import { InputError } from '../core/input-error.js';
 import type { Row } from '../core/row.js';
-import type { HostConfig } from './config.js';
-import { importPromptfoo } from './install.js';
-import { ROW_NOT_IN_REQUEST } from './outcome.js';
-import { chooseWrapper, type Render, type Wrapper } from './prompts.js';
-import { entryOf, type ProviderEntry, setupOf, shownNameOf } from './provider-setup.js';
+import type { HostConfig } from '../promptfoo/config.js';
+import { importPromptfoo } from '../promptfoo/install.js';
+import { ROW_NOT_IN_REQUEST } from '../promptfoo/outcome.js';
+import { chooseWrapper, type Render, type Wrapper } from '../promptfoo/prompts.js';
+import { entryOf, type ProviderEntry, setupOf, shownNameOf } from '../promptfoo/provider-setup.js';
 
 /** A user's promptfoo, with the providers, prompt, concurrency and cache of their config. */
 export interface Host {
