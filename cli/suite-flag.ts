@@ -42,8 +42,4 @@ export async function suitesIn(args: string[]): Promise<Suites> {
   return { chosen: chosen.length > 0 ? chosen : DEFAULT_SUITES, known: [...new Set([...SUITES, ...chosen])] };
 }
 
-/** A user's own suite is code that a second thread does not have. */
-export const readersOf = ({ known }: Suites): Readers => ({
-  ...readersFor(known),
-  secondThread: known.length === SUITES.length ? new URL('read-thread.js', import.meta.url) : undefined,
-});
+export const readersOf = ({ known }: Suites): Readers => readersFor(known);

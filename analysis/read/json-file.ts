@@ -6,7 +6,6 @@ import { createGunzip } from 'node:zlib';
 import { sum } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
 import { encodingOf } from '../../core/io/data-file.js';
-import type { ByteRange } from './second-thread.js';
 
 /** A JSON file is parsed whole, in memory. JSONL is streamed, and has no limit. */
 export const LARGEST_JSON_MB = 200;
@@ -24,8 +23,8 @@ function parsed(text: string, where: string): unknown {
 }
 
 /** A file's bytes, unpacked if they are gzip's. It reads the file once, so a pipe works too. */
-async function* chunksOf(path: string, range?: ByteRange): AsyncGenerator<Buffer> {
-  const file = createReadStream(path, { highWaterMark: 1 << 20, ...range });
+async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+  const file = createReadStream(path, { highWaterMark: 1 << 20 });
   try {
     const rest: AsyncIterableIterator<Buffer> = file[Symbol.asyncIterator]();
     const { value: first } = await rest.next();
@@ -47,9 +46,9 @@ async function* chunksOf(path: string, range?: ByteRange): AsyncGenerator<Buffer
 const NEWLINE = 10;
 
 /** A file's bytes as UTF-8. */
-async function* utf8Chunks(path: string, range?: ByteRange): AsyncGenerator<Buffer> {
+async function* utf8Chunks(path: string): AsyncGenerator<Buffer> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for await (const chunk of chunksOf(path, range)) {
+  for await (const chunk of chunksOf(path)) {
     decoder ??= new TextDecoder(encodingOf(chunk));
     yield decoder.encoding === 'utf-8' ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
   }
@@ -62,9 +61,9 @@ function textOf(bytes: Buffer): string {
 }
 
 /** Each line is decoded by itself. One wide character in a larger piece would slow the parsing of all of it. */
-async function* lines(path: string, range?: ByteRange): AsyncGenerator<string[]> {
+async function* lines(path: string): AsyncGenerator<string[]> {
   let rest: Buffer[] = [];
-  for await (const chunk of utf8Chunks(path, range)) {
+  for await (const chunk of utf8Chunks(path)) {
     const whole: string[] = [];
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
@@ -102,11 +101,11 @@ async function wholeText(path: string): Promise<string> {
 }
 
 /** The one value in a JSON file, or each value in a JSONL file. */
-export async function* jsonValues(path: string, range?: ByteRange): AsyncGenerator<unknown> {
+export async function* jsonValues(path: string): AsyncGenerator<unknown> {
   const empty = new InputError(`${path} is empty. Was the run stopped before it wrote its results?`);
   if (/\.(jsonl|ndjson)(\.gz)?$/i.test(path)) {
     let [number, values] = [0, 0];
-    for await (const some of lines(path, range)) {
+    for await (const some of lines(path)) {
       for (const line of some) {
         number++;
         // Trimming also takes off a byte order mark.

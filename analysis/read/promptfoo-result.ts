@@ -8,11 +8,10 @@ import type { Suite } from '../../core/suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../promptfoo/outcome.js';
 import { nameOf, type Setup } from '../../promptfoo/provider-setup.js';
 import { count, failedStatus, type Response } from '../../promptfoo/response.js';
-import { type RowReader, readRow } from './known-rows.js';
 import { ownTestCall, ownTestScored, promptfooScored, saidIn } from './own-assertions.js';
 import { withReleasedParts } from './released-rows.js';
 import { callFacts, type Result } from './result.js';
-import { factsIn, type RowFacts } from './row-facts.js';
+import { factsIn, type RowFacts, rowFacts } from './row-facts.js';
 
 /** The parts of a promptfoo result that are read. Any may be missing from a file. */
 export interface PromptfooResult {
@@ -48,7 +47,6 @@ export interface ReadOptions {
   setups?: ReadonlyMap<string, Setup> | undefined;
   /** The run's config turned promptfoo's cache off. */
   isCacheOff?: boolean | undefined;
-  rows?: RowReader | undefined;
 }
 
 const PROVIDER_ERROR = 2;
@@ -180,9 +178,9 @@ function convert(
   raw: PromptfooResult,
   facts: Record<string, unknown>,
   source: string,
-  { suites, rescore, setups, isCacheOff, rows = readRow }: ReadOptions,
+  { suites, rescore, setups, isCacheOff }: ReadOptions,
 ): Result {
-  const { facts: row, tokensIn } = rows(facts);
+  const row = rowFacts(facts);
   const provider = String(nameOf(raw.provider ?? {}));
   const recorded = gradeIn(raw);
   const asked = callIn(raw, recorded?.setup ?? setups?.get(provider));
@@ -214,7 +212,7 @@ function convert(
     latencyMs: typeof raw.latencyMs === 'number' ? raw.latencyMs : undefined,
     said: row.sourceTest === undefined ? undefined : saidIn(raw, call),
     mayBeCached: !isCacheOff && call.setup.mayBeCached,
-    ...callFacts(call, graded(), tokensIn),
+    ...callFacts(call, graded()),
   };
 }
 

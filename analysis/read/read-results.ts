@@ -9,18 +9,14 @@ import { withLatestEval } from '../../promptfoo/stored-eval.js';
 import { joinColumns, setupsOf } from './columns.js';
 import { evidenceKeeper } from './evidence.js';
 import { jsonValues } from './json-file.js';
-import { rowReader } from './known-rows.js';
 import { noteUnrun } from './planned.js';
 import { fromPromptfoo, type ReadOptions } from './promptfoo-result.js';
 import { asDate, type Result } from './result.js';
-import { type ByteRange, inTwoThreads, splitPoint } from './second-thread.js';
 import { fromSnapshot, isSnapshot } from './snapshot.js';
 
 export interface Readers extends ReadOptions {
   /** The results in a value that is not promptfoo's, such as a Kaggle run. Nothing if it is of no such kind. */
   readOther?(value: unknown, source: string): Result[] | undefined;
-  /** A script that reads a part of a file with these same suites. */
-  secondThread?: URL | undefined;
 }
 
 type Keeper = (result: Result) => Result;
@@ -48,8 +44,8 @@ export function promptfooResults(value: unknown, source: string): unknown[] {
   throw new InputError(`${source} ${fault}. Write one with "promptfoo eval -o results.json".`);
 }
 
-/** What a file, or a range of its lines, holds. */
-interface Part {
+/** What a file holds. */
+interface Contents {
   results: Result[];
   /** The results of other tests. */
   others: number;
@@ -58,21 +54,15 @@ interface Part {
   date: string | undefined;
 }
 
-export async function readPart(
-  path: string,
-  source: string,
-  options: Readers,
-  keepWorst: Keeper,
-  range?: ByteRange,
-): Promise<Part> {
+async function readContents(path: string, source: string, options: Readers, keepWorst: Keeper): Promise<Contents> {
   const results: Result[] = [];
   const advance = progress('results read');
-  const [{ suites, rescore }, rows] = [options, rowReader()];
+  const { suites, rescore } = options;
   let others = 0;
   let providers: unknown;
   let tests: unknown;
   let date: string | undefined;
-  for await (const value of jsonValues(path, range)) {
+  for await (const value of jsonValues(path)) {
     const foreign = isSnapshot(value)
       ? fromSnapshot(value, source, options.rescore)
       : options.readOther?.(value, source);
@@ -86,7 +76,7 @@ export async function readPart(
     date = asDate(valueAt(value, 'results.timestamp'));
     const isCacheOff = turnsCacheOff(value);
     for (const raw of promptfooResults(value, source)) {
-      const result = fromPromptfoo(raw, source, { suites, rescore, setups, isCacheOff, rows });
+      const result = fromPromptfoo(raw, source, { suites, rescore, setups, isCacheOff });
       if (result) results.push(keepWorst(result));
       else others++;
       advance();
@@ -96,23 +86,8 @@ export async function readPart(
   return { results, others, providers, tests, date };
 }
 
-async function readWhole(path: string, source: string, options: Readers, keepWorst: Keeper): Promise<Part> {
-  const { secondThread, rescore } = options;
-  const start = secondThread && (await splitPoint(path, (await stat(path)).size));
-  if (!secondThread || !start) return readPart(path, source, options, keepWorst);
-  const own = (): Promise<Part> => readPart(path, source, options, evidenceKeeper(), { start: 0, end: start - 1 });
-  const parts = await inTwoThreads(secondThread, { path, range: { start }, rescore }, own);
-  // Read from the top, a fault gets its right line number.
-  if (!parts) return readPart(path, source, options, keepWorst);
-  return {
-    ...parts[1],
-    results: parts.flatMap(({ results }) => results.map(keepWorst)),
-    others: parts[0].others + parts[1].others,
-  };
-}
-
 async function readOne(path: string, source: string, options: Readers, keepWorst: Keeper): Promise<Result[]> {
-  const { results, others, providers, tests, date } = await readWhole(path, source, options, keepWorst);
+  const { results, others, providers, tests, date } = await readContents(path, source, options, keepWorst);
   joinColumns(results, providers);
   if (tests || date) noteUnrun(results, tests, options.suites, date);
   if (results.length > 0) return results;

@@ -123,11 +123,7 @@ function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
 type Place = 'source' | 'origin' | 'callId' | 'provider' | 'prompt' | 'column' | 'line' | 'simulated' | 'row';
 
 /** The part of a result that comes from the call itself. */
-export function callFacts(
-  { providerId, setup, row, response }: Call,
-  graded: GradedCall,
-  tokensIn = sampledTokens,
-): Omit<Result, Place> {
+export function callFacts({ providerId, setup, row, response }: Call, graded: GradedCall): Omit<Result, Place> {
   const { outcome, grade, problem } = graded;
   const usage = usageOf(response);
   const text = outputText(response.output);
@@ -153,7 +149,7 @@ export function callFacts(
     error: grade ? undefined : safeMessage(problem || NO_OUTPUT, providerId).slice(0, 500),
     cached: response.cached === true,
     promptTokens: usage.prompt,
-    guessedTokens: usage.prompt > 0 ? 0 : tokens || tokensIn(row),
+    guessedTokens: usage.prompt > 0 ? 0 : tokens || sampledTokens(row),
     // Google counts thinking beside the reply, which its total shows.
     replyTokens:
       usage.completion + (usage.total >= usage.prompt + usage.completion + usage.reasoning ? usage.reasoning : 0),

@@ -10,11 +10,12 @@ const lines = run('m', geometryTests(), { kind: 'forgetful', rate: 0.05 }).map((
   JSON.stringify({ ...result, padding }),
 );
 
-test('a large file, which two threads read, gives the report that one thread gives', async () => {
+test('a large file, whose lines span many chunks, gives the same report when it is packed', async () => {
   folder.write('large.jsonl', lines.join('\n'));
   folder.write('large.jsonl.gz', gzipSync(lines.join('\n')));
-  const [split, whole] = [await folder.report('large.jsonl'), await folder.report('large.jsonl.gz')];
-  expect([split.providers[0].calls, split.providers[0].misses.length, split]).toEqual([180, 5, whole]);
+  const plain = await folder.report('large.jsonl');
+  expect(plain.providers[0]).toMatchObject({ calls: 180, misses: { length: 5 } });
+  expect(await folder.report('large.jsonl.gz')).toEqual(plain);
 });
 
 test.each([20, 170])('its damaged line %i is named', async (line) => {
