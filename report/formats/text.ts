@@ -1,15 +1,19 @@
+import stringWidth from 'string-width';
 import { type Section, textOf } from '../../core/table.js';
 import { printable } from '../../core/text.js';
 
+/** To a width on the screen, where a Chinese character takes two columns and an accent none. */
+const padded = (text: string, width: number): string => text + ' '.repeat(width - stringWidth(text));
+
 function aligned({ head, rows }: NonNullable<Section['table']>): string[] {
   const cells = [head, ...rows].map((row) => row.map((cell) => printable(textOf(cell))));
-  const widths = head.map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0)));
+  const widths = head.map((_, column) => Math.max(...cells.map((row) => stringWidth(row[column] ?? ''))));
   // A model's name is given once for its block of lines.
   const repeats = (at: number, column: number): boolean =>
     column === 0 && head[0] === 'Model' && at > 1 && cells[at - 1]?.[0] === cells[at]?.[0];
   return cells.map((row, at) =>
     row
-      .map((cell, column) => (repeats(at, column) ? '' : cell).padEnd(widths[column] ?? 0))
+      .map((cell, column) => padded(repeats(at, column) ? '' : cell, widths[column] ?? 0))
       .join('  ')
       .trimEnd(),
   );
