@@ -2,7 +2,8 @@
 import { InputError } from '../core/input-error.js';
 import { chatIn } from '../core/input-text.js';
 import { takesOnlyText } from './families.js';
-import { entryOf, nameOf } from './provider-setup.js';
+import { isListed } from './lists.js';
+import { entryOf } from './provider-setup.js';
 import { valueAt } from './records.js';
 
 export const CHAT_FLATTENED =
@@ -34,19 +35,18 @@ function wraps(prompt: unknown): boolean {
 
 function faultFor(row: unknown, { prompts = [], providers = [], defaultTest }: ChatSetting): string | undefined {
   const setting = (path: string): unknown => valueAt(row, path) ?? valueAt(defaultTest, path);
-  const isChosen = (name: unknown, list: unknown): boolean => !Array.isArray(list) || list.includes(name);
   const added = ['prefix', 'suffix'].find((name) =>
     String(setting(`options.${name}`) ?? '').replace(/\{#.*?#\}|\s/g, ''),
   );
   if (added) return `its ${added} would turn each into one message. Remove it, or set promptLabel on these rows`;
 
-  const wrapping = prompts.find((prompt) => isChosen(valueAt(prompt, 'label'), setting('prompts')) && wraps(prompt));
+  const wrapping = prompts.find((prompt) => isListed(setting('prompts'), valueAt(prompt, 'label')) && wraps(prompt));
   if (wrapping)
     return `its prompt "${String(valueAt(wrapping, 'label') ?? wrapping).slice(0, 60)}" would turn each into one message. Use the bare prompt {{prompt}}`;
 
   const plain = providers
     .flatMap((provider) => entryOf(provider) ?? [])
-    .find((entry) => takesOnlyText(entry.id) && isChosen(nameOf(entry), setting('providers')));
+    .find((entry) => takesOnlyText(entry.id) && isListed(setting('providers'), entry.label, entry.id));
   return plain && `${plain.id} takes only plain text. Use its chat endpoint, as in ollama:chat:MODEL`;
 }
 

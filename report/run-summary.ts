@@ -9,6 +9,7 @@ import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
 import { turnsCacheOff } from '../promptfoo/cache.js';
 import { gateOptionsIn } from '../promptfoo/hook-options.js';
+import { runsPrompt } from '../promptfoo/lists.js';
 import { entryOf, nameOf } from '../promptfoo/provider-setup.js';
 import { valueAt } from '../promptfoo/records.js';
 import { safeProviderName } from '../promptfoo/secrets.js';
@@ -36,15 +37,12 @@ const hasOurRows = (suite: AfterAllContext['suite']): boolean =>
 function shutOutNotes(suite: AfterAllContext['suite'], results: readonly Result[]): string[] {
   const ran = new Set(results.map(({ provider }) => provider));
   const providers = hasOurRows(suite) ? (suite?.providers ?? []) : [];
-  const isListed = (provider: unknown, name: string): boolean => {
-    // promptfoo 0.121 keeps the list in the suite, and later versions on the provider.
-    const allowed = suite?.providerPromptMap?.[name] ?? valueAt(provider, 'prompts');
-    return Array.isArray(allowed) && !(suite?.prompts ?? []).every(({ label }) => allowed.includes(label));
-  };
+  const skipsPrompts = (provider: unknown): boolean =>
+    suite?.prompts?.some((prompt) => !runsPrompt(provider, prompt, suite)) ?? false;
   return providers
     .flatMap((provider) => {
       const name = nameOf(entryOf(provider) ?? {});
-      return !ran.has(name) && isListed(provider, name) ? name : [];
+      return !ran.has(name) && skipsPrompts(provider) ? name : [];
     })
     .map(
       (name) =>

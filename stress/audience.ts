@@ -1,19 +1,13 @@
 // Who is sent a test's documents. A test borrows another's only if that reaches nobody new.
 import { digest } from '../core/identity.js';
 import { readsPrompt } from '../promptfoo/graders.js';
+import { runsPrompt } from '../promptfoo/lists.js';
 import { entryOf, fingerprint } from '../promptfoo/provider-setup.js';
-import { valueAt } from '../promptfoo/records.js';
-import { type HostPrompt, type HostProvider, type HostSuite, isListed, type Vars } from './host-suite.js';
+import type { HostPrompt, HostProvider, HostSuite, Vars } from './host-suite.js';
 import type { SourceTest } from './source-tests.js';
 
 /** The providers, by their place in the config, the graders that read the prompt, and the settings that it is sent under. */
 export type Audience = readonly string[];
-
-/** A provider can have a list of prompts of its own. promptfoo 0.121 keeps it in the suite, and later versions on the provider. */
-function runsAny(provider: HostProvider, prompts: readonly HostPrompt[], suite: HostSuite): boolean {
-  const allowed = suite.providerPromptMap?.[provider.label || provider.id()] ?? valueAt(provider, 'prompts');
-  return prompts.some(({ label, id }) => !Array.isArray(allowed) || isListed(allowed, label, id));
-}
 
 /** A template's tags that choose what it shows: `{% if %}`, `{% elif %}`, and `{{ a if b }}`. */
 const CONDITION = /\{[{%][^}]*?\b(?:el|else)?if\b[^}]*/g;
@@ -43,7 +37,7 @@ export function audienceOf(
   const graders = assertions
     .filter(({ type }) => readsPrompt(type))
     .map(({ provider = options.provider }) => digest(fingerprint(entryOf(provider) ?? { id: '', config: provider })));
-  const models = providers.filter((provider) => runsAny(provider, prompts, suite));
+  const models = providers.filter((provider) => prompts.some((prompt) => runsPrompt(provider, prompt, suite)));
   const places = models.map((provider) => String(suite.providers.indexOf(provider)));
   return [...places, ...new Set(graders), switchesOf(vars, stressed, prompts)];
 }

@@ -62,10 +62,3 @@ export function configFolder({ basePath, providers }: HostSuite): string {
   const told = providers.map(({ config }) => valueAt(config, 'basePath')).find((path) => typeof path === 'string');
   return resolve(basePath ?? told ?? (typeof named === 'string' ? dirname(named) : ''));
 }
-
-/** Whether a test's list of prompts or providers takes one with these names. */
-export function isListed(list: readonly string[] | undefined, ...names: (string | undefined)[]): boolean {
-  const takes = (ref: string, name: string): boolean =>
-    name === ref || name.startsWith(ref.endsWith('*') ? ref.slice(0, -1) : `${ref}:`);
-  return list?.some((ref) => names.some((name) => name !== undefined && takes(ref, name))) ?? true;
-}

@@ -2,10 +2,11 @@
 import { groupBy } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
+import { isListed } from '../promptfoo/lists.js';
 import { exchangeTokens } from './arrange.js';
 import { audienceOf } from './audience.js';
 import { barring } from './barred.js';
-import { type HostPrompt, type HostProvider, type HostSuite, isListed } from './host-suite.js';
+import type { HostPrompt, HostProvider, HostSuite } from './host-suite.js';
 import { formatLeftOut } from './notes.js';
 import type { Settings, StressAxis, StressPosition } from './options.js';
 import { choose, type Pool, poolsFor } from './pools.js';
