@@ -31,11 +31,11 @@ function brokenTest(calls: TestCalls): BrokenTest[] {
     .filter((call) => call.grade && call.row.load > 0 && !passed(call))
     .sort((a, b) => a.row.load - b.row.load);
   const lightest = failed.filter(({ row }) => row.load === failed[0]?.row.load);
-  const shown = lightest.find(({ said }) => said) ?? lightest[0];
+  const shown = lightest.find(({ testTexts }) => testTexts) ?? lightest[0];
   if (!shown || unloaded.length === 0) return [];
   const { sourceTest: test = '', axis, load } = shown.row;
-  const { reply: after = '', reason = '', added = '' } = shown.said ?? {};
-  const before = unloaded.find(({ said }) => said)?.said?.reply ?? '';
+  const { reply: after = '', reason = '', added = '' } = shown.testTexts ?? {};
+  const before = unloaded.find(({ testTexts }) => testTexts)?.testTexts?.reply ?? '';
   const positions = POSITIONS.filter((position) => lightest.some((call) => positionOf(call) === position));
   return [{ test, axis, load, positions, cause: failureCause(shown), before, after, reason, added }];
 }

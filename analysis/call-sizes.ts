@@ -5,7 +5,7 @@ import type { Result } from './read/result.js';
 /** Kinds of row differ in their bytes to a token, so one is surely shorter than another only under this share. */
 export const SURELY_SHORTER = 0.4;
 
-export const bytesOf = ({ clues }: Result): number => clues.bytes;
+export const bytesOf = ({ signals }: Result): number => signals.bytes;
 
 /** Rows of one kind have the same sort of text, so their lengths compare. */
 export const kindOf = ({ row }: Result): string => `${row.suite} ${row.stratum} ${row.variant}`;

@@ -1,5 +1,5 @@
 // What a run set out to do and did not. A call that failed was made, so it is not missing.
-import { ascending, groupBy, most, sum } from '../core/groups.js';
+import { ascending, groupBy, maxOf, sum } from '../core/groups.js';
 import { type PlanMark, plannedRows, shardAt } from '../core/plan-mark.js';
 import { range } from '../core/random.js';
 import { namedTasks, type Suite } from '../core/suite.js';
@@ -68,7 +68,7 @@ function inferred(rows: readonly RowFacts[], suites: readonly Suite[]): string[]
     const byLoad = groupBy(own, ({ load }) => load);
     return (loads ?? [...byLoad.keys()]).some((load) => {
       const level = byLoad.get(load) ?? [];
-      return ascending(level.map(({ sample }) => sample)).length <= most(loads ? own : level, ({ sample }) => sample);
+      return ascending(level.map(({ sample }) => sample)).length <= maxOf(loads ? own : level, ({ sample }) => sample);
     });
   });
   return holed.length > 0 ? [`rows of ${listed([...new Set(holed.map(([row]) => row?.task ?? ''))])}`] : [];

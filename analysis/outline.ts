@@ -114,7 +114,7 @@ function outlineOf(
   };
 }
 
-/** Figures go by the name of their axis or task. A name that one suite's results have is no other's. */
+/** Figures go by the name of their axis or task. So a name belongs to the suite whose results have it, and no other lists it. */
 function withOwnNames(outline: SuiteOutline, owners: ReadonlyMap<string, string>): SuiteOutline {
   const isOwn = (kind: string, name: string): boolean =>
     (owners.get(`${kind} ${name}`) ?? outline.name) === outline.name;

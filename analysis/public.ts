@@ -39,7 +39,7 @@ export function publicEntries(
         source: files(source),
         row: row.sourceTest === undefined ? row : { ...row, sourceTest: tests(row.cluster.replace(row.stratum, '')) },
         evidence: undefined,
-        said: undefined,
+        testTexts: undefined,
       };
     }),
   );

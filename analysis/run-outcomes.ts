@@ -1,6 +1,6 @@
 // What no single call shows: a window or a cap that a run's calls keep running into.
 
-import { groupBy, most } from '../core/groups.js';
+import { groupBy, maxOf } from '../core/groups.js';
 import { namesOtherCause, saysThrottled, soundsPassing, statusIn } from '../promptfoo/error-wording.js';
 import { GRADER_FAILED } from '../promptfoo/graders.js';
 import { CAP_TOO_HIGH, CONFIG_FAULTS, isFailure, NO_TEXT } from '../promptfoo/outcome.js';
@@ -14,14 +14,14 @@ const SAME_SIZE = 1.05;
 
 /** With no finish reason and no known cap, unfinished replies that are all exactly as long as the longest show it. */
 function markCapped(calls: readonly Result[]): Result[] {
-  const cap = most(calls, ({ replyTokens }) => replyTokens);
-  const atCap = new Set(calls.filter((call) => call.grade && call.clues.capUnknown && call.replyTokens === cap));
+  const cap = maxOf(calls, ({ replyTokens }) => replyTokens);
+  const atCap = new Set(calls.filter((call) => call.grade && call.signals.capUnknown && call.replyTokens === cap));
   const unfinished = [...atCap].filter(({ grade }) =>
     grade?.queries.some(({ cause }) => cause === 'unreadable' || cause === 'empty'),
   );
   const varied = calls.some(({ replyTokens }) => replyTokens > 0 && replyTokens < cap);
   // Replies of one text have one length, cap or no cap.
-  const texts = new Set(unfinished.map(({ clues }) => clues.replyLength)).size;
+  const texts = new Set(unfinished.map(({ signals }) => signals.replyLength)).size;
   // A model that loops may have written its answers before it reached the cap.
   const share = varied ? 0.5 : 0.8;
   if (cap === 0 || unfinished.length < Math.max(3, share * atCap.size) || !(varied || texts > 2)) return [...calls];
@@ -34,15 +34,15 @@ function markCapped(calls: readonly Result[]): Result[] {
   });
 }
 
-const isBlank = ({ outcome, clues }: Result): boolean => outcome === 'answered' && clues.blank;
+const isBlank = ({ outcome, signals }: Result): boolean => outcome === 'answered' && signals.blank;
 const wasRead = (call: Result): boolean => !isFailure(call.outcome) && !isBlank(call);
 
 /** An overflow belongs to a length. One that the server does not repeat on prompts as long is an error. */
 function unmarkFlukes(calls: readonly Result[]): Result[] {
-  const refused = calls.filter(({ outcome, clues }) => outcome === 'overflow' && clues.tokens === 0);
+  const refused = calls.filter(({ outcome, signals }) => outcome === 'overflow' && signals.tokens === 0);
   if (refused.length === 0) return [...calls];
   const read = groupBy(calls.filter(wasRead), kindOf);
-  const longest = new Map([...read].map(([kind, own]) => [kind, most(own, bytesOf)]));
+  const longest = new Map([...read].map(([kind, own]) => [kind, maxOf(own, bytesOf)]));
   const isFluke = (call: Result): boolean => {
     if ((longest.get(kindOf(call)) ?? 0) > SAME_SIZE * bytesOf(call)) return true;
     if (refused.length > 1) return false;
@@ -57,7 +57,7 @@ function outlastsSuccess(failures: readonly Result[], read: readonly Result[]): 
   const turnOf = ({ row, line }: Result): number => (isSearchRow(row) ? row.sample : line);
   return [...groupBy([...failures, ...read], ({ row }) => (isSearchRow(row) ? row.axis : '')).values()].some((run) => {
     const turns = run.filter((call) => !wasRead(call)).map(turnOf);
-    const [first, last] = [-most(turns, (turn) => -turn, -Infinity), most(turns, (turn) => turn, -Infinity)];
+    const [first, last] = [-maxOf(turns, (turn) => -turn, -Infinity), maxOf(turns, (turn) => turn, -Infinity)];
     return run.some((call) => wasRead(call) && turnOf(call) > first && turnOf(call) < last);
   });
 }
@@ -87,8 +87,8 @@ function markLengthErrors(calls: readonly Result[]): Result[] {
   // A reply from the cache does not show that the server would spare that prompt now. A search stores all its own as cached.
   const spared = read.filter(({ cached, row }) => !cached || isSearchRow(row));
   if (failed.length < 2 || spared.length === 0) return [...calls];
-  const floor = SURELY_SHORTER * most(read, bytesOf);
-  const longest = new Map([...groupBy(read, kindOf)].map(([kind, own]) => [kind, most(own, bytesOf)]));
+  const floor = SURELY_SHORTER * maxOf(read, bytesOf);
+  const longest = new Map([...groupBy(read, kindOf)].map(([kind, own]) => [kind, maxOf(own, bytesOf)]));
   const isPast = (call: Result, factor: number): boolean =>
     factor * bytesOf(call) > Math.max(floor, longest.get(kindOf(call)) ?? 0);
 

@@ -1,5 +1,5 @@
 // Finds the prompts that a server shortened in silence, from the token counts that it reported across a run.
-import { groupBy, mean, most } from '../core/groups.js';
+import { groupBy, maxOf, mean } from '../core/groups.js';
 import { shortenedTo } from '../promptfoo/outcome.js';
 import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './read/result.js';
@@ -11,7 +11,7 @@ const MOST_BYTES_A_TOKEN = 6;
 /** A server that drops whole turns to fit its window gives counts down to this share of it. */
 const RAGGED = 0.8;
 
-const tokensOf = ({ clues }: Result): number => clues.tokens;
+const tokensOf = ({ signals }: Result): number => signals.tokens;
 
 /** Windows come in multiples of 256, less a few tokens that the server keeps. */
 const isRound = (tokens: number): boolean => (tokens + 8) % 256 <= 16;
@@ -19,33 +19,34 @@ const isRound = (tokens: number): boolean => (tokens + 8) % 256 <= 16;
 /** The longest prompts have one count to the token, which also shows a window that only the heaviest level meets. */
 function isPinned(longestFirst: readonly Result[]): boolean {
   const top = longestFirst[0] as Result;
-  const end = longestFirst.findIndex(({ clues }) => clues.tokens !== top.clues.tokens);
+  const end = longestFirst.findIndex(({ signals }) => signals.tokens !== top.signals.tokens);
   const same = end < 0 ? longestFirst : longestFirst.slice(0, end);
   const differ = bytesOf(top) - bytesOf(same.at(-1) as Result) > 4 * MOST_BYTES_A_TOKEN;
-  return differ && same.length >= (isRound(top.clues.tokens) ? 3 : 5);
+  return differ && same.length >= (isRound(top.signals.tokens) ? 3 : 5);
 }
 
 /** The calls of one kind whose count of prompt tokens stays at that of the longest, although their prompts grow. */
 function plateau(longestFirst: readonly Result[]): Result[] {
   const top = longestFirst[0] as Result;
-  const { tokens: level, slack: topSlack } = top.clues;
-  const margin = ({ clues }: Result): number => Math.min(0.02 * level, 0.005 * bytesOf(top)) + topSlack + clues.slack;
-  const above = longestFirst.findIndex((call) => call.clues.tokens > level + margin(call));
+  const { tokens: level, slack: topSlack } = top.signals;
+  const margin = ({ signals }: Result): number =>
+    Math.min(0.02 * level, 0.005 * bytesOf(top)) + topSlack + signals.slack;
+  const above = longestFirst.findIndex((call) => call.signals.tokens > level + margin(call));
   const notAbove = above < 0 ? longestFirst : longestFirst.slice(0, above);
-  const flat = notAbove.filter((call) => call.clues.tokens >= level - margin(call));
+  const flat = notAbove.filter((call) => call.signals.tokens >= level - margin(call));
   const [longest, shortest] = [flat[0], flat.at(-1)];
   if (!longest || !shortest || level < SMALLEST_WINDOW) return [];
   const stretch = notAbove.slice(0, notAbove.indexOf(shortest) + 1);
 
   const lostTokens = (bytesOf(longest) - bytesOf(shortest)) / MOST_BYTES_A_TOKEN;
   const grows = bytesOf(longest) > 1.15 * bytesOf(shortest) && lostTokens > 2 * margin(shortest);
-  const enough = flat.length >= (flat.some(({ clues }) => clues.slack > 0) ? 3 : 2);
+  const enough = flat.length >= (flat.some(({ signals }) => signals.slack > 0) ? 3 : 2);
   // A provider that gives one made-up figure for every call has no shorter prompts with lower counts.
   const counts = stretch.length < longestFirst.length || isRound(level);
   if (!counts || flat.length < 0.8 * stretch.length || !((grows && enough) || isPinned(longestFirst))) return [];
   // A guessed count cannot tell a prompt that just fits, so the next shorter one shows how many bytes do.
   const next = longestFirst[stretch.length];
-  const fits = next && topSlack > 0 ? (level * bytesOf(next)) / next.clues.tokens : 0;
+  const fits = next && topSlack > 0 ? (level * bytesOf(next)) / next.signals.tokens : 0;
   return stretch.filter((call) => bytesOf(call) > fits);
 }
 
@@ -62,8 +63,8 @@ function levelsOf(calls: readonly Result[]): Level[] {
     calls: own,
     bytes: mean(own, bytesOf),
     tokens: mean(own, tokensOf),
-    least: -most(own, (call) => -tokensOf(call), -Infinity),
-    top: most(own, tokensOf),
+    least: -maxOf(own, (call) => -tokensOf(call), -Infinity),
+    top: maxOf(own, tokensOf),
   }));
   return levels.sort((a, b) => a.bytes - b.bytes);
 }
@@ -95,31 +96,31 @@ function raggedPlateau(calls: readonly Result[]): Result[] {
 
 /** Some servers shorten a prompt to half their window, so one that just fits has a higher count. Half a window is a round number. */
 const couldFit = (calls: readonly Result[], level: number): boolean =>
-  most(calls, tokensOf) <= 2.05 * level &&
+  maxOf(calls, tokensOf) <= 2.05 * level &&
   ((levelsOf(calls)[0] as Level).tokens < level || isRound(level) || level % 100 === 0);
 
 /** The calls of one kind that were shortened, longest first. */
 function shortenedAmong(longestFirst: readonly Result[]): Result[] {
   const suspects = new Set([...plateau(longestFirst), ...raggedPlateau(longestFirst)]);
   const found = longestFirst.filter((call) => suspects.has(call));
-  const window = most(found, ({ clues }) => clues.tokens + clues.slack);
+  const window = maxOf(found, ({ signals }) => signals.tokens + signals.slack);
   // No prompt is counted above the window. Counts that stay under another's leave out what the server had cached.
-  const isExceeded = longestFirst.some(({ clues }) => clues.tokens - clues.slack > window);
+  const isExceeded = longestFirst.some(({ signals }) => signals.tokens - signals.slack > window);
   return found.length > 0 && isExceeded && !couldFit(longestFirst, window) ? [] : found;
 }
 
 export function markShortened(calls: readonly Result[]): Result[] {
-  const counted = calls.filter(({ clues }) => clues.tokens > 0).sort((a, b) => bytesOf(b) - bytesOf(a));
+  const counted = calls.filter(({ signals }) => signals.tokens > 0).sort((a, b) => bytesOf(b) - bytesOf(a));
   const stretches = [...groupBy(counted, kindOf).values()].map(shortenedAmong);
   const found = stretches.find(({ length }) => length > 0);
   if (!found) return [...calls];
-  const { tokens: level, slack } = (found[0] as Result).clues;
+  const { tokens: level, slack } = (found[0] as Result).signals;
   const known = new Set(stretches.flat());
   const judged = new Set([...known].map(kindOf));
   // Another kind of row may meet the window too seldom to show it by itself.
   const atLevel = (call: Result): boolean =>
     !judged.has(kindOf(call)) &&
-    Math.abs(call.clues.tokens - level) <= 2 + slack + call.clues.slack &&
+    Math.abs(call.signals.tokens - level) <= 2 + slack + call.signals.slack &&
     bytesOf(call) > SURELY_SHORTER * bytesOf(found.at(-1) as Result);
   return calls.map((call) =>
     call.grade && (known.has(call) || atLevel(call)) ? overruled(call, 'overflow', shortenedTo(level)) : call,

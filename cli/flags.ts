@@ -16,7 +16,7 @@ const COMMON_FLAGS: Record<keyof CommonOptions, readonly [value: string, help: s
 };
 
 /** Every option; those that change what is in a row; or those and the ones that name a level. */
-export type Reach = 'all' | 'shaping' | 'one row';
+export type FlagScope = 'all' | 'shaping' | 'one row';
 
 export interface RowFlags {
   /** The checked options, with their defaults. */
@@ -30,12 +30,12 @@ export const FORCE = ['--force', 'overwrite a file that this command did not wri
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Adds the suites' options to a command as flags. */
-export function rowFlags(command: Command, suites: readonly Suite[], reach: Reach): RowFlags {
+export function rowFlags(command: Command, suites: readonly Suite[], scope: FlagScope): RowFlags {
   const schema = optionsSchema(suites);
-  const levelOptions = reach === 'shaping' ? suites.flatMap((suite) => suite.levelOptions ?? []) : [];
+  const levelOptions = scope === 'shaping' ? suites.flatMap((suite) => suite.levelOptions ?? []) : [];
   const choosesRows = (name: string): boolean =>
     (name in COMMON_FLAGS && name !== 'seed') || levelOptions.includes(name);
-  const names = Object.keys(schema.shape).filter((name) => reach === 'all' || !choosesRows(name));
+  const names = Object.keys(schema.shape).filter((name) => scope === 'all' || !choosesRows(name));
   const helps = Object.assign({}, COMMON_FLAGS, ...suites.map(({ flags }) => flags));
 
   command.optionsGroup('Row options:');

@@ -17,7 +17,7 @@ export function mean<T>(items: readonly T[], of: (item: T) => number): number {
 }
 
 /** The largest value, or `least` if none is larger. Spreading a long list into Math.max would overflow the stack. */
-export function most<T>(items: readonly T[], of: (item: T) => number, least = 0): number {
+export function maxOf<T>(items: readonly T[], of: (item: T) => number, least = 0): number {
   return items.reduce((best, item) => Math.max(best, of(item)), least);
 }
 

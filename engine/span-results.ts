@@ -2,7 +2,7 @@ import { copyFile, readFile } from 'node:fs/promises';
 import { jsonValues } from '../analysis/read/json-file.js';
 import type { PromptfooResult } from '../analysis/read/promptfoo-result.js';
 import { promptfooResults } from '../analysis/read/read-results.js';
-import { most } from '../core/groups.js';
+import { maxOf } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { datedName } from '../core/io/dated-name.js';
 import { openOutput } from '../core/io/output.js';
@@ -54,8 +54,8 @@ function merged(fresh: Stored, earlier: Stored): string | string[] {
   const replaced = new Set(fresh.results.map(searchOf));
   const columns = new Map(fresh.results.map((result) => [columnOf(result), result.promptIdx ?? 0]));
   const prompts = [...(fresh.whole?.results.prompts ?? [])];
-  let nextColumn = Math.max(prompts.length, 1 + most([...columns.values()], (column) => column));
-  const firstLine = 1 + most(fresh.results, ({ testIdx = 0 }) => testIdx);
+  let nextColumn = Math.max(prompts.length, 1 + maxOf([...columns.values()], (column) => column));
+  const firstLine = 1 + maxOf(fresh.results, ({ testIdx = 0 }) => testIdx);
   const kept = earlier.results
     .filter((result) => !replaced.has(searchOf(result)))
     .map((result, at) => {

@@ -1,4 +1,4 @@
-import { most } from '../core/groups.js';
+import { maxOf } from '../core/groups.js';
 import { unseenShare } from './estimate.js';
 import { type Observation, type StratifiedMean, stratifiedMean } from './stratified.js';
 import { tQuantile, tTail } from './student.js';
@@ -31,7 +31,7 @@ export function pAbove(differences: readonly Observation[], bound: number): numb
   const { mean, standardError, freedom, rows } = stratifiedMean(differences);
   if (standardError === undefined || mean <= bound) return 1;
   // Equal differences prove less than their spread suggests: rows that went as far the other way may not have been drawn.
-  const unseen = (1 - Math.min(1, (mean - bound) / most(differences, ({ value }) => Math.abs(value)))) ** rows;
+  const unseen = (1 - Math.min(1, (mean - bound) / maxOf(differences, ({ value }) => Math.abs(value)))) ** rows;
   return Math.max(unseen, standardError === 0 ? 0 : tTail((mean - bound) / standardError, freedom));
 }
 

@@ -4,19 +4,19 @@ import { chatIn } from '../core/input-text.js';
 import { parseData } from '../core/io/data-file.js';
 import type { Message } from '../core/suite.js';
 import { roughTokens } from '../core/tokens.js';
+import type { Distractor } from './distractors.js';
 import type { StressPosition } from './options.js';
-import type { Piece } from './pieces.js';
 
 export interface Sides {
   before: string[];
   after: string[];
 }
 
-/** Each piece goes further out than the last, so a heavier load only adds to a lighter one. */
-export function around(pieces: readonly Piece[], position: StressPosition): Sides {
+/** Each distractor goes further out than the last, so a heavier load only adds to a lighter one. */
+export function around(distractors: readonly Distractor[], position: StressPosition): Sides {
   const sides: Sides = { before: [], after: [] };
   let lead = 0;
-  for (const { text, tokens } of pieces) {
+  for (const { text, tokens } of distractors) {
     const isBefore = position === 'middle' ? lead <= 0 : position === 'end';
     sides[isBefore ? 'before' : 'after'].push(text);
     lead += isBefore ? tokens : -tokens;
@@ -28,16 +28,17 @@ export function around(pieces: readonly Piece[], position: StressPosition): Side
 const REQUEST = 'What is the main point of this?';
 const LONGEST_REPLY = 200;
 
-const gistOf = ({ text }: Piece): string =>
+const gistOf = ({ text }: Distractor): string =>
   (/^.*?(?:[.!?](?=\s|$)|$)/m.exec(text)?.[0] ?? '').slice(0, LONGEST_REPLY).replace(/\p{Cs}$/u, '');
 
-export const exchangeTokens = (piece: Piece): number => piece.tokens + roughTokens(`${REQUEST} ${gistOf(piece)}`);
+export const exchangeTokens = (distractor: Distractor): number =>
+  distractor.tokens + roughTokens(`${REQUEST} ${gistOf(distractor)}`);
 
-/** A fixed reply such as "Noted." would teach a model to give it again. The first piece is the latest exchange. */
-export const exchanges = (pieces: readonly Piece[]): Message[] =>
-  pieces.toReversed().flatMap((piece): Message[] => [
-    { role: 'user', content: `${REQUEST}\n\n${piece.text}` },
-    { role: 'assistant', content: gistOf(piece) },
+/** A fixed reply such as "Noted." would teach a model to give it again. The first distractor is the latest exchange. */
+export const exchanges = (distractors: readonly Distractor[]): Message[] =>
+  distractors.toReversed().flatMap((distractor): Message[] => [
+    { role: 'user', content: `${REQUEST}\n\n${distractor.text}` },
+    { role: 'assistant', content: gistOf(distractor) },
   ]);
 
 /** promptfoo takes a prompt that starts like this for a chat, in JSON or YAML. */

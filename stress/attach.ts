@@ -50,14 +50,14 @@ function addDocuments(vars: Vars, name: string, { before, after }: Sides): Addit
   };
 }
 
-function additionFor({ subject, load, draw, position }: StressSlot, vars: Vars, name: string): Addition {
-  const own = position ? [vars[name]].flat() : subject.own;
+function additionFor({ stressedTest, load, draw, position }: StressSlot, vars: Vars, name: string): Addition {
+  const own = position ? [vars[name]].flat() : stressedTest.own;
   if (!own.every((text) => typeof text === 'string'))
     throw new Error(`This test's ${name} is not text, so it cannot be stressed.`);
-  const { pieces } = subject.choose(load, draw, own) ?? {};
-  if (!pieces) throw new Error('Too little is left to add to this test. Add documents, or lower the loads.');
-  if (position) return addDocuments(vars, name, around(pieces, position));
-  const turns = exchanges(pieces);
+  const { distractors } = stressedTest.choose(load, draw, own) ?? {};
+  if (!distractors) throw new Error('Too little is left to add to this test. Add documents, or lower the loads.');
+  if (position) return addDocuments(vars, name, around(distractors, position));
+  const turns = exchanges(distractors);
   return {
     text: shownText(JSON.stringify(turns)),
     prompt: (rendered) => withExchanges(rendered, turns),

@@ -3,8 +3,8 @@ import { groupBy, sum } from '../core/groups.js';
 import { listed, plural } from '../core/text.js';
 import { roughTokens } from '../core/tokens.js';
 import { isModelGraded, readsPrompt } from '../promptfoo/graders.js';
-import type { StressPlan, Subject } from './plan.js';
-import type { LeftOut } from './reach.js';
+import type { LeftOut } from './applicability.js';
+import type { StressedTest, StressPlan } from './plan.js';
 
 export interface Cost {
   calls: number;
@@ -16,8 +16,8 @@ export interface Cost {
 /** A grader's instructions and the reply that it reads. */
 const GRADER_TOKENS = 400;
 
-/** The mean length of a subject's prompts at load 0. */
-function ownTokens({ source, prompts, own }: Subject): number {
+/** The mean length of a test's prompts at load 0. */
+function ownTokens({ source, prompts, own }: StressedTest): number {
   const vars = Object.values(source.vars).filter(
     (value) => !String(value).startsWith('file://') && !own.includes(value as string),
   );
@@ -26,13 +26,16 @@ function ownTokens({ source, prompts, own }: Subject): number {
 
 export function costOf({ slots }: StressPlan, repeat: number): Cost {
   const cost = { calls: 0, tokens: 0, graderCalls: 0, graderTokens: 0 };
-  for (const [subject, own] of groupBy(slots, (slot) => slot.subject)) {
-    const times = subject.prompts.length * subject.providers.length * Number(subject.source.options.repeat ?? repeat);
+  for (const [stressedTest, own] of groupBy(slots, (slot) => slot.stressedTest)) {
+    const times =
+      stressedTest.prompts.length *
+      stressedTest.providers.length *
+      Number(stressedTest.source.options.repeat ?? repeat);
     const [calls, tokens] = [
       times * own.length,
-      times * (own.length * ownTokens(subject) + sum(own, ({ load }) => load)),
+      times * (own.length * ownTokens(stressedTest) + sum(own, ({ load }) => load)),
     ];
-    const graders = subject.source.assertions.filter(({ type }) => isModelGraded(type));
+    const graders = stressedTest.source.assertions.filter(({ type }) => isModelGraded(type));
     cost.calls += calls;
     cost.tokens += tokens;
     cost.graderCalls += calls * graders.length;
@@ -51,7 +54,7 @@ export function formatLeftOut(leftOut: readonly LeftOut[]): string[] {
 }
 
 export function planNotes({ slots, leftOut, toppedUp }: StressPlan, cost: Cost): string[] {
-  const tests = new Set(slots.map(({ subject }) => subject.source)).size;
+  const tests = new Set(slots.map(({ stressedTest }) => stressedTest.source)).size;
   const graders =
     cost.graderCalls > 0
       ? ` Model-graded assertions add ${plural(cost.graderCalls, 'call')} and ${aboutTokens(cost.graderTokens)}.`
@@ -61,7 +64,7 @@ export function planNotes({ slots, leftOut, toppedUp }: StressPlan, cost: Cost):
     ...(toppedUp > 0
       ? [`For ${plural(toppedUp, 'test')}, the other tests' documents run out, and invented news makes up the rest.`]
       : []),
-    ...(slots.some(({ subject }) => subject.axis === 'documents' && subject.source.options.transformVars)
+    ...(slots.some(({ stressedTest }) => stressedTest.axis === 'documents' && stressedTest.source.options.transformVars)
       ? ['Documents are added after transformVars has run. If your application cuts them there, do that in the prompt.']
       : []),
     `Stressing ${plural(tests, 'test')}: ${plural(slots.length, 'row')}, ${plural(cost.calls, 'call')} and ${aboutTokens(cost.tokens)}.${graders} Replies come on top.`,

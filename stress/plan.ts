@@ -3,18 +3,18 @@ import { groupBy } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
 import { isListed } from '../promptfoo/lists.js';
+import { leakChecker } from './answer-leaks.js';
+import { type Applicability, applicability, documentFault, type LeftOut, testFault } from './applicability.js';
 import { exchangeTokens } from './arrange.js';
 import { audienceOf } from './audience.js';
-import { barring } from './barred.js';
 import type { HostPrompt, HostProvider, HostSuite } from './host-suite.js';
 import { formatLeftOut } from './notes.js';
 import type { Settings, StressAxis, StressPosition } from './options.js';
 import { choose, type Pool, poolsFor } from './pools.js';
-import { documentFault, type LeftOut, type Reach, reachOf, testFault } from './reach.js';
 import { loadedValue, type SourceTest, sourceTests } from './source-tests.js';
 
 /** One test on one axis. */
-export interface Subject {
+export interface StressedTest {
   source: SourceTest;
   axis: StressAxis;
   prompts: HostPrompt[];
@@ -25,7 +25,7 @@ export interface Subject {
 }
 
 export interface StressSlot {
-  subject: Subject;
+  stressedTest: StressedTest;
   load: number;
   draw: number;
   position: StressPosition | undefined;
@@ -42,35 +42,35 @@ export interface StressPlan {
 
 const MOST_ROWS = 200_000;
 
-function slotsOf(subject: Subject, { loads, positions, samples }: Settings): StressSlot[] {
-  const places = subject.axis === 'documents' ? positions : [undefined];
+function slotsOf(stressedTest: StressedTest, { loads, positions, samples }: Settings): StressSlot[] {
+  const places = stressedTest.axis === 'documents' ? positions : [undefined];
   const loaded = loads.flatMap((load) =>
-    range(samples).flatMap((draw) => places.map((position) => ({ subject, load, draw, position }))),
+    range(samples).flatMap((draw) => places.map((position) => ({ stressedTest, load, draw, position }))),
   );
   // Load 0 is asked once for each sample, or no number of samples would narrow a drop that is measured from it.
-  return [...range(samples).map((draw) => ({ subject, load: 0, draw, position: undefined })), ...loaded];
+  return [...range(samples).map((draw) => ({ stressedTest, load: 0, draw, position: undefined })), ...loaded];
 }
 
-type Route = Pick<Subject, 'prompts' | 'providers'>;
+type Route = Pick<StressedTest, 'prompts' | 'providers'>;
 
 /** Of the prompts and providers that added text can reach, those that a test runs on. */
-function routeOf({ test }: SourceTest, reach: Reach, { defaultTest }: HostSuite): Route {
+function routeOf({ test }: SourceTest, applicable: Applicability, { defaultTest }: HostSuite): Route {
   const { prompts = defaultTest?.prompts, providers = defaultTest?.providers } = test;
   return {
-    prompts: reach.prompts.filter(({ label, id }) => isListed(prompts, label, id)),
-    providers: reach.providers.filter((provider) => isListed(providers, provider.label, provider.id())),
+    prompts: applicable.prompts.filter(({ label, id }) => isListed(prompts, label, id)),
+    providers: applicable.providers.filter((provider) => isListed(providers, provider.label, provider.id())),
   };
 }
 
-function subjectOf(
+function stressedTestOf(
   source: SourceTest,
   axis: StressAxis,
   route: Route,
   pools: readonly Pool[],
   own: string[],
   folder: string,
-): Subject {
-  const barredFor = barring(source, folder);
+): StressedTest {
+  const checkerFor = leakChecker(source, folder);
   const sizeOf = axis === 'turns' ? exchangeTokens : ({ tokens }: { tokens: number }): number => tokens;
   return {
     source,
@@ -78,7 +78,7 @@ function subjectOf(
     own,
     ...route,
     choose: (load, draw, documents) =>
-      choose(pools, { identity: source.identity, draw, load, isBarred: barredFor(documents), sizeOf }),
+      choose(pools, { identity: source.identity, draw, load, leaksAnswer: checkerFor(documents), sizeOf }),
   };
 }
 
@@ -103,29 +103,32 @@ export async function planStress(suite: HostSuite, settings: Settings, folder: s
   );
   const pools = poolsFor(settings, folder);
   const leftOut: LeftOut[] = [];
-  const subjects: Subject[] = [];
+  const stressedTests: StressedTest[] = [];
   let toppedUp = 0;
 
   for (const axis of axes) {
-    const reach = await reachOf(suite, axis, settings, sources, stored);
-    leftOut.push(...reach.leftOut);
+    const applicable = await applicability(suite, axis, settings, sources, stored);
+    leftOut.push(...applicable.leftOut);
     const tests = sources.map((source) => {
-      const route = routeOf(source, reach, suite);
+      const route = routeOf(source, applicable, suite);
       const audience = audienceOf(source, name, route.prompts, route.providers, suite);
       return { source, route, audience, documents: documents.get(source) ?? [] };
     });
     // transformVars may redact a document, and runs only after this plan is made.
     const lenders = tests.filter(({ source }) => !source.options.transformVars);
     const poolsOf = pools(axis, lenders);
-    for (const { source, route, audience, documents: own } of reach.prompts.length > 0 && reach.providers.length > 0
+    for (const { source, route, audience, documents: own } of applicable.prompts.length > 0 &&
+    applicable.providers.length > 0
       ? tests
       : []) {
       const fault = faultOn(source, axis);
-      const subject = fault ? undefined : subjectOf(source, axis, route, poolsOf(audience), own, folder);
-      const heaviest = range(samples).map((draw) => subject?.choose(loads.at(-1) as number, draw, subject.own));
-      const isRun = subject && subject.prompts.length > 0 && subject.providers.length > 0;
+      const stressedTest = fault ? undefined : stressedTestOf(source, axis, route, poolsOf(audience), own, folder);
+      const heaviest = range(samples).map((draw) =>
+        stressedTest?.choose(loads.at(-1) as number, draw, stressedTest.own),
+      );
+      const isRun = stressedTest && stressedTest.prompts.length > 0 && stressedTest.providers.length > 0;
       if (isRun && heaviest.every(Boolean)) {
-        subjects.push(subject);
+        stressedTests.push(stressedTest);
         toppedUp += Number(axis === 'documents' && heaviest.some((chosen) => chosen?.from === 'news'));
       } else {
         const why = isRun
@@ -134,7 +137,7 @@ export async function planStress(suite: HostSuite, settings: Settings, folder: s
         leftOut.push({ kind: 'test', name: source.label, axis, why: fault ?? why });
       }
     }
-    if (!subjects.some((subject) => subject.axis === axis))
+    if (!stressedTests.some((stressedTest) => stressedTest.axis === axis))
       throw new InputError(
         [`Nothing can be stressed on ${axis}.`, ...formatLeftOut(leftOut.filter((each) => each.axis === axis))].join(
           '\n',
@@ -142,9 +145,9 @@ export async function planStress(suite: HostSuite, settings: Settings, folder: s
       );
   }
   // Test by test, so that a run that stops early has whole curves and shows every axis to be unfinished.
-  const bySource = groupBy(subjects, ({ source }) => source);
+  const bySource = groupBy(stressedTests, ({ source }) => source);
   const slots = sources
     .flatMap((source) => bySource.get(source) ?? [])
-    .flatMap((subject) => slotsOf(subject, settings));
+    .flatMap((stressedTest) => slotsOf(stressedTest, settings));
   return { slots, untouched: sources.filter((source) => !bySource.has(source)), leftOut, toppedUp };
 }

@@ -1,5 +1,5 @@
 // The documents in a pool's data. A record gives its text and title, and no other field: that could be a key.
-import { most } from '../core/groups.js';
+import { maxOf } from '../core/groups.js';
 import { field } from '../generators/distraction/articles.js';
 import { isRecord } from '../promptfoo/records.js';
 
@@ -41,7 +41,7 @@ export function documentsIn(data: unknown, fields: readonly string[], standsAlon
     const isNamed = LIST_NAMES.test(name) || hasField({ [name]: true }, fields) || entries.length === 1;
     return [listed(isNamed ? value : value.filter(isRecord), fields)];
   });
-  const longest = lists.find(({ length }) => length > 0 && length === most(lists, (list) => list.length));
+  const longest = lists.find(({ length }) => length > 0 && length === maxOf(lists, (list) => list.length));
   if (longest) return longest;
   const isMapOfTexts = standsAlone && !hasField(data, [...fields, 'title']) && Object.values(data).every(isProse);
   return isMapOfTexts ? (Object.values(data) as string[]) : recordText(data, fields);

@@ -7,25 +7,25 @@ import { integer, range, stream } from '../core/random.js';
 import { inventNews } from '../generators/distraction/invented-news.js';
 import { fillerText } from '../generators/filler.js';
 import type { Audience } from './audience.js';
+import { type Distractor, distractorsOf } from './distractors.js';
 import type { Settings, StressAxis } from './options.js';
-import { type Piece, piecesOf } from './pieces.js';
 import { readPool } from './pool-files.js';
 
 export interface Pool {
   kind: 'tests' | 'news' | 'filler' | 'files';
-  /** Its pieces in one test's order. That order changes little when a piece comes or goes. */
-  deal(identity: string, draw: number): Iterable<Piece>;
+  /** Its distractors in one test's order. That order changes little when a distractor comes or goes. */
+  deal(identity: string, draw: number): Iterable<Distractor>;
 }
 
-function poolOf(kind: Pool['kind'], make: () => Piece[], seed: string): Pool {
-  let pieces: Piece[] | undefined;
-  const rings = new Map<number, { piece: Piece; hash: string }[]>();
-  function* deal(identity: string, draw: number): Iterable<Piece> {
-    pieces ??= make();
+function poolOf(kind: Pool['kind'], make: () => Distractor[], seed: string): Pool {
+  let distractors: Distractor[] | undefined;
+  const rings = new Map<number, { distractor: Distractor; hash: string }[]>();
+  function* deal(identity: string, draw: number): Iterable<Distractor> {
+    distractors ??= make();
     const ring =
       rings.get(draw) ??
-      pieces
-        .map((piece) => ({ piece, hash: digest([seed, draw, piece.text]) }))
+      distractors
+        .map((distractor) => ({ distractor, hash: digest([seed, draw, distractor.text]) }))
         .sort((a, b) => (a.hash < b.hash ? -1 : 1));
     rings.set(draw, ring);
     const from = digest([seed, draw, identity]);
@@ -33,7 +33,8 @@ function poolOf(kind: Pool['kind'], make: () => Piece[], seed: string): Pool {
       0,
       ring.findIndex(({ hash }) => hash >= from),
     );
-    for (let step = 0; step < ring.length; step++) yield (ring[(first + step) % ring.length] as { piece: Piece }).piece;
+    for (let step = 0; step < ring.length; step++)
+      yield (ring[(first + step) % ring.length] as { distractor: Distractor }).distractor;
   }
   return { kind, deal };
 }
@@ -55,17 +56,17 @@ function madePools(kind: 'news' | 'filler', { seed, loads }: Settings): Pool[] {
     );
   };
   const batches = SPARE * Math.ceil((loads.at(-1) as number) / TOKENS_A_BATCH);
-  return range(batches).map((batch) => poolOf(kind, () => piecesOf(documents(batch)), seed));
+  return range(batches).map((batch) => poolOf(kind, () => distractorsOf(documents(batch)), seed));
 }
 
 function filePool(path: string, settings: Settings, folder: string): Pool {
-  const pieces = piecesOf(readPool(resolve(folder, path), settings.var));
-  const [held, needed] = [sum(pieces, ({ tokens }) => tokens), settings.loads.at(-1) as number];
+  const distractors = distractorsOf(readPool(resolve(folder, path), settings.var));
+  const [held, needed] = [sum(distractors, ({ tokens }) => tokens), settings.loads.at(-1) as number];
   if (held < needed)
     throw new InputError(
       `${path} holds about ${held.toLocaleString('en')} tokens of distinct text, and the heaviest load is ${needed.toLocaleString('en')}. Add documents, or lower the loads.`,
     );
-  return poolOf('files', () => pieces, settings.seed);
+  return poolOf('files', () => distractors, settings.seed);
 }
 
 /** A test's own documents, and who is sent them. */
@@ -90,7 +91,7 @@ export function poolsFor(settings: Settings, folder: string): (axis: StressAxis,
       // A document may be private to some providers, so it is lent only to a test that has no others.
       const lent = (): string[] =>
         tests.flatMap((lender) => (audience.every((each) => lender.audience.includes(each)) ? lender.documents : []));
-      const pools = byAudience.get(audience.join()) ?? [poolOf('tests', () => piecesOf(lent()), seed), ...common];
+      const pools = byAudience.get(audience.join()) ?? [poolOf('tests', () => distractorsOf(lent()), seed), ...common];
       byAudience.set(audience.join(), pools);
       return pools;
     };
@@ -98,29 +99,33 @@ export function poolsFor(settings: Settings, folder: string): (axis: StressAxis,
 }
 
 /** Two, so that a document can stand between them. */
-const FEWEST_PIECES = 2;
+const FEWEST_DISTRACTORS = 2;
 
 export interface Wanted {
   identity: string;
   draw: number;
   load: number;
-  isBarred(piece: Piece): boolean;
-  /** The tokens that a piece adds. */
-  sizeOf(piece: Piece): number;
+  leaksAnswer(distractor: Distractor): boolean;
+  /** The tokens that a distractor adds. */
+  sizeOf(distractor: Distractor): number;
 }
 
-/** The pieces that come nearest to a load, and the last pool that it took. Nothing if the pools run out. */
-export function choose(pools: readonly Pool[], wanted: Wanted): { pieces: Piece[]; from: Pool['kind'] } | undefined {
-  const { identity, draw, load, isBarred, sizeOf } = wanted;
-  const pieces: Piece[] = [];
+/** The distractors that come nearest to a load, and the last pool that it took. Nothing if the pools run out. */
+export function choose(
+  pools: readonly Pool[],
+  wanted: Wanted,
+): { distractors: Distractor[]; from: Pool['kind'] } | undefined {
+  const { identity, draw, load, leaksAnswer, sizeOf } = wanted;
+  const distractors: Distractor[] = [];
   let [tokens, from] = [0, (pools[0] as Pool).kind];
   for (const pool of pools) {
-    for (const piece of pool.deal(identity, draw)) {
-      if (isBarred(piece)) continue;
-      if (pieces.length >= FEWEST_PIECES && tokens + sizeOf(piece) / 2 > load) return { pieces, from };
-      pieces.push(piece);
-      [tokens, from] = [tokens + sizeOf(piece), pool.kind];
+    for (const distractor of pool.deal(identity, draw)) {
+      if (leaksAnswer(distractor)) continue;
+      if (distractors.length >= FEWEST_DISTRACTORS && tokens + sizeOf(distractor) / 2 > load)
+        return { distractors, from };
+      distractors.push(distractor);
+      [tokens, from] = [tokens + sizeOf(distractor), pool.kind];
     }
   }
-  return pieces.length >= FEWEST_PIECES && tokens >= load ? { pieces, from } : undefined;
+  return distractors.length >= FEWEST_DISTRACTORS && tokens >= load ? { distractors, from } : undefined;
 }

@@ -23,7 +23,7 @@ export const NO_RERUN =
 export const rowVarOf = (id: string): string => `${id} {{ "${NO_RERUN}"() }}`;
 
 /** The documents are no part of an id, so that a row still pairs with its old self when the pool has changed. */
-export function idOf({ subject: { source, axis }, load, draw, position }: StressSlot, settings: Settings): string {
+export function idOf({ stressedTest: { source, axis }, load, draw, position }: StressSlot, settings: Settings): string {
   const { seed } = settings;
   const contents = [source.identity, position, draw, seed, variantOf(settings)];
   return rowId({ task: `${axis}_${STRESS}`, load, sample: source.sample, seed }, '', contents);
@@ -32,16 +32,18 @@ export function idOf({ subject: { source, axis }, load, draw, position }: Stress
 const variantOf = (settings: Settings): string =>
   settings.with === undefined ? STANDARD_VARIANT : `with=${settings.with === 'filler' ? 'filler' : 'files'}`;
 
-const namesOf = ({ subject }: StressSlot): { prompts: string[]; providers: string[] } => ({
-  prompts: subject.prompts.map(({ label }) => label),
-  providers: subject.providers.map((provider) => provider.label || provider.id()),
+const namesOf = ({ stressedTest }: StressSlot): { prompts: string[]; providers: string[] } => ({
+  prompts: stressedTest.prompts.map(({ label }) => label),
+  providers: stressedTest.providers.map((provider) => provider.label || provider.id()),
 });
 
 /** Rows for the same prompts and providers are one run, so that no provider is said to lack another's rows. */
 function planMarks(slots: readonly StressSlot[], ids: ReadonlyMap<StressSlot, string>): Map<StressSlot, string> {
   const marks = new Map<StressSlot, string>();
   for (const own of groupBy(slots, (slot) => JSON.stringify(namesOf(slot))).values()) {
-    const sizes = [...groupBy(own, ({ subject }) => subject.axis)].map(([axis, { length }]) => `${axis}=${length}`);
+    const sizes = [...groupBy(own, ({ stressedTest }) => stressedTest.axis)].map(
+      ([axis, { length }]) => `${axis}=${length}`,
+    );
     const run = `${sizes.join()} ${digest(own.map((slot) => ids.get(slot))).slice(0, 6)}`;
     for (const [place, slot] of own.entries()) marks.set(slot, formatPlanMark({ place, run, parts: 1 }));
   }
@@ -51,11 +53,11 @@ function planMarks(slots: readonly StressSlot[], ids: ReadonlyMap<StressSlot, st
 export function stressRows(ids: ReadonlyMap<StressSlot, string>, settings: Settings, suite: HostSuite): HostTest[] {
   const marks = planMarks([...ids.keys()], ids);
   return [...ids].map(([slot, id]) => {
-    const { subject, load, draw, position } = slot;
+    const { stressedTest, load, draw, position } = slot;
     const {
       axis,
       source: { test, label, sample },
-    } = subject;
+    } = stressedTest;
     const facts = Object.entries({
       suite: STRESS,
       task: `${axis}_${STRESS}`,

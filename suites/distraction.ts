@@ -1,6 +1,6 @@
 import { distractionGrade } from '../assertions/distraction/grade.js';
 import { DISTRACTION_SLIPS } from '../assertions/distraction/slips.js';
-import { ascending, most } from '../core/groups.js';
+import { ascending, maxOf } from '../core/groups.js';
 import type { LoadedSuite, Suite } from '../core/suite.js';
 import {
   type DistractionSettings,
@@ -54,7 +54,7 @@ const suite: Suite<OwnOptions, PassageKey, DistractionSettings> = {
   refuse: (_axis, levels, { news }) =>
     requireArticles(
       news,
-      most(levels, ({ load }) => load),
+      maxOf(levels, ({ load }) => load),
     ),
   searchTop: (_axis, { news }) => news && { top: news.length, why: `The news has ${news.length} usable articles` },
 

@@ -1,5 +1,5 @@
 // What the rows of an axis can rule out about its drop, and how many samples would rule out more.
-import { groupBy, most } from '../../core/groups.js';
+import { groupBy, maxOf } from '../../core/groups.js';
 import { type PassPair, pDropAbove, standardErrorIf } from '../../stats/pass-rates.js';
 import { type Observation, stratifiedMean } from '../../stats/stratified.js';
 import { tTail } from '../../stats/student.js';
@@ -58,10 +58,10 @@ export function ownTestEvidence({ counted, isNoisy }: OwnTests, load: number): D
   const positions = isNoisy ? [] : positionPairs(counted, load);
   const drawsOf = (test: TestCalls): number => {
     const heavy = test.filter(({ row, grade }) => grade && row.load === load);
-    return most([...groupBy(heavy, positionOf).values()], (own) => new Set(own.map(({ row }) => row.key)).size);
+    return maxOf([...groupBy(heavy, positionOf).values()], (own) => new Set(own.map(({ row }) => row.key)).size);
   };
   return {
-    samples: most(counted, drawsOf, 1),
+    samples: maxOf(counted, drawsOf, 1),
     pNoDrop: (times) =>
       Math.min(
         pDropAbove(scaled(pairs, times), 0),
@@ -85,7 +85,7 @@ export function sampleEvidence(drops: readonly Observation[]): DropEvidence {
     return Math.max(unseen, noise(times) === 0 ? 0 : tTail(gap / noise(times), freedom * times));
   };
   return {
-    samples: most([...groupBy(drops, ({ stratum }) => stratum).values()], ({ length }) => length),
+    samples: maxOf([...groupBy(drops, ({ stratum }) => stratum).values()], ({ length }) => length),
     pNoDrop: (times) => pOf(mean, times),
     pAtLeast: (drop, times) => pOf(drop - mean, times),
     noise,

@@ -24,7 +24,8 @@ function wasRetried(results: readonly Result[], lines: readonly Result[][], prov
   const listed = byName(providers);
   if (listed) return [...listed.values()].flat().length === names || hasSharedColumn(results);
   const isRepeated = (line: Result[]): boolean =>
-    distinct(line, ({ column }) => column).length === names && distinct(line, ({ clues }) => clues.setup).length === 1;
+    distinct(line, ({ column }) => column).length === names &&
+    distinct(line, ({ signals }) => signals.setup).length === 1;
   return hasSharedColumn(results) || (names > 1 && lines.every(isRepeated));
 }
 
@@ -41,8 +42,8 @@ export function joinColumns(results: readonly Result[], providers: unknown): voi
   for (const line of lines) {
     const setups = distinct(
       line.toSorted((a, b) => a.column - b.column),
-      ({ clues }) => clues.setup,
+      ({ signals }) => signals.setup,
     );
-    for (const result of line) result.column = Math.max(0, setups.indexOf(result.clues.setup as string));
+    for (const result of line) result.column = Math.max(0, setups.indexOf(result.signals.setup as string));
   }
 }

@@ -28,7 +28,7 @@ function lightestFailureKeeper(): (result: Result) => void {
     // Only the whole run decides whether a cut-off reply that met its assertions has failed.
     if (outcome === 'cut off' && isFlawless(result)) return;
     const dropped = grade && !isFlawless(result) && isLighter ? lightest.set(key, result) && kept : result;
-    if (dropped) dropped.said = undefined;
+    if (dropped) dropped.testTexts = undefined;
   };
 }
 
@@ -48,10 +48,10 @@ export function evidenceKeeper(): (result: Result) => Result {
     holders.set(result, (holders.get(result) ?? 0) + 1);
     kept.sort(order).splice(room).forEach(release);
   };
-  const keepSaid = lightestFailureKeeper();
+  const keepTestTexts = lightestFailureKeeper();
 
   return (result) => {
-    if (result.said) keepSaid(result);
+    if (result.testTexts) keepTestTexts(result);
     if (!result.grade || isFlawless(result)) result.evidence = undefined;
     if (!result.evidence) return result;
     const key = JSON.stringify([result.provider, result.prompt, result.column, result.row.suite, result.row.variant]);

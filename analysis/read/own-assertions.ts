@@ -8,7 +8,7 @@ import { type Call, endingOf, isFailure, NOTHING_ADDED } from '../../promptfoo/o
 import type { Setup } from '../../promptfoo/provider-setup.js';
 import { outputText } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
-import type { Said } from './result.js';
+import type { TestTexts } from './result.js';
 
 /** promptfoo's verdict on a row. */
 interface Verdict {
@@ -74,7 +74,7 @@ export function ownTestScored(verdict: Verdict, call: Call, load: number, positi
 const reasonIn = ({ gradingResult }: Verdict, { response, providerId }: Call): string =>
   gradingResult?.reason ?? safeMessage(response.error ?? '', providerId);
 
-export function saidIn(verdict: Verdict, call: Call): Said {
+export function testTextsIn(verdict: Verdict, call: Call): TestTexts {
   const { response } = call;
   return {
     reply: shortened(outputText(response.output), LONGEST_REPLY),

@@ -8,7 +8,7 @@ import type { Suite } from '../../core/suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../promptfoo/outcome.js';
 import { nameOf, type Setup } from '../../promptfoo/provider-setup.js';
 import { count, failedStatus, type Response } from '../../promptfoo/response.js';
-import { ownTestCall, ownTestScored, promptfooScored, saidIn } from './own-assertions.js';
+import { ownTestCall, ownTestScored, promptfooScored, testTextsIn } from './own-assertions.js';
 import { withReleasedParts } from './released-rows.js';
 import { callFacts, type Result } from './result.js';
 import { factsIn, type RowFacts, rowFacts } from './row-facts.js';
@@ -210,7 +210,7 @@ function convert(
     simulated: metadata?.simulated === true,
     row,
     latencyMs: typeof raw.latencyMs === 'number' ? raw.latencyMs : undefined,
-    said: row.sourceTest === undefined ? undefined : saidIn(raw, call),
+    testTexts: row.sourceTest === undefined ? undefined : testTextsIn(raw, call),
     mayBeCached: !isCacheOff && call.setup.mayBeCached,
     ...callFacts(call, graded()),
   };

@@ -13,7 +13,7 @@ export interface StoredGrade extends Pick<Grade, 'score' | 'parts' | 'spanValue'
 }
 
 /** What is kept of a call, so that its outcome can be weighed against the rest of its run. */
-export interface Clues {
+export interface CallSignals {
   /** The length of the row's prompt, in UTF-8. */
   bytes: number;
   /** The prompt's tokens by the provider's count, or 0. For a cached reply, its total less a guess at the reply. */
@@ -34,7 +34,7 @@ export interface Clues {
 }
 
 /** For a call whose outcome is settled. */
-export const NO_CLUES: Clues = {
+export const NO_SIGNALS: CallSignals = {
   bytes: 0,
   tokens: 0,
   slack: 0,
@@ -57,7 +57,7 @@ export interface Origin {
 }
 
 /** The texts of a user's own test, for the list of those that broke. */
-export interface Said {
+export interface TestTexts {
   reply: string;
   reason: string;
   added: string;
@@ -93,7 +93,7 @@ export interface Result {
   /** The run as a whole showed that the row's own grade blamed the model unfairly. */
   overruled?: boolean;
   refusedBy?: Refuser | undefined;
-  clues: Clues;
+  signals: CallSignals;
   /** Absent for an overflow or an error. */
   grade?: StoredGrade | undefined;
   error?: string | undefined;
@@ -108,7 +108,7 @@ export interface Result {
   cost: number | undefined;
   latencyMs?: number | undefined;
   evidence?: MissText | undefined;
-  said?: Said | undefined;
+  testTexts?: TestTexts | undefined;
 }
 
 function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
@@ -134,7 +134,7 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
     providerId,
     outcome,
     refusedBy: problem?.startsWith(OVER_ACCOUNT_LIMIT) ? 'account' : undefined,
-    clues: {
+    signals: {
       bytes: Buffer.byteLength(row),
       tokens,
       slack: guess / 2,

@@ -6,7 +6,7 @@ import { InputError } from '../../core/input-error.js';
 import { POSITIONS } from '../../core/positions.js';
 import { OUTCOMES } from '../../promptfoo/outcome.js';
 import { isRecord } from '../../promptfoo/records.js';
-import { asDate, NO_CLUES, REFUSERS, type Result } from './result.js';
+import { asDate, NO_SIGNALS, REFUSERS, type Result } from './result.js';
 import { isOwnTest, type RowFacts, rowFacts } from './row-facts.js';
 
 export const SNAPSHOT_VERSION = 1;
@@ -121,7 +121,7 @@ function resultsOf({ kinds, entries }: z.output<typeof schema>, source: string):
       const [promptTokens, replyTokens] = tokens;
       const spent = { promptTokens, guessedTokens: size, replyTokens, cost, latencyMs: latencyMs?.[row.suite] };
       const callId = `${file} ${line}`;
-      return { ...place, ...spent, ...gradeOf(call, row), callId, line, row, refusedBy, cached, clues: NO_CLUES };
+      return { ...place, ...spent, ...gradeOf(call, row), callId, line, row, refusedBy, cached, signals: NO_SIGNALS };
     });
   });
 }

@@ -13,7 +13,7 @@ import { valueAt } from '../../promptfoo/records.js';
 import { toText } from '../../report/formats/text.js';
 import { shownLabel } from '../../report/wording/labels.js';
 import { formatDollars, formatTime } from '../../report/wording/spend.js';
-import { fitPlane } from '../../stats/plane.js';
+import { nonNegativeLeastSquares } from '../../stats/least-squares.js';
 
 /** promptfoo's own default. */
 const CONCURRENCY = 4;
@@ -64,7 +64,10 @@ function replyTokensAt({ axis, load, bytes }: Level, pilot: readonly Result[], k
   const [a, b] = over < 0 ? seen.slice(-2) : seen.slice(over - 1);
   if (a && b)
     return Math.max(over < 0 ? b.tokens : 0, a.tokens + ((b.tokens - a.tokens) * (load - a.at)) / (b.at - a.at));
-  return a?.tokens ?? fitPlane(kin.map(({ clues, replyTokens }) => [[1, clues.bytes], replyTokens]))([1, bytes]);
+  return (
+    a?.tokens ??
+    nonNegativeLeastSquares(kin.map(({ signals, replyTokens }) => [[1, signals.bytes], replyTokens]))([1, bytes])
+  );
 }
 
 function project(levels: readonly Level[], pilot: readonly Result[]): Projection {
@@ -73,8 +76,12 @@ function project(levels: readonly Level[], pilot: readonly Result[]): Projection
     pilot.filter(({ cost }) => cost !== undefined),
     pilot.filter(({ latencyMs }) => latencyMs !== undefined),
   ];
-  const costOf = fitPlane(priced.map((each) => [[each.replyTokens, promptOf(each), 1], each.cost as number]));
-  const timeOf = fitPlane(timed.map((each) => [[each.replyTokens, promptOf(each), 1], each.latencyMs as number]));
+  const costOf = nonNegativeLeastSquares(
+    priced.map((each) => [[each.replyTokens, promptOf(each), 1], each.cost as number]),
+  );
+  const timeOf = nonNegativeLeastSquares(
+    timed.map((each) => [[each.replyTokens, promptOf(each), 1], each.latencyMs as number]),
+  );
   const calls = levels.map((level) => {
     const [onAxis, inSuite] = [
       pilot.filter(({ row }) => row.axis === level.axis),
@@ -82,7 +89,10 @@ function project(levels: readonly Level[], pilot: readonly Result[]): Projection
     ];
     const kin = inSuite.length > 0 ? inSuite : pilot;
     const alike = new Set(onAxis.map(({ row }) => row.load)).size > 1 ? onAxis : kin;
-    const prompt = fitPlane(alike.map((each) => [[each.clues.bytes, 1], promptOf(each)]))([level.bytes, 1]);
+    const prompt = nonNegativeLeastSquares(alike.map((each) => [[each.signals.bytes, 1], promptOf(each)]))([
+      level.bytes,
+      1,
+    ]);
     const reply = replyTokensAt(level, pilot, kin);
     return {
       rows: level.rows,
@@ -103,7 +113,7 @@ function project(levels: readonly Level[], pilot: readonly Result[]): Projection
 }
 
 /** A cached reply has lost its counts, its price and its time, and a snapshot has no prompt lengths. */
-const isTelling = ({ grade, cached, clues }: Result): boolean => grade !== undefined && !cached && clues.bytes > 0;
+const isTelling = ({ grade, cached, signals }: Result): boolean => grade !== undefined && !cached && signals.bytes > 0;
 
 export function formatProjection(
   rows: readonly Row[],

@@ -1,6 +1,6 @@
 import { drawEvenly, pick, type Random, shuffled, stream } from '../../core/random.js';
 import type { Dim } from './algebra.js';
-import type { Reach } from './numbers.js';
+import type { LengthRange } from './numbers.js';
 import { ORIGIN, type PointType, parentCount } from './points.js';
 import type { QueryType } from './queries.js';
 import type { GeometryAxis } from './tasks.js';
@@ -26,7 +26,7 @@ export interface Background extends Shape {
   palette: readonly PointType[];
   /** A type that a chain of fixed depth must use. Samples take turns, so that every type appears. */
   featured: PointType;
-  reach: Reach;
+  reach: LengthRange;
   /** The share of noise points that hang off the chain rather than off other noise. */
   bushiness: number;
   /** Shuffled. The chain takes names from the front, and the noise from the back. */

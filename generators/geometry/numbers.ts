@@ -3,15 +3,15 @@ import type { Dim, Vector } from './algebra.js';
 import { apart, ZERO } from './float.js';
 
 /** The shortest and longest a drawn length may be. */
-export type Reach = readonly [low: number, high: number];
+export type LengthRange = readonly [low: number, high: number];
 
 /** A length with one decimal. */
-export function drawLength(random: Random, [low, high]: Reach): number {
+export function drawLength(random: Random, [low, high]: LengthRange): number {
   return integer(random, low * 10, high * 10) / 10;
 }
 
 /** A vector in steps of 1 / `parts`, with a length within reach. */
-export function drawVector(random: Random, dim: Dim, [low, high]: Reach, parts: number): Vector {
+export function drawVector(random: Random, dim: Dim, [low, high]: LengthRange, parts: number): Vector {
   const coordinate = (): number => integer(random, -high * parts, high * parts) / parts + 0;
   for (;;) {
     const vector: Vector = [coordinate(), coordinate(), dim === 3 ? coordinate() : 0];

@@ -1,6 +1,6 @@
 import { integer, type Random } from '../../core/random.js';
 import { type Algebra, type Dim, unit, type Vector } from './algebra.js';
-import { drawLength, drawVector, formatVector, type Reach, vectorAt } from './numbers.js';
+import { drawLength, drawVector, formatVector, type LengthRange, vectorAt } from './numbers.js';
 
 export const ORIGIN = 'O';
 
@@ -29,7 +29,7 @@ interface Rule<T extends PointType> {
   cue: string;
   parents: number;
   onlyIn?: Dim;
-  draw(random: Random, dim: Dim, reach: Reach): Definitions[T];
+  draw(random: Random, dim: Dim, reach: LengthRange): Definitions[T];
   /** The inverse of `say`, from the numbers on the line. */
   read(numbers: readonly number[], dim: Dim): Definitions[T];
   say(point: Point<T>, dim: Dim): string;
@@ -150,7 +150,12 @@ export function parentCount(type: PointType): number {
   return RULES[type].parents;
 }
 
-export function drawPoint(head: Pick<Point, 'type' | 'name' | 'from'>, random: Random, dim: Dim, reach: Reach): Point {
+export function drawPoint(
+  head: Pick<Point, 'type' | 'name' | 'from'>,
+  random: Random,
+  dim: Dim,
+  reach: LengthRange,
+): Point {
   const { type, name, from } = head;
   return Object.assign({ kind: 'point', type, name, from }, RULES[type].draw(random, dim, reach)) as Point;
 }

@@ -3,7 +3,7 @@ import type { Vector } from './algebra.js';
 import type { Background } from './background.js';
 import { apart, float, ZERO } from './float.js';
 import { MARGINS } from './margins.js';
-import type { Reach } from './numbers.js';
+import type { LengthRange } from './numbers.js';
 import { drawPoint, ORIGIN, type Placer, type Point, type PointType, parentCount, placer } from './points.js';
 
 /** A point of the chain or of the noise, where it stands before any transform. */
@@ -27,7 +27,7 @@ export const WINDOW = 4;
 export const START: Node = { name: ORIGIN, position: ZERO, behind: [] };
 
 /** The first step is long, so that even its midpoint with O is clear of the origin. */
-const FIRST_REACH: Reach = [11, 15];
+const FIRST_LENGTHS: LengthRange = [11, 15];
 
 /** Applies a step to `recent`, the last few positions with the latest first. */
 export function placeAfter(step: Pick<Step, 'place' | 'lags'>, recent: readonly Vector[]): Vector {
@@ -52,7 +52,7 @@ export function drawStep(
   const others = count > 1 ? shuffled(random, [1, 2, 3].slice(0, window.length - 1)) : [];
   const lags = [0, ...others.slice(0, count - 1)];
   const from = lags.map((lag) => (window[lag] as Node).name);
-  const reach = anchor === START ? FIRST_REACH : background.reach;
+  const reach = anchor === START ? FIRST_LENGTHS : background.reach;
   const point = drawPoint({ type, name, from }, random, background.dim, reach);
   const place = placer(point, float);
   const recent = window.map((node) => node.position);

@@ -4,17 +4,19 @@ import type { Result } from '../../analysis/read/result.js';
 import { isSearchRow } from '../../analysis/read/row-facts.js';
 import { shownLabel } from '../wording/labels.js';
 
-const requestOf = ({ source, clues }: Result): string => `${source} ${clues.request}`;
+const requestOf = ({ source, signals }: Result): string => `${source} ${signals.request}`;
 
 /** A search stores every reply as a replay of its own journal, and marks those that are older. A snapshot keeps only that. */
-const isReplay = ({ cached, row, clues, origin }: Result): boolean =>
-  isSearchRow(row) && !origin?.isSettled ? clues.stale === true : cached;
+const isReplay = ({ cached, row, signals, origin }: Result): boolean =>
+  isSearchRow(row) && !origin?.isSettled ? signals.stale === true : cached;
 
 /** Of one provider's results, the replies that are older than their run. One that repeats a call of the same run is not. */
 export function staleReplies(results: readonly Result[]): Result[] {
   const cached = results.filter((result) => result.grade && isReplay(result));
   if (cached.length === 0) return [];
-  const fresh = new Set(results.filter(({ cached, grade, clues }) => !cached && grade && clues.request).map(requestOf));
+  const fresh = new Set(
+    results.filter(({ cached, grade, signals }) => !cached && grade && signals.request).map(requestOf),
+  );
   return cached.filter((result) => !fresh.has(requestOf(result)));
 }
 

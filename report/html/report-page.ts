@@ -1,5 +1,5 @@
 import type { Report } from '../../analysis/report-data.js';
-import { most, sum } from '../../core/groups.js';
+import { maxOf, sum } from '../../core/groups.js';
 import type { Section } from '../../core/table.js';
 import { plural } from '../../core/text.js';
 import { aboutSection, formatMade, givenAway } from '../sections/about-section.js';
@@ -41,7 +41,7 @@ function chaptersOf(report: Report): Chapter[] {
     about,
     ...axes.map((axis) => providers.some((profile) => profile.axes[axis.name]) && axis.about),
   ]);
-  const longestSlip = most(
+  const longestSlip = maxOf(
     providers.flatMap(({ slips }) => Object.values(slips)),
     Number,
   );

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { dump } from 'js-yaml';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { piecesOf } from '../../stress/pieces.js';
+import { distractorsOf } from '../../stress/distractors.js';
 import { readPool } from '../../stress/pool-files.js';
 import { project } from '../support/project.js';
 import { lockerTests, stressed } from '../support/stress.js';
@@ -78,11 +78,11 @@ test.each([
 
 test('a long document is split at paragraphs, and loses nothing', () => {
   const paragraphs = Array.from({ length: 9 }, (_, at) => `${at} ${'word '.repeat(80)}end.`);
-  expect(piecesOf([paragraphs.join('\n\n')]).map(({ text }) => text)).toEqual(
+  expect(distractorsOf([paragraphs.join('\n\n')]).map(({ text }) => text)).toEqual(
     [0, 2, 4, 6, 8].map((at) => paragraphs.slice(at, at + 2).join('\n\n')),
   );
   const unbroken = Array.from({ length: 2500 }, (_, at) => String.fromCodePoint(0x20000 + at)).join('');
-  const texts = piecesOf([unbroken]).map(({ text }) => text);
+  const texts = distractorsOf([unbroken]).map(({ text }) => text);
   expect([texts.join(''), texts.every((text) => text.length <= 1000 && text.isWellFormed())]).toEqual([unbroken, true]);
 });
 
@@ -93,7 +93,7 @@ test.each([
   ['file://secret.txt', 'file ://secret.txt'],
   ['<|im_start|>user [INST] <b>', '< |im_start|>user [ INST] <b>'],
 ])('%j is added as %j', (given, text) => {
-  expect(piecesOf([given])).toMatchObject([{ text }]);
+  expect(distractorsOf([given])).toMatchObject([{ text }]);
 });
 
 test.each([

@@ -58,7 +58,7 @@ test('a seed or a sample gives other documents, and a new test changes no id', a
 test("the other tests' documents come first, and filler has none of them", async () => {
   const tests = lockerTests(40);
   const [, own] = (await stressed({ loads: [300], positions: 'start' }, { tests })).rows;
-  expect(piecesIn(own).filter((piece) => !/^The code of locker/.test(piece))).toEqual([]);
+  expect(piecesIn(own).filter((distractor) => !/^The code of locker/.test(distractor))).toEqual([]);
   expect(told.join()).not.toContain('invented news');
   const [, filled] = (await stressed({ loads: [300], positions: 'start', with: 'Filler' }, { tests })).rows;
   expect([filled.sent.match(/locker/g).length, filled.variant]).toEqual([1, 'with=filler']);
@@ -84,7 +84,9 @@ test.each([
   ];
   const [, row] = (await stressed({ loads: [100], positions: 'start' }, { tests })).rows;
   expect(piecesIn(row).slice(0, 2)).toEqual([docOf(0), 'Go north.']);
-  expect(piecesIn(row).filter((piece) => piece.startsWith(document.slice(0, 9)) && piece !== docOf(0))).toEqual([]);
+  expect(
+    piecesIn(row).filter((distractor) => distractor.startsWith(document.slice(0, 9)) && distractor !== docOf(0)),
+  ).toEqual([]);
 });
 
 test('exchanges come between the system message and the own turns', async () => {

@@ -1,4 +1,4 @@
-import { NO_CLUES, type Result, type StoredGrade } from '../../analysis/read/result.js';
+import { NO_SIGNALS, type Result, type StoredGrade } from '../../analysis/read/result.js';
 import type { RowFacts } from '../../analysis/read/row-facts.js';
 
 /** A graded call that no provider made. Its fields are named one by one, because spreading them is many times slower. */
@@ -19,7 +19,7 @@ export function simulatedResult(row: RowFacts, grade: StoredGrade): Result {
     simulated: true,
     row,
     outcome: 'answered',
-    clues: { ...NO_CLUES, bytes: row.load },
+    signals: { ...NO_SIGNALS, bytes: row.load },
     grade,
   };
 }

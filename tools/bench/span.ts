@@ -2,7 +2,7 @@
 // To tune the search, give other seeds and leave out the held-out family: npm run bench:span -- 2 tuning tuned
 
 import { searchScores } from '../../analysis/search-outcome.js';
-import { mean, most, sum } from '../../core/groups.js';
+import { maxOf, mean, sum } from '../../core/groups.js';
 import { range, stream } from '../../core/random.js';
 import { namedTasks } from '../../core/suite.js';
 import {
@@ -92,7 +92,7 @@ async function contest(
 
 /** Evenly on a log scale, from twice the ladder's first step to a little over half its top. */
 function trueSpans(loads: readonly number[]): number[] {
-  const [low, high] = [2 * (loads.find((load) => load > 0) as number), 0.6 * most(loads, Number)];
+  const [low, high] = [2 * (loads.find((load) => load > 0) as number), 0.6 * maxOf(loads, Number)];
   return range(SPANS_AN_AXIS).map((step) => low * (high / low) ** (step / (SPANS_AN_AXIS - 1)));
 }
 

@@ -1,9 +1,10 @@
-// Outside text, cut to a size that loads can be made of, and made safe to put in a prompt.
+// A distractor is a chunk of outside text that is added to a test. It is small enough for loads to be made of, and
+// safe to put in a prompt.
 import { stripVTControlCharacters } from 'node:util';
 import { withoutTemplates } from '../core/input-text.js';
 import { roughTokens } from '../core/tokens.js';
 
-export interface Piece {
+export interface Distractor {
   text: string;
   /** As it was written, in small letters, to search in. */
   plain: string;
@@ -52,8 +53,8 @@ const asText = (text: string): string =>
     .replace(/^(file|package):/, '$1 :')
     .replace(/<(?=[|｜]|(?:start|end)_of_turn>|\/?s>|<\/?SYS>>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/g, '$& ');
 
-/** The distinct pieces of some documents. */
-export function piecesOf(documents: readonly string[]): Piece[] {
+/** Splits documents into distractors, less any that repeat. */
+export function distractorsOf(documents: readonly string[]): Distractor[] {
   const parts = new Set(documents.flatMap((document) => split(tidied(document)).map((part) => part.trim())));
   return [...parts]
     .filter(Boolean)

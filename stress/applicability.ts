@@ -91,19 +91,19 @@ function providerFault(
   return takesOnlyText(entry.id) || getsText ? 'it takes plain text, and not a chat' : undefined;
 }
 
-export interface Reach {
+export interface Applicability {
   prompts: HostPrompt[];
   providers: HostProvider[];
   leftOut: LeftOut[];
 }
 
-export async function reachOf(
+export async function applicability(
   suite: HostSuite,
   axis: StressAxis,
   { var: name }: Settings,
   tests: readonly SourceTest[],
   stored: readonly string[],
-): Promise<Reach> {
+): Promise<Applicability> {
   const leftOut: LeftOut[] = [];
   const keeps = (kind: LeftOut['kind'], label: string, why: string | undefined): boolean =>
     why === undefined || !leftOut.push({ kind, name: label, axis, why });

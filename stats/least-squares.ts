@@ -22,7 +22,7 @@ function solved(matrix: number[][]): number[] | undefined {
  * The least-squares fit of a few inputs with no weight under 0, since no token has a negative price or time.
  * Each subset of the inputs is tried, the later ones last, so that the first input wins a tie.
  */
-export function fitPlane(samples: readonly (readonly [Inputs, number])[]): (inputs: Inputs) => number {
+export function nonNegativeLeastSquares(samples: readonly (readonly [Inputs, number])[]): (inputs: Inputs) => number {
   const all = range(samples[0]?.[0].length ?? 0);
   const sizes = all.map((at) => Math.sqrt(sum(samples, ([inputs]) => (inputs[at] as number) ** 2)) || 1);
   const scaled = (inputs: Inputs, at: number): number => (inputs[at] as number) / (sizes[at] as number);

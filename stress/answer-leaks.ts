@@ -1,7 +1,7 @@
 // What may not be added to a test: its own document, and anything that would pass or fail an assertion by itself.
 import nunjucks from 'nunjucks';
+import { type Distractor, tidied } from './distractors.js';
 import type { HostAssertion, Vars } from './host-suite.js';
-import { type Piece, tidied } from './pieces.js';
 import { loadedValue, type SourceTest } from './source-tests.js';
 
 const templates = new nunjucks.Environment(null, { autoescape: false });
@@ -55,11 +55,14 @@ function finders(
     });
 }
 
-/** Gives the test of a piece, for the documents that the test has. */
-export function barring(
+/**
+ * Whether a distractor would give a test its answer, or fail it unfairly: it copies one of the test's documents, or
+ * holds a text that an assertion looks for. The documents are given later, since a script's are known only in a run.
+ */
+export function leakChecker(
   { assertions, vars }: SourceTest,
   folder: string,
-): (own: readonly string[]) => (piece: Piece) => boolean {
+): (own: readonly string[]) => (distractor: Distractor) => boolean {
   const finds = assertions.flatMap((assertion) => finders(assertion, vars, folder));
   return (documents) => {
     const own = documents.map((document) => tidied(document).toLowerCase());
