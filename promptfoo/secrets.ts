@@ -9,7 +9,7 @@ const HIDDEN = '[hidden]';
 const SHORTEST_SECRET = 6;
 
 /** An address, as its scheme, user part, host, path, and query or fragment. */
-const ADDRESS = /\b((?:https?|wss?):\/\/)(?:([^\s/?#]*)@)?([^\s/?#]*)([^\s?#]*)([?#]\S*)?/g;
+const ADDRESS = /\b((?:https?|wss?):\/\/)(?:([^\s/?#]*)@)?([^\s/?#]*)([^\s?#"<>]*)([?#]\S*)?/g;
 /** A word, a version, or a short part of a model's name, such as "70b". */
 const PLAIN_WORD = /^([A-Z]?[a-z]{0,15}|[A-Za-z\d]{1,4}|v\d+[a-z]*)$/;
 const NAMES_A_KEY = /^((api|access)[-_]?)?(key|token|secret|password)s?$/i;

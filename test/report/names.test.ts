@@ -17,6 +17,7 @@ test.each([
   ['exec: ./app.sh --token abc', 'exec: ./app.sh'],
   ['exec:TOKEN="a b" "./my app" abc', 'exec:"./my app"'],
   ['openai:chat:gpt-4o', 'openai:chat:gpt-4o'],
+  ['<a href="https://app.test/v2">New_2026</a>', '<a href="https://app.test/v2">New_2026</a>'],
   ['Is it better?', 'Is it better?'],
 ])('%s is shown as %s', (name, shown) => {
   expect(safeProviderName(name)).toBe(shown);
