@@ -77,6 +77,7 @@ export function snapshotText(entries: readonly Entry[], suites: readonly Suite[]
       ...callOf(result, kindAt(result.row)),
       ...(!isPriced && { cost: undefined }),
       ...(stale.has(result) && { cached: true }),
+      ...(result.mayBeCached && { mayBeCached: true }),
     }));
     const times = [...groupBy(results, ({ row }) => row.suite)].map(([suite, each]) => [
       suite,

@@ -38,6 +38,7 @@ const callSchema = z.object({
   refusedBy: z.enum(REFUSERS).optional(),
   /** The reply was older than its run. */
   cached: z.boolean().default(false),
+  mayBeCached: z.boolean().optional(),
   score: share.optional(),
   parts: z.record(z.string(), z.number()).optional(),
   spanValue: z.number().optional(),
@@ -116,12 +117,23 @@ function resultsOf({ kinds, entries }: z.output<typeof schema>, source: string):
     const origin = { missing, date: asDate(date), isSettled: true };
     const place = { source, origin, provider, providerId: provider, prompt, promptId, column: 0, simulated };
     return calls.map((call, line): Result => {
-      const { kind, refusedBy, cached, size, tokens, cost } = call;
+      const { kind, refusedBy, cached, mayBeCached, size, tokens, cost } = call;
       const row = rowOf(call, kinds[kind] as Kind);
       const [promptTokens, replyTokens] = tokens;
       const spent = { promptTokens, guessedTokens: size, replyTokens, cost, latencyMs: latencyMs?.[row.suite] };
       const callId = `${file} ${line}`;
-      return { ...place, ...spent, ...gradeOf(call, row), callId, line, row, refusedBy, cached, signals: NO_SIGNALS };
+      return {
+        ...place,
+        ...spent,
+        ...gradeOf(call, row),
+        callId,
+        line,
+        row,
+        refusedBy,
+        cached,
+        mayBeCached,
+        signals: NO_SIGNALS,
+      };
     });
   });
 }

@@ -178,6 +178,8 @@ describe("promptfoo's cache", () => {
     const refused = { code: 2, stdout: expect.stringMatching(/cache.*--no-cache/) };
     expect(await folder.evaluate()).toMatchObject(refused);
     expect(await folder.cli('check', 'results.json', '--min', 'stress=0.9')).toMatchObject(refused);
+    await folder.cli('snapshot', 'results.json', '--out', 'kept.json');
+    expect(await folder.cli('check', 'kept.json', '--min', 'stress=0.9')).toMatchObject(refused);
     expect((await folder.evaluate('--no-cache')).code).toBe(1);
     configure({ evaluateOptions: { cache: false } });
     expect((await folder.evaluate()).code).toBe(1);
