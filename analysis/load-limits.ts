@@ -51,13 +51,14 @@ function verdictAt({ counted, isNoisy }: OwnTests, load: number, hold: number): 
 }
 
 /** From one entry's calls on one axis of a user's own tests, failed ones too. */
-export function loadLimits(results: readonly Result[]): { limits: LoadLimits; basis: LimitBasis } {
+export function loadLimits(results: readonly Result[]): { limits: LoadLimits; basis: LimitBasis; tests: TestCalls[] } {
   const { unit, hold = DEFAULT_HOLD } = (results[0] as Result).row;
   const own = ownTestsIn(results);
   const loads = own.counted.length > 0 ? ascending(results.map(({ row }) => row.load)) : [];
   const verdicts = loads.map((load) => ({ load, why: load === 0 ? 'held' : verdictAt(own, load, hold) }));
   const next = verdicts.find(({ why }) => why !== 'held');
   return {
+    tests: own.counted,
     limits: {
       held: loads.findLast((load) => !next || load < next.load) ?? null,
       broke: verdicts.find(({ why }) => why === 'broke')?.load ?? null,

@@ -12,6 +12,7 @@ import { groupBy, mean } from '../core/groups.js';
 import type { Position } from '../core/positions.js';
 import type { Passes, PassPair } from '../stats/pass-rates.js';
 import { chanceOfAtLeast } from '../stats/poisson-binomial.js';
+import { isFlawless } from './read/evidence.js';
 import type { Result } from './read/result.js';
 
 /** One test's calls on one axis, failed ones too. */
@@ -26,7 +27,8 @@ export interface OwnTests {
   isNoisy: boolean;
 }
 
-export const passed = ({ grade }: Result): boolean => grade?.score === 1;
+/** A user's own test scores 1 or 0, so a flawless call is one that passed. */
+export const passed = isFlawless;
 
 export const positionOf = ({ grade }: Result): Position | undefined => grade?.queries[0]?.position;
 

@@ -7,7 +7,6 @@ import { type LoadCurve, loadCurve } from './load-curve.js';
 import { type LimitBasis, type LoadLimits, loadLimits } from './load-limits.js';
 import { type Miss, slipExamples, worstMisses } from './misses.js';
 import { axesOf, type SuiteOutline, slipsOf } from './outline.js';
-import { ownTestsIn } from './own-tests.js';
 import type { Result } from './read/result.js';
 import { isOwnTest, isSearchRow } from './read/row-facts.js';
 import { type SearchOutcome, searchOutcome } from './search-outcome.js';
@@ -114,7 +113,7 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
   const stressed = axes
     .map((axis) => ({ axis, calls: fixed.filter(({ row }) => row.axis === axis && isOwnTest(row)) }))
     .filter(({ calls }) => calls.length > 0)
-    .map(({ axis, calls }) => ({ axis, tests: ownTestsIn(calls).counted, ...loadLimits(calls) }));
+    .map(({ axis, calls }) => ({ axis, ...loadLimits(calls) }));
   const tests = stressed.flatMap((each) => each.tests);
   const counted = [...fixed.filter(({ row }) => !isOwnTest(row)), ...tests.flat()];
   return {

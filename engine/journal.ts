@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { fileError } from '../core/io/data-file.js';
-import { isRecord } from '../promptfoo/records.js';
+import { isRecord, pickFields } from '../promptfoo/records.js';
 import { type Response, stopReason } from '../promptfoo/response.js';
 
 /** A line of version 1 has no `version` and no `server`. */
@@ -26,13 +26,10 @@ const NEEDED = /^(output|error|isRefusal|cached|cost|tokenUsage|latencyMs|logPro
 /** What promptfoo's providers record of the exchange itself, which can hold keys and cookies. */
 const EXCHANGE = /^http$|header|cookie|session|request/i;
 
-const picked = (record: object, keeps: (name: string) => boolean): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(record).filter(([name]) => keeps(name)));
-
 /** Only what a rerun needs of a response. */
 function toKeep(response: Response): Response {
-  const metadata = response.metadata && picked(response.metadata, (name) => !EXCHANGE.test(name));
-  return { ...picked(response, (name) => NEEDED.test(name)), finishReason: stopReason(response), metadata };
+  const metadata = response.metadata && pickFields(response.metadata, (name) => !EXCHANGE.test(name));
+  return { ...pickFields(response, (name) => NEEDED.test(name)), finishReason: stopReason(response), metadata };
 }
 
 function linesOf(path: string): Line[] {

@@ -3,7 +3,7 @@
 // The gate's belong in the config's own `metadata`, and those of stress in `defaultTest.metadata`, which is all that
 // a beforeAll hook can see. But in a config with no `defaultTest`, promptfoo copies the one to the other. So a hook
 // may find both kinds in either place, and sorts them by name.
-import { isRecord } from './records.js';
+import { isRecord, pickFields } from './records.js';
 
 const GATE_OPTIONS = [
   'against',
@@ -20,8 +20,8 @@ export type GateOptionName = (typeof GATE_OPTIONS)[number];
 const isForGate = (name: string): boolean => GATE_OPTIONS.includes(name as GateOptionName);
 
 function picked(written: Record<string, unknown>, keeps: (name: string) => boolean): object | undefined {
-  const options = Object.entries(written).filter(([name]) => keeps(name));
-  return options.length > 0 ? Object.fromEntries(options) : undefined;
+  const options = pickFields(written, keeps);
+  return Object.keys(options).length > 0 ? options : undefined;
 }
 
 /** Nothing if the config asks for no stress. What is not a map is passed on, to be refused as that. */

@@ -14,3 +14,7 @@ export function withValue(record: unknown, path: string, value: unknown): Record
   if (copy[key] === undefined) delete copy[key];
   return copy;
 }
+
+/** The fields of a record whose names pass a test. */
+export const pickFields = (record: object, keeps: (name: string) => boolean): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(record).filter(([name]) => keeps(name)));

@@ -117,10 +117,9 @@ export async function planStress(suite: HostSuite, settings: Settings, folder: s
     // transformVars may redact a document, and runs only after this plan is made.
     const lenders = tests.filter(({ source }) => !source.options.transformVars);
     const poolsOf = pools(axis, lenders);
-    for (const { source, route, audience, documents: own } of applicable.prompts.length > 0 &&
-    applicable.providers.length > 0
-      ? tests
-      : []) {
+    // With no prompt or no provider left, that is the one reason to give, and not one for each test.
+    const candidates = applicable.prompts.length > 0 && applicable.providers.length > 0 ? tests : [];
+    for (const { source, route, audience, documents: own } of candidates) {
       const fault = faultOn(source, axis);
       const stressedTest = fault ? undefined : stressedTestOf(source, axis, route, poolsOf(audience), own, folder);
       const heaviest = range(samples).map((draw) =>
