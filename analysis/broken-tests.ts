@@ -1,5 +1,5 @@
 // For rows that are a user's own test under load: which tests broke, where, and how.
-import { POSITIONS, type Position } from '../core/positions.js';
+import { inOrder, type Position } from '../core/positions.js';
 import { passed, positionOf, type TestCalls } from './own-tests.js';
 import type { Result } from './read/result.js';
 
@@ -36,7 +36,7 @@ function brokenTest(calls: TestCalls): BrokenTest[] {
   const { sourceTest: test = '', axis, load } = shown.row;
   const { reply: after = '', reason = '', added = '' } = shown.testTexts ?? {};
   const before = unloaded.find(({ testTexts }) => testTexts)?.testTexts?.reply ?? '';
-  const positions = POSITIONS.filter((position) => lightest.some((call) => positionOf(call) === position));
+  const positions = inOrder(lightest.map(positionOf));
   return [{ test, axis, load, positions, cause: failureCause(shown), before, after, reason, added }];
 }
 

@@ -1,5 +1,5 @@
 import { groupBy, mean } from '../core/groups.js';
-import { POSITIONS, type Position } from '../core/positions.js';
+import { inOrder, type Position } from '../core/positions.js';
 import { type Estimate, estimate } from '../stats/estimate.js';
 import type { Observation } from '../stats/stratified.js';
 import { isTelling } from './limit.js';
@@ -18,7 +18,8 @@ function valueAt({ grade }: Result, position: Position): number {
 /** The score by where the answer stands in the prompt, over all loads. */
 export function byPosition(results: readonly Result[]): PositionScore[] {
   const whole = results.filter((result) => isTelling(result) && result.grade?.queries[0]?.position);
-  return POSITIONS.flatMap((position) => {
+  const seen = inOrder(whole.flatMap(({ grade }) => grade?.queries.map(({ position }) => position)));
+  return seen.map((position) => {
     const own = whole.filter(({ grade }) => grade?.queries.some((query) => query.position === position));
     const rows = [...groupBy(own, ({ row }) => row.key).values()].map((repeats): Observation => {
       const { row } = repeats[0] as Result;
@@ -26,6 +27,6 @@ export function byPosition(results: readonly Result[]): PositionScore[] {
       const cluster = isOwnTest(row) ? row.key : row.cluster;
       return { task: '', load: 0, stratum: '', cluster, value: mean(repeats, (each) => valueAt(each, position)) };
     });
-    return rows.length > 0 ? { position, ...estimate(rows) } : [];
+    return { position, ...estimate(rows) };
   });
 }

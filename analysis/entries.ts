@@ -7,7 +7,7 @@ import { type PromptName, promptIdsOf, promptNames, providerNames } from './name
 import { pickedReruns, withoutSecondTries } from './picked-reruns.js';
 import { withWholeGrid } from './read/released-rows.js';
 import type { Result } from './read/result.js';
-import { isOwnTest, isSearchRow, type RowFacts } from './read/row-facts.js';
+import { isAdaptive, isOwnTest, type RowFacts } from './read/row-facts.js';
 import { settleOutcomes } from './run-outcomes.js';
 
 /** A row's score, which is the mean of its repeats. */
@@ -110,7 +110,7 @@ function entryOf(label: string, run: ProviderRun, given: readonly Result[]): Ent
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, calls]) => distinctCalls(calls));
   const rows = byRow
-    .map((calls) => calls.filter(({ grade, row }) => grade && !isSearchRow(row)))
+    .map((calls) => calls.filter(({ grade, row }) => grade && !isAdaptive(row)))
     .filter(({ length }) => length > 0)
     .map(scoredRow);
   const { provider, prompt } = run;

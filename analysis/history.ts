@@ -12,7 +12,7 @@ import { outlinesOf } from './outline.js';
 import { scoresOf } from './profile.js';
 import { publicEntries, publicNames } from './public.js';
 import type { Result } from './read/result.js';
-import { isSearchRow } from './read/row-facts.js';
+import { isAdaptive } from './read/row-facts.js';
 
 export interface HistoryPoint extends Estimate {
   /** Its place in `runs`, from 0. */
@@ -64,7 +64,7 @@ function stepOf(
   suites: readonly Suite[],
 ): Omit<HistoryPoint, keyof Estimate | 'run'> & { p: number } {
   const isIn = ({ row }: { row: Result['row'] }): boolean =>
-    row.suite === suite && (axis ?? row.axis) === row.axis && !isSearchRow(row);
+    row.suite === suite && (axis ?? row.axis) === row.axis && !isAdaptive(row);
   const [rows, earlier] = [entry, before].map((each) => suiteRows(each?.rows.filter(isIn) ?? [], suite));
   const isAlike = before && rows?.[0]?.row.protocol === earlier?.[0]?.row.protocol;
   const pairs = isAlike ? suiteRows(rowPairs(entry, before).filter(isIn), suite) : [];

@@ -2,7 +2,7 @@
 import { EXAMPLES_SHOWN, isFlawless, lightestFirst, MISSES_SHOWN, slipsIn, worstFirst } from './read/evidence.js';
 import { type Evidence, evidenceOf } from './read/evidence-text.js';
 import type { Result } from './read/result.js';
-import { isSearchRow } from './read/row-facts.js';
+import { isAdaptive } from './read/row-facts.js';
 
 export interface Miss extends Evidence {
   id: string;
@@ -14,7 +14,7 @@ const shown = ({ row, grade, evidence }: Result, slip?: string): Miss[] =>
 
 export function worstMisses(results: readonly Result[], suite: string): Miss[] {
   return results
-    .filter((each) => each.evidence && !isFlawless(each) && each.row.suite === suite && !isSearchRow(each.row))
+    .filter((each) => each.evidence && !isFlawless(each) && each.row.suite === suite && !isAdaptive(each.row))
     .sort(worstFirst)
     .slice(0, MISSES_SHOWN)
     .flatMap((result) => shown(result));

@@ -5,7 +5,7 @@ import { range } from '../core/random.js';
 import { namedTasks, type Suite } from '../core/suite.js';
 import { listed, plural } from '../core/text.js';
 import type { Result } from './read/result.js';
-import { isSearchRow, type RowFacts } from './read/row-facts.js';
+import { isAdaptive, type RowFacts } from './read/row-facts.js';
 
 type MarkedRow = RowFacts & { plan: PlanMark };
 
@@ -75,7 +75,7 @@ function inferred(rows: readonly RowFacts[], suites: readonly Suite[]): string[]
 }
 
 /** These rows are from a release whose rows did not say what run they belong to. */
-export const isUnmarked = ({ row, origin }: Result): boolean => !row.plan && !origin?.missing && !isSearchRow(row);
+export const isUnmarked = ({ row, origin }: Result): boolean => !row.plan && !origin?.missing && !isAdaptive(row);
 
 /** Several parts of a report ask this of one run. */
 const lacking = new WeakMap<readonly Result[], { suites: readonly Suite[]; gaps: string[] }>();

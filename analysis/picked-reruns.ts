@@ -1,6 +1,6 @@
 import { groupBy } from '../core/groups.js';
 import type { Result } from './read/result.js';
-import { isSearchRow } from './read/row-facts.js';
+import { isAdaptive } from './read/row-facts.js';
 
 /** Each row's lowest score over the providers. A row with a failed call has none. */
 function lowestScores(results: readonly Result[]): Map<string, number | undefined> {
@@ -33,7 +33,7 @@ function isPickedFrom(rerun: readonly Result[], first: readonly Result[]): boole
  * A second try at the misses alone can only raise a score.
  */
 export function pickedReruns(results: readonly Result[]): Map<string, string> {
-  const fixed = results.filter(({ row }) => !isSearchRow(row));
+  const fixed = results.filter(({ row }) => !isAdaptive(row));
   const files = [...groupBy(fixed, ({ source }) => source)];
   const firstRows = new Map(files.map(([source, own]) => [source, own[0]?.row.key]));
   return new Map(

@@ -8,7 +8,7 @@ import { type LimitBasis, type LoadLimits, loadLimits } from './load-limits.js';
 import { type Miss, slipExamples, worstMisses } from './misses.js';
 import { axesOf, type SuiteOutline, slipsOf } from './outline.js';
 import type { Result } from './read/result.js';
-import { isOwnTest, isSearchRow } from './read/row-facts.js';
+import { isAdaptive, isOwnTest } from './read/row-facts.js';
 import { type SearchOutcome, searchOutcome } from './search-outcome.js';
 import { type Tally, tally } from './tally.js';
 
@@ -108,8 +108,8 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
   const { label, provider, prompt, simulated, results } = entry;
   const axes = axisNamesOf(outlines);
   const leastOf = (axis: string): number => axesOf(outlines).find(({ name }) => name === axis)?.least ?? 0;
-  const searched = results.filter(({ row }) => isSearchRow(row));
-  const fixed = results.filter(({ row }) => !isSearchRow(row));
+  const searched = results.filter(({ row }) => isAdaptive(row));
+  const fixed = results.filter(({ row }) => !isAdaptive(row));
   const stressed = axes
     .map((axis) => ({ axis, calls: fixed.filter(({ row }) => row.axis === axis && isOwnTest(row)) }))
     .filter(({ calls }) => calls.length > 0)

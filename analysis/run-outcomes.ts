@@ -6,7 +6,7 @@ import { GRADER_FAILED } from '../promptfoo/graders.js';
 import { CAP_TOO_HIGH, CONFIG_FAULTS, isFailure, NO_TEXT } from '../promptfoo/outcome.js';
 import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './read/result.js';
-import { isOwnTest, isSearchRow } from './read/row-facts.js';
+import { isAdaptive, isOwnTest } from './read/row-facts.js';
 import { markShortened } from './shortened-prompts.js';
 
 /** Prompts of one level differ in length by about this factor. */
@@ -54,8 +54,8 @@ function unmarkFlukes(calls: readonly Result[]): Result[] {
 
 /** Rows run from light to heavy, so an outage also starts at one length. It spares no shorter prompt while it lasts. */
 function outlastsSuccess(failures: readonly Result[], read: readonly Result[]): boolean {
-  const turnOf = ({ row, line }: Result): number => (isSearchRow(row) ? row.sample : line);
-  return [...groupBy([...failures, ...read], ({ row }) => (isSearchRow(row) ? row.axis : '')).values()].some((run) => {
+  const turnOf = ({ row, line }: Result): number => (isAdaptive(row) ? row.sample : line);
+  return [...groupBy([...failures, ...read], ({ row }) => (isAdaptive(row) ? row.axis : '')).values()].some((run) => {
     const turns = run.filter((call) => !wasRead(call)).map(turnOf);
     const [first, last] = [-maxOf(turns, (turn) => -turn, -Infinity), maxOf(turns, (turn) => turn, -Infinity)];
     return run.some((call) => wasRead(call) && turnOf(call) > first && turnOf(call) < last);
@@ -70,7 +70,7 @@ function couldBeLength(call: Result): boolean {
   const { outcome, error = '', row } = call;
   if (outcome !== 'error') return isBlank(call);
   if (CONFIG_FAULTS.includes(error) || error.startsWith(GRADER_FAILED) || error.startsWith(CAP_TOO_HIGH)) return false;
-  return !namesOtherCause(error) && (statusIn(error) !== 500 || isSearchRow(row));
+  return !namesOtherCause(error) && (statusIn(error) !== 500 || isAdaptive(row));
 }
 
 /** A limit whose cause is read from the run, and not from what the server said. */
@@ -84,8 +84,8 @@ function asLimit(call: Result): Result {
 function markLengthErrors(calls: readonly Result[]): Result[] {
   const failed = calls.filter(couldBeLength);
   const read = calls.filter(wasRead);
-  // A reply from the cache does not show that the server would spare that prompt now. A search stores all its own as cached.
-  const spared = read.filter(({ cached, row }) => !cached || isSearchRow(row));
+  // A reply from the cache does not show that the server would spare that prompt now.
+  const spared = read.filter(({ cached }) => !cached);
   if (failed.length < 2 || spared.length === 0) return [...calls];
   const floor = SURELY_SHORTER * maxOf(read, bytesOf);
   const longest = new Map([...groupBy(read, kindOf)].map(([kind, own]) => [kind, maxOf(own, bytesOf)]));
@@ -98,7 +98,7 @@ function markLengthErrors(calls: readonly Result[]): Result[] {
   const levelOf = (call: Result): string => `${kindOf(call)} ${call.row.load}`;
   const readLevels = new Set(read.map(levelOf));
   const couldBeOutage = [...past].some(
-    (call) => isSearchRow(call.row) || soundsPassing(call.error ?? '') || readLevels.has(levelOf(call)),
+    (call) => isAdaptive(call.row) || soundsPassing(call.error ?? '') || readLevels.has(levelOf(call)),
   );
   if (!repeats || !sparesShorter || (couldBeOutage && !outlastsSuccess([...past], spared))) return [...calls];
   return calls.map((call) => (past.has(call) ? asLimit(call) : call));
@@ -123,7 +123,7 @@ function failCutOffTests(calls: readonly Result[]): Result[] {
 
 /** A search asks again after an empty reply, so one that lasts is the server's failing. */
 function withoutBlank(call: Result): Result {
-  return isSearchRow(call.row) && isBlank(call) ? overruled(call, 'error', NO_TEXT) : call;
+  return isAdaptive(call.row) && isBlank(call) ? overruled(call, 'error', NO_TEXT) : call;
 }
 
 /** The results with the outcomes that their whole run shows, in no set order. */

@@ -4,7 +4,7 @@ import type { Estimate } from '../stats/estimate.js';
 import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from '../stats/paired.js';
 import { type Entry, rowPairs, type ScoredRow, suiteRows } from './entries.js';
 import type { Profile } from './profile.js';
-import { isSearchRow } from './read/row-facts.js';
+import { isAdaptive } from './read/row-facts.js';
 import { spendOf } from './spend.js';
 
 export interface Standing extends Estimate {
@@ -113,7 +113,7 @@ export function standingsOn(
 ): { standings: Standing[]; apart: Apart[] } {
   const runners = entries.flatMap((entry, at): Runner | [] => {
     const calls = suiteRows(
-      entry.results.filter(({ row }) => !isSearchRow(row)),
+      entry.results.filter(({ row }) => !isAdaptive(row)),
       suite,
     );
     const rows = suiteRows(entry.rows, suite);

@@ -161,3 +161,6 @@ export function suiteWith<S extends Suite>(suites: readonly S[], axis: string): 
 
 /** The tasks that have a name under the default options, in the order that reports list them. */
 export const namedTasks = (suite: Suite): Task[] => suite.tasks(suite.options?.partial().parse({}) ?? {});
+
+/** How the task of a span search's rows ends. No suite may give a task such a name. */
+export const SEARCH_SUFFIX = '_span';

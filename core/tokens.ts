@@ -1,19 +1,30 @@
-const PIECE = /[A-Za-z]{1,10}|\d{1,3}|[^\0-\x7f]{1,3}|[^\sA-Za-z\d]{1,2}| (?=\d)/g;
+// Token counts, by OpenAI's o200k tokenizer. Other models' tokenizers differ somewhat, so a count is "about" what is billed.
+import { createRequire } from 'node:module';
 
-const [STRETCHES, STRETCH] = [4, 120];
+type Tokenizer = typeof import('gpt-tokenizer/encoding/o200k_base');
 
-/** A rough token count. Dividing the length by four would halve it for a prompt full of numbers. */
-export function roughTokens(text: string): number {
-  return text.match(PIECE)?.length ?? 0;
+/** Loaded on first use, because it takes a fifth of a second. */
+let tokenizer: Tokenizer | undefined;
+
+/** A special token such as <|endoftext|> counts as the ordinary text that it is. */
+const AS_TEXT = { disallowedSpecial: new Set<string>() };
+
+export function countTokens(text: string): number {
+  if (text === '') return 0;
+  tokenizer ??= createRequire(import.meta.url)('gpt-tokenizer/encoding/o200k_base') as Tokenizer;
+  return tokenizer.countTokens(text, AS_TEXT);
 }
 
-/** As `roughTokens`, but from a few stretches of a long text, so that its time does not grow. */
-export function sampledTokens(text: string): number {
-  if (text.length <= STRETCHES * STRETCH) return roughTokens(text);
-  let tokens = 0;
-  for (let at = 0; at < STRETCHES; at++) {
-    const start = Math.floor(((at + 0.5) * text.length) / STRETCHES - STRETCH / 2);
-    tokens += roughTokens(text.slice(start, start + STRETCH));
+const SAMPLES = 4;
+const SAMPLE_LENGTH = 120;
+
+/** An estimate from a few evenly spaced samples of a long text, for where every result of a run needs one. */
+export function estimateTokens(text: string): number {
+  if (text.length <= SAMPLES * SAMPLE_LENGTH) return countTokens(text);
+  let sampled = '';
+  for (let at = 0; at < SAMPLES; at++) {
+    const start = Math.floor(((at + 0.5) * text.length) / SAMPLES - SAMPLE_LENGTH / 2);
+    sampled += text.slice(start, start + SAMPLE_LENGTH);
   }
-  return Math.round((tokens * text.length) / (STRETCHES * STRETCH));
+  return Math.round((countTokens(sampled) * text.length) / sampled.length);
 }

@@ -4,7 +4,7 @@ import { fromPromptfoo, type PromptfooResult } from '../analysis/read/promptfoo-
 import { sum } from '../core/groups.js';
 import { type Row, textOfRow } from '../core/row.js';
 import type { Suite } from '../core/suite.js';
-import { roughTokens } from '../core/tokens.js';
+import { countTokens } from '../core/tokens.js';
 import { outputText, usageOf } from '../promptfoo/response.js';
 import type { Runner, Trial } from './policies/span-search.js';
 import type { Host } from './run-rows.js';
@@ -13,7 +13,7 @@ import type { Target } from './span-target.js';
 /** As the provider counted them, or roughly if it did not. A cached reply counts too, so a search resumes on the same path. */
 function tokensOf({ response, prompt }: PromptfooResult): number {
   const text = outputText(response?.output);
-  return usageOf(response ?? {}).total || (text === '' ? 0 : roughTokens(`${prompt?.raw}${text}`));
+  return usageOf(response ?? {}).total || (text === '' ? 0 : countTokens(`${prompt?.raw}${text}`));
 }
 
 /** Asks one provider a search's rows, through promptfoo. */
@@ -32,7 +32,7 @@ export function providerRunner(
   };
   return {
     rowOf,
-    size: (trial) => roughTokens(textOfRow(rowOf(trial))),
+    size: (trial) => countTokens(textOfRow(rowOf(trial))),
     run: async (trials) => {
       const raw = (await host.evaluate([provider], trials.map(rowOf))) as PromptfooResult[];
       const results = raw.flatMap((result) => fromPromptfoo(result, 'The search', { suites, setups }) ?? []);

@@ -1,5 +1,5 @@
 import { chatIn } from '../core/input-text.js';
-import { roughTokens } from '../core/tokens.js';
+import { countTokens } from '../core/tokens.js';
 import { CHAT_FLATTENED, losesTurns } from './chats.js';
 import { blamesCap, saysBlocked, saysOverRate, saysTooLong, statusIn } from './error-wording.js';
 import { familyOf } from './families.js';
@@ -62,7 +62,7 @@ export const isFailure = (outcome: Outcome): boolean => outcome === 'overflow' |
 /** Servers keep a few tokens of a window or a cap for themselves. */
 const WINDOW_SLACK = 8;
 export const CAP_SLACK = 2;
-/** A tokenizer that splits every digit counts up to this many times our rough figure. */
+/** A tokenizer that splits every digit counts up to this many times our count. */
 const DENSEST = 1.7;
 
 /** A prompt may wrap, escape or trim its row, so one stretch of the row's words is enough. */
@@ -97,7 +97,7 @@ function errorIn(response: Response): string | undefined {
 function failure({ providerId, setup, row }: Call, error: string): Ending {
   const message = safeMessage(error, providerId);
   if (saysBlocked(message)) return { outcome: 'answered', declined: true };
-  if (blamesCap(message, setup.cap, () => roughTokens(row))) {
+  if (blamesCap(message, setup.cap, () => countTokens(row))) {
     const { cap = 'the output cap' } = familyOf(providerId);
     const owner = saysOverRate(message) ? 'the account allows in a minute' : 'this model allows';
     return { outcome: 'error', problem: `${CAP_TOO_HIGH} ${owner}. Lower ${cap}. ${message}` };
@@ -112,9 +112,9 @@ function overWindow({ setup: { window }, row, response }: Call, usage: Usage): E
   const full =
     usage.prompt > 0
       ? Math.abs(usage.prompt - window) <= WINDOW_SLACK
-      : usage.total >= window - WINDOW_SLACK && DENSEST * roughTokens(row) >= window;
+      : usage.total >= window - WINDOW_SLACK && DENSEST * countTokens(row) >= window;
   if (full) return { outcome: 'overflow', problem: shortenedTo(window) };
-  const refused = usage.total === 0 && !hasText(response) && roughTokens(row) > window;
+  const refused = usage.total === 0 && !hasText(response) && countTokens(row) > window;
   return refused
     ? { outcome: 'overflow', problem: `The prompt is longer than the window of ${window} tokens.` }
     : undefined;
@@ -157,6 +157,6 @@ export function endingOf(call: Call): Ending {
   if (!hasText(response)) return withoutText(call, usage, reason);
 
   const uncounted = !reason && usage.completion === 0 && setup.cap !== undefined;
-  const nearCap = uncounted && DENSEST * roughTokens(outputText(response.output)) >= (setup.cap as number);
+  const nearCap = uncounted && DENSEST * countTokens(outputText(response.output)) >= (setup.cap as number);
   return { outcome: 'answered', nearCap };
 }

@@ -3,7 +3,7 @@
 import { chatIn } from '../core/input-text.js';
 import { parseData } from '../core/io/data-file.js';
 import type { Message } from '../core/suite.js';
-import { roughTokens } from '../core/tokens.js';
+import { countTokens } from '../core/tokens.js';
 import type { Distractor } from './distractors.js';
 import type { StressPosition } from './options.js';
 
@@ -32,7 +32,7 @@ const gistOf = ({ text }: Distractor): string =>
   (/^.*?(?:[.!?](?=\s|$)|$)/m.exec(text)?.[0] ?? '').slice(0, LONGEST_REPLY).replace(/\p{Cs}$/u, '');
 
 export const exchangeTokens = (distractor: Distractor): number =>
-  distractor.tokens + roughTokens(`${REQUEST} ${gistOf(distractor)}`);
+  distractor.tokens + countTokens(`${REQUEST} ${gistOf(distractor)}`);
 
 /** A fixed reply such as "Noted." would teach a model to give it again. The first distractor is the latest exchange. */
 export const exchanges = (distractors: readonly Distractor[]): Message[] =>

@@ -2,7 +2,7 @@
 // safe to put in a prompt.
 import { stripVTControlCharacters } from 'node:util';
 import { withoutTemplates } from '../core/input-text.js';
-import { roughTokens } from '../core/tokens.js';
+import { countTokens } from '../core/tokens.js';
 
 export interface Distractor {
   text: string;
@@ -58,5 +58,5 @@ export function distractorsOf(documents: readonly string[]): Distractor[] {
   const parts = new Set(documents.flatMap((document) => split(tidied(document)).map((part) => part.trim())));
   return [...parts]
     .filter(Boolean)
-    .map((part) => ({ text: asText(part), plain: part.toLowerCase(), tokens: roughTokens(part) }));
+    .map((part) => ({ text: asText(part), plain: part.toLowerCase(), tokens: countTokens(part) }));
 }

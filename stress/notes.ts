@@ -1,7 +1,7 @@
 // What a user is told before the first call.
 import { groupBy, sum } from '../core/groups.js';
 import { listed, plural } from '../core/text.js';
-import { roughTokens } from '../core/tokens.js';
+import { countTokens } from '../core/tokens.js';
 import { isModelGraded, readsPrompt } from '../promptfoo/graders.js';
 import type { LeftOut } from './applicability.js';
 import type { StressedTest, StressPlan } from './plan.js';
@@ -21,7 +21,7 @@ function ownTokens({ source, prompts, own }: StressedTest): number {
   const vars = Object.values(source.vars).filter(
     (value) => !String(value).startsWith('file://') && !own.includes(value as string),
   );
-  return roughTokens([...own, ...vars].join(' ')) + sum(prompts, ({ raw }) => roughTokens(raw)) / prompts.length;
+  return countTokens([...own, ...vars].join(' ')) + sum(prompts, ({ raw }) => countTokens(raw)) / prompts.length;
 }
 
 export function costOf({ slots }: StressPlan, repeat: number): Cost {

@@ -4,7 +4,7 @@ import { InputError } from '../core/input-error.js';
 import { type CommonOptions, optionsSchema } from '../core/options.js';
 import type { Row } from '../core/row.js';
 import { generate } from '../core/rows.js';
-import { axisNames, type LoadedSuite, namedTasks, type Suite } from '../core/suite.js';
+import { axisNames, type LoadedSuite, namedTasks, SEARCH_SUFFIX, type Suite } from '../core/suite.js';
 import { DEFAULT_SUITES, SUITES } from './list.js';
 
 /** A suite of your own, with `url: import.meta.url`. Its rows name that file for their assertion. */
@@ -37,7 +37,7 @@ function faultIn(suite: Suite & { url?: unknown }): string | undefined {
 
   const tasks = namedTasks(suite);
   const names = [suite.name, ...Object.keys(suite.axes), ...tasks.map(({ name }) => name)];
-  const odd = names.findIndex((name) => typeof name !== 'string' || !NAME.test(name) || name.endsWith('_span'));
+  const odd = names.findIndex((name) => typeof name !== 'string' || !NAME.test(name) || name.endsWith(SEARCH_SUFFIX));
   if (odd >= 0)
     return `has the name "${names[odd]}". Use small letters, digits and underscores, and do not end in _span`;
   // A suite that this package gains later must not take a name from under a user's own, so its axes stay free.

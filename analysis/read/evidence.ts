@@ -1,5 +1,5 @@
 import type { Result } from './result.js';
-import { isSearchRow } from './row-facts.js';
+import { isAdaptive } from './row-facts.js';
 
 export const MISSES_SHOWN = 5;
 export const EXAMPLES_SHOWN = 2;
@@ -56,7 +56,7 @@ export function evidenceKeeper(): (result: Result) => Result {
     if (!result.evidence) return result;
     const key = JSON.stringify([result.provider, result.prompt, result.column, result.row.suite, result.row.variant]);
     holders.set(result, 1);
-    if (!isSearchRow(result.row)) offer(result, key, worstFirst, MISSES_SHOWN);
+    if (!isAdaptive(result.row)) offer(result, key, worstFirst, MISSES_SHOWN);
     for (const slip of slipsIn(result)) offer(result, key + slip, lightestFirst, EXAMPLES_SHOWN);
     release(result);
     return result;

@@ -3,7 +3,7 @@ import { type GradedCall, gradeCall, withGrade } from '../../assertions/call.js'
 import { CAUSES, TIERS } from '../../core/grade.js';
 import { digest } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
-import { asPosition, POSITIONS } from '../../core/positions.js';
+import { asPosition, POSITION_NAME } from '../../core/positions.js';
 import type { Suite } from '../../core/suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../promptfoo/outcome.js';
 import { nameOf, type Setup } from '../../promptfoo/provider-setup.js';
@@ -11,7 +11,7 @@ import { count, failedStatus, type Response } from '../../promptfoo/response.js'
 import { ownTestCall, ownTestScored, promptfooScored, testTextsIn } from './own-assertions.js';
 import { withReleasedParts } from './released-rows.js';
 import { callFacts, type Result } from './result.js';
-import { factsIn, type RowFacts, rowFacts } from './row-facts.js';
+import { factsIn, isAdaptive, type RowFacts, rowFacts } from './row-facts.js';
 
 /** The parts of a promptfoo result that are read. Any may be missing from a file. */
 export interface PromptfooResult {
@@ -65,7 +65,7 @@ const gradeSchema = z.object({
       cause: z.enum(CAUSES).optional(),
       slip: z.string().optional(),
       slipText: z.string().optional(),
-      position: z.enum(POSITIONS).optional(),
+      position: z.string().regex(POSITION_NAME).optional(),
     }),
   ),
   // The grades of the first release have none of these.
@@ -213,6 +213,8 @@ function convert(
     testTexts: row.sourceTest === undefined ? undefined : testTextsIn(raw, call),
     mayBeCached: !isCacheOff && call.setup.mayBeCached,
     ...callFacts(call, graded()),
+    // Span files of earlier releases mark every reply as cached, so a search has a mark of its own for an old one.
+    ...(isAdaptive(row) && { cached: metadata?.attentionStale === true }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { GradedCall } from '../../assertions/call.js';
 import type { Grade, QueryGrade } from '../../core/grade.js';
-import { roughTokens, sampledTokens } from '../../core/tokens.js';
+import { countTokens, estimateTokens } from '../../core/tokens.js';
 import { type Call, NO_OUTPUT, type Outcome, OVER_ACCOUNT_LIMIT } from '../../promptfoo/outcome.js';
 import { outputText, stopReason, usageOf } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
@@ -29,8 +29,6 @@ export interface CallSignals {
   setup: string | undefined;
   /** A digest of the prompt, to find a call that the same run had already made. */
   request?: string;
-  /** A span search took the reply from an earlier search, or from promptfoo's cache. */
-  stale?: boolean;
 }
 
 /** For a call whose outcome is settled. */
@@ -97,6 +95,7 @@ export interface Result {
   /** Absent for an overflow or an error. */
   grade?: StoredGrade | undefined;
   error?: string | undefined;
+  /** The reply came from promptfoo's cache, or from the journal of an earlier run. */
   cached: boolean;
   /** Its provider does not say whether promptfoo's cache answered. */
   mayBeCached?: boolean | undefined;
@@ -120,6 +119,12 @@ function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
   };
 }
 
+/** The size of a request that carries vars beside its prompt, as an HTTP body can. The prompt alone would understate it. */
+export interface RequestSize {
+  bytes: number;
+  tokens: number;
+}
+
 type Place = 'source' | 'origin' | 'callId' | 'provider' | 'prompt' | 'column' | 'line' | 'simulated' | 'row';
 
 /** The part of a result that comes from the call itself. */
@@ -128,28 +133,28 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
   const usage = usageOf(response);
   const text = outputText(response.output);
   const onlyTotal = usage.prompt === 0 && usage.completion === 0 && usage.total > 0 && !response.error;
-  const guess = onlyTotal ? roughTokens(text) : 0;
+  const guess = onlyTotal ? countTokens(text) : 0;
+  const request = response.metadata?.attentionRequest as RequestSize | undefined;
   const tokens = onlyTotal ? Math.max(0, usage.total - guess) : usage.prompt;
   return {
     providerId,
     outcome,
     refusedBy: problem?.startsWith(OVER_ACCOUNT_LIMIT) ? 'account' : undefined,
     signals: {
-      bytes: Buffer.byteLength(row),
+      bytes: request?.bytes ?? Buffer.byteLength(row),
       tokens,
       slack: guess / 2,
       replyLength: text.length,
       blank: !/\S/.test(text) && !['declined', 'unreadable'].includes(grade?.queries[0]?.cause ?? ''),
       capUnknown: setup.cap === undefined && stopReason(response) === undefined,
       setup: setup.digest,
-      stale: response.metadata?.attentionStale === true,
       request: hash('sha1', row, 'base64'),
     },
     grade: grade && storedGrade(grade),
     error: grade ? undefined : safeMessage(problem || NO_OUTPUT, providerId).slice(0, 500),
     cached: response.cached === true,
     promptTokens: usage.prompt,
-    guessedTokens: usage.prompt > 0 ? 0 : tokens || sampledTokens(row),
+    guessedTokens: usage.prompt > 0 ? 0 : tokens || (request?.tokens ?? estimateTokens(row)),
     // Google counts thinking beside the reply, which its total shows.
     replyTokens:
       usage.completion + (usage.total >= usage.prompt + usage.completion + usage.reasoning ? usage.reasoning : 0),

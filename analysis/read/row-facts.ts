@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { withoutSeed } from '../../core/identity.js';
 import { readPlanMark } from '../../core/plan-mark.js';
+import { SEARCH_SUFFIX } from '../../core/suite.js';
 import { isRecord } from '../../promptfoo/records.js';
 import { isReleasedSuite, releasedFacts } from './released-rows.js';
 
@@ -38,6 +39,8 @@ export interface RowFacts extends Omit<z.output<typeof schema>, 'standard'> {
   stratum: string;
   /** It counts toward its suite's score. */
   standard: boolean;
+  /** How the row was chosen: by a plan that was `fixed` before the run, or by an `adaptive` search, from earlier replies. */
+  chosen: 'fixed' | 'adaptive';
 }
 
 /** A project's own test may well have a `suite`, but hardly all of these. */
@@ -97,6 +100,7 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
     stratum,
     cluster,
     standard,
+    chosen: task.endsWith(SEARCH_SUFFIX) ? 'adaptive' : 'fixed',
     sourceTest,
     hold,
   };
@@ -105,5 +109,5 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
 /** A user's own test under load, which passes or fails. */
 export const isOwnTest = ({ sourceTest }: RowFacts): boolean => sourceTest !== undefined;
 
-/** The rows of a span search, which never count toward a score. */
-export const isSearchRow = ({ task }: RowFacts): boolean => task.endsWith('_span');
+/** A search aims its rows at where the model fails, so they never count toward a score. */
+export const isAdaptive = ({ chosen }: RowFacts): boolean => chosen === 'adaptive';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { CAUSES, TIERS } from '../../core/grade.js';
 import { digest, readRowId } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
-import { POSITIONS } from '../../core/positions.js';
+import { POSITION_NAME } from '../../core/positions.js';
 import { OUTCOMES } from '../../promptfoo/outcome.js';
 import { isRecord } from '../../promptfoo/records.js';
 import { asDate, NO_SIGNALS, REFUSERS, type Result } from './result.js';
@@ -45,7 +45,7 @@ const callSchema = z.object({
   /** For each query, its tier and then any cause or slip. */
   answers: z.array(z.string().regex(new RegExp(`^(${TIERS.join('|')})( |$)`))).default([]),
   /** For each query, where its answer stood. */
-  positions: z.array(z.enum(POSITIONS)).default([]),
+  positions: z.array(z.string().regex(POSITION_NAME)).default([]),
   /** An estimate of the prompt's tokens, where the provider gave none. */
   size: z.number().default(0),
   tokens: z.tuple([z.number(), z.number()]).default([0, 0]),

@@ -8,7 +8,7 @@ import { openOutput, type Target } from '../../core/io/output.js';
 import { progress } from '../../core/progress.js';
 import { type Row, textOfRow } from '../../core/row.js';
 import { plural } from '../../core/text.js';
-import { roughTokens } from '../../core/tokens.js';
+import { countTokens } from '../../core/tokens.js';
 import type { HostConfig } from '../../promptfoo/config.js';
 import { isRow, rowsIn } from '../../promptfoo/config-rows.js';
 import { enterConfig } from '../../promptfoo/environment.js';
@@ -59,7 +59,7 @@ export function formatCost(rows: readonly Row[]): string {
   const suites = [...groupBy(rows, ({ metadata }) => metadata.suite)].map(([suite, own]) => ({
     name: suite,
     rows: own.length,
-    tokens: sum(own, (row) => roughTokens(textOfRow(row))),
+    tokens: sum(own, (row) => countTokens(textOfRow(row))),
   }));
   const total = { name: 'total', rows: rows.length, tokens: sum(suites, ({ tokens }) => tokens) };
   const lines = [...suites, ...(suites.length > 1 ? [total] : [])].map(

@@ -1,5 +1,5 @@
 import { textOfRow } from '../../core/row.js';
-import { roughTokens } from '../../core/tokens.js';
+import { countTokens } from '../../core/tokens.js';
 import type { Target } from '../../engine/span-target.js';
 import { OUTPUT_CAP } from '../../promptfoo/fair-provider.js';
 import { familyOf } from '../../promptfoo/families.js';
@@ -8,7 +8,7 @@ import { type ProviderEntry, setupOf, shownNameOf } from '../../promptfoo/provid
 /** The first load of a search's climb whose prompt would not fit a window. */
 function firstTooLong({ range, rowAt }: Target, window: number): number | undefined {
   for (let load = Math.max(1, range.start); load <= range.top; load *= 2) {
-    if (roughTokens(textOfRow(rowAt({ load, sample: 0 }))) > window) return load;
+    if (countTokens(textOfRow(rowAt({ load, sample: 0 }))) > window) return load;
   }
   return undefined;
 }

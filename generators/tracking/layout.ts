@@ -1,4 +1,4 @@
-import { POSITIONS, type Position } from '../../core/positions.js';
+import { type Fifth, POSITIONS } from '../../core/positions.js';
 import { type Random, shuffled } from '../../core/random.js';
 import type { Place } from './lines.js';
 
@@ -25,10 +25,10 @@ export interface List {
   slots: number;
 }
 
-export const depthIn = (position: Position, random: Random): number =>
+export const depthIn = (position: Fifth, random: Random): number =>
   (POSITIONS.indexOf(position) + random()) / POSITIONS.length;
 
-export const positionAt = (depth: number): Position => POSITIONS[Math.floor(depth * POSITIONS.length)] as Position;
+export const positionAt = (depth: number): Fifth => POSITIONS[Math.floor(depth * POSITIONS.length)] as Fifth;
 
 /** Each depth's slot, of `count`. Where two want one slot, the later takes the nearest that is free. */
 export function slotsAt(depths: readonly number[], count: number): number[] {

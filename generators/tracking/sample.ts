@@ -1,4 +1,4 @@
-import { dealtPosition, POSITIONS, type Position } from '../../core/positions.js';
+import { dealtPosition, type Fifth, POSITIONS } from '../../core/positions.js';
 import type { Random } from '../../core/random.js';
 import type { Item, SampleAt } from '../../core/suite.js';
 import { type Asked, type Draw, depthIn, type List, positionAt } from './layout.js';
@@ -16,7 +16,7 @@ export interface TrackingQuery {
   point: string;
   key: Place;
   /** Absent where the list is too short to have five zones. */
-  position?: Position;
+  position?: Fifth;
 }
 
 export interface TrackingKey {

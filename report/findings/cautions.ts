@@ -2,7 +2,7 @@
 
 import { type Entry, runsIn } from '../../analysis/entries.js';
 import type { Profile } from '../../analysis/profile.js';
-import { isOwnTest, isSearchRow } from '../../analysis/read/row-facts.js';
+import { isAdaptive, isOwnTest } from '../../analysis/read/row-facts.js';
 import type { Figures } from '../../analysis/report-data.js';
 import { groupBy } from '../../core/groups.js';
 import { listed, plural } from '../../core/text.js';
@@ -27,7 +27,7 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
   };
   const many = (count: number, { calls }: Profile): string | false => count > MANY * calls && `${count} of ${calls}`;
   const allFailed = ({ errors, calls }: Profile): boolean => errors === calls;
-  const isSearch = (profile: Profile): boolean => entryOf(profile).results.every(({ row }) => isSearchRow(row));
+  const isSearch = (profile: Profile): boolean => entryOf(profile).results.every(({ row }) => isAdaptive(row));
   // On a user's own tests such replies are failures, and the findings name them as that.
   const isBenchmark = (profile: Profile): boolean => !entryOf(profile).results.some(({ row }) => isOwnTest(row));
   const isReplay = (profile: Profile): boolean =>

@@ -1,18 +1,13 @@
 // Replies that a run did not get from the model, but from promptfoo's cache or an unfinished run's journal.
 import type { Entry } from '../../analysis/entries.js';
 import type { Result } from '../../analysis/read/result.js';
-import { isSearchRow } from '../../analysis/read/row-facts.js';
 import { shownLabel } from '../wording/labels.js';
 
 const requestOf = ({ source, signals }: Result): string => `${source} ${signals.request}`;
 
-/** A search stores every reply as a replay of its own journal, and marks those that are older. A snapshot keeps only that. */
-const isReplay = ({ cached, row, signals, origin }: Result): boolean =>
-  isSearchRow(row) && !origin?.isSettled ? signals.stale === true : cached;
-
 /** Of one provider's results, the replies that are older than their run. One that repeats a call of the same run is not. */
 export function staleReplies(results: readonly Result[]): Result[] {
-  const cached = results.filter((result) => result.grade && isReplay(result));
+  const cached = results.filter((result) => result.grade && result.cached);
   if (cached.length === 0) return [];
   const fresh = new Set(
     results.filter(({ cached, grade, signals }) => !cached && grade && signals.request).map(requestOf),
@@ -30,9 +25,9 @@ export function replayWarnings({ run, simulated }: Entry): string[] {
   return [`${name}: ${which} came from promptfoo's cache or a journal, so a change to the model cannot show.`];
 }
 
-/** A span search asks such a provider afresh, so only other rows are in doubt. */
+/** A sentence on a provider whose cached replies cannot be told from fresh ones, if the cache was on. */
 export function hiddenReplayWarnings({ run, simulated }: Entry): string[] {
-  if (!run.results.some(({ mayBeCached, row }) => mayBeCached && !isSearchRow(row))) return [];
+  if (!run.results.some(({ mayBeCached }) => mayBeCached)) return [];
   const name = shownLabel({ label: run.label, simulated });
   return [`${name}: promptfoo's cache was on, and this provider does not say which replies came from it.`];
 }

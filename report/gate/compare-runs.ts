@@ -3,7 +3,7 @@
 import { byProvider, type Entry, type ProviderRun } from '../../analysis/entries.js';
 import { type Finding, note, unjudged } from '../../analysis/gate/verdict.js';
 import type { SuiteOutline } from '../../analysis/outline.js';
-import { isSearchRow } from '../../analysis/read/row-facts.js';
+import { isAdaptive } from '../../analysis/read/row-facts.js';
 import { fixed, listed } from '../../core/text.js';
 import { holm, SIGNIFICANCE } from '../../stats/paired.js';
 import { shownLabel } from '../wording/labels.js';
@@ -25,7 +25,7 @@ const ran = (entry: Entry, suite: string): string | undefined =>
   entry.results.find(({ row }) => row.suite === suite)?.row.protocol;
 
 const hasFixedRows = (entry: Entry, suite: string): boolean =>
-  entry.results.some(({ row }) => row.suite === suite && !isSearchRow(row));
+  entry.results.some(({ row }) => row.suite === suite && !isAdaptive(row));
 
 /** One provider's entries on one suite. It has several when rows were made with different options. */
 function compareSuite(

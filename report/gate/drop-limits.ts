@@ -12,7 +12,7 @@ import { loadCurve, sampleDrops } from '../../analysis/load-curve.js';
 import type { AxisOutline } from '../../analysis/outline.js';
 import { type OwnTests, ownTestsIn, passed } from '../../analysis/own-tests.js';
 import type { Result } from '../../analysis/read/result.js';
-import { isOwnTest, isSearchRow } from '../../analysis/read/row-facts.js';
+import { isAdaptive, isOwnTest } from '../../analysis/read/row-facts.js';
 import { ascending, groupBy } from '../../core/groups.js';
 import { fixed, listed, plural } from '../../core/text.js';
 import { capAdvice } from '../../promptfoo/families.js';
@@ -61,7 +61,7 @@ function causesAt({ counted }: OwnTests, load: number): string {
 
 /** Nothing if the entry has no rows on the axis. A small drop passes only if both ends were seen and could show one. */
 export function dropLimit(entry: Entry, axis: AxisOutline, limit: number): Finding | undefined {
-  const calls = entry.results.filter(({ row }) => row.axis === axis.name && !isSearchRow(row));
+  const calls = entry.results.filter(({ row }) => row.axis === axis.name && !isAdaptive(row));
   if (calls.length === 0) return undefined;
   const lead = `${shownLabel(entry)}, ${axis.name}:`;
   const own = isOwnTest((calls[0] as Result).row) ? ownTestsIn(calls) : undefined;

@@ -3,7 +3,7 @@ import type { GateOptions } from '../../analysis/gate/gate-options.js';
 import { type Finding, unjudged } from '../../analysis/gate/verdict.js';
 import { axesOf, type SuiteOutline } from '../../analysis/outline.js';
 import { scoresOf } from '../../analysis/profile.js';
-import { isSearchRow } from '../../analysis/read/row-facts.js';
+import { isAdaptive } from '../../analysis/read/row-facts.js';
 import { groupBy } from '../../core/groups.js';
 import { nearest } from '../../core/nearest.js';
 import { fixed, listed } from '../../core/text.js';
@@ -31,7 +31,7 @@ export function unknownFloors({ min, minSpan, maxDrop }: GateOptions, outlines: 
 
 /** The levels behind a score on which every call failed. The heaviest tend to, and the score is then too high. */
 function lostLevels({ results }: Entry, name: string): string[] {
-  const calls = results.filter(({ row }) => !isSearchRow(row));
+  const calls = results.filter(({ row }) => !isAdaptive(row));
   const named = (['suite', 'axis', 'task'] as const)
     .map((field) => calls.filter(({ row }) => row[field] === name))
     .find(({ length }) => length > 0);

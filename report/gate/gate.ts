@@ -6,7 +6,7 @@ import { isUnmarked, missingFrom } from '../../analysis/missing-rows.js';
 import { outlinesOf } from '../../analysis/outline.js';
 import { pickedReruns, pickedWarning } from '../../analysis/picked-reruns.js';
 import type { Result } from '../../analysis/read/result.js';
-import { isOwnTest, isSearchRow } from '../../analysis/read/row-facts.js';
+import { isAdaptive, isOwnTest } from '../../analysis/read/row-facts.js';
 import { groupBy } from '../../core/groups.js';
 import type { Suite } from '../../core/suite.js';
 import { plural } from '../../core/text.js';
@@ -32,7 +32,7 @@ function errorAdvice(failed: readonly Result[]): string {
 /** Suite by suite, or a large one would hide the errors of a small one. */
 function errorFindings(entry: Entry, limit: number, which: string): Finding[] {
   // An overflow is how a search finds its limit.
-  const counted = entry.results.filter(({ row, outcome }) => !(isSearchRow(row) && outcome === 'overflow'));
+  const counted = entry.results.filter(({ row, outcome }) => !(isAdaptive(row) && outcome === 'overflow'));
   return [...groupBy(counted, ({ row }) => row.suite)].flatMap(([suite, own]) => {
     const failed = own.filter(({ grade }) => !grade);
     if (failed.length <= limit * own.length) return [];

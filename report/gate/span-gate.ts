@@ -3,7 +3,7 @@
 import type { Entry } from '../../analysis/entries.js';
 import { type Finding, note, unjudged } from '../../analysis/gate/verdict.js';
 import type { AxisOutline, SuiteOutline } from '../../analysis/outline.js';
-import { isSearchRow } from '../../analysis/read/row-facts.js';
+import { isAdaptive } from '../../analysis/read/row-facts.js';
 import { type SearchOutcome, searchOutcome } from '../../analysis/search-outcome.js';
 import type { Span } from '../../stats/span.js';
 import { pSpanFell } from '../../stats/span-drop.js';
@@ -17,7 +17,7 @@ interface Found {
 }
 
 function searchOn({ results }: Entry, { name, least }: AxisOutline): Found | undefined {
-  const own = results.filter(({ row }) => isSearchRow(row) && row.axis === name);
+  const own = results.filter(({ row }) => isAdaptive(row) && row.axis === name);
   const outcome = own.length > 0 ? searchOutcome(own, least) : undefined;
   return outcome && { outcome, span: outcome.spans.find(({ level }) => level === 0.5) };
 }

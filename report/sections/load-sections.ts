@@ -2,7 +2,7 @@ import { type AxisOutline, axesOf } from '../../analysis/outline.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Report } from '../../analysis/report-data.js';
 import { ascending } from '../../core/groups.js';
-import { POSITIONS } from '../../core/positions.js';
+import { inOrder } from '../../core/positions.js';
 import { ABSENT, type Cell, type Section } from '../../core/table.js';
 import { excerpt } from '../../core/text.js';
 import { briefCell, filledRows, formatDifference, fullCell } from '../wording/estimates.js';
@@ -63,7 +63,7 @@ export function spanSection({ providers, suites }: Report): Section {
 
 export function positionSection({ providers }: Report): Section {
   const all = providers.flatMap(({ positions }) => Object.values(positions).flat());
-  const seen = POSITIONS.filter((each) => all.some(({ position }) => position === each));
+  const seen = inOrder(all.map(({ position }) => position));
   const rows = providers.flatMap((profile) =>
     Object.entries(profile.positions).map(([name, scores]) => [
       shownLabel(profile),

@@ -3,7 +3,7 @@ import type { Checks } from '../../core/checks.js';
 import { groupBy, sum } from '../../core/groups.js';
 import { shownText } from '../../core/input-text.js';
 import { atLeast, atMost, type Ledger, none } from '../../core/ledger.js';
-import { POSITIONS } from '../../core/positions.js';
+import { type Fifth, POSITIONS } from '../../core/positions.js';
 import type { Row } from '../../core/row.js';
 import { moverCount } from '../../generators/tracking/moves.js';
 import { areNear } from '../../generators/tracking/names.js';
@@ -54,7 +54,8 @@ function misplaced(row: TrackingRow, lines: readonly string[]): number {
   return queries.filter(({ key, position }) => {
     if (!position) return false;
     const slot = slots.findIndex((line) => line.includes(`(${key.join(', ')})`));
-    const [zone, width] = [POSITIONS.indexOf(position), slots.length / POSITIONS.length];
+    const zone = POSITIONS.indexOf(position as Fifth);
+    const width = slots.length / POSITIONS.length;
     return slot + queries.length <= zone * width || slot - queries.length + 1 >= (zone + 1) * width;
   }).length;
 }

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { roughTokens } from '../../core/tokens.js';
+import { countTokens } from '../../core/tokens.js';
 import { beforeAll } from '../../index.js';
 import { docOf, lockerTests, stressed } from '../support/stress.js';
 
@@ -26,7 +26,7 @@ test('a test gets load 0 and each default load at three positions, each within a
   expect([rows[0].sent, rows[0].test.vars]).toEqual([docOf(0), lockerTests(1)[0].vars]);
   for (const { sent, load, position, vars, test } of rows.slice(1)) {
     const depth = sent.indexOf(docOf(0)) / (sent.length - docOf(0).length);
-    expect(Math.abs(roughTokens(sent) - roughTokens(docOf(0)) - load)).toBeLessThan(50);
+    expect(Math.abs(countTokens(sent) - countTokens(docOf(0)) - load)).toBeLessThan(50);
     expect(Math.abs(depth - { start: 0, middle: 0.5, end: 1 }[position])).toBeLessThan(0.05);
     // Assertions read both of these.
     expect([vars, test.vars.context]).toEqual([lockerTests(1)[0].vars, docOf(0)]);
@@ -100,7 +100,7 @@ test('exchanges come between the system message and the own turns', async () => 
   expect(chat.map(({ role }) => role[0]).join('')).toMatch(/^s(ua){5,}u$/);
   expect(
     Math.abs(
-      roughTokens(
+      countTokens(
         chat
           .slice(1, -3)
           .map(({ content }) => content)

@@ -6,7 +6,7 @@ import { sum } from '../../core/groups.js';
 import { range } from '../../core/random.js';
 import type { Row } from '../../core/row.js';
 import { rowsFor } from '../../core/rows.js';
-import { roughTokens } from '../../core/tokens.js';
+import { countTokens } from '../../core/tokens.js';
 import { type Player, play } from '../../providers/baseline/play.js';
 import type { AttentionOptions } from '../../suites/exports.js';
 import { attentionTests, geometryTests } from '../../suites/exports.js';
@@ -163,7 +163,7 @@ function tokens(): void {
   const line = (pattern: string): string[] => {
     const rows = attentionTests({ tasks: [pattern] });
     const name = pattern.endsWith('*') ? `${rows[0]?.metadata.suite} suite` : pattern;
-    return [name, String(rows.length), sum(rows, ({ vars }) => roughTokens(vars.prompt)).toLocaleString('en')];
+    return [name, String(rows.length), sum(rows, ({ vars }) => countTokens(vars.prompt)).toLocaleString('en')];
   };
   printTable('Rough prompt tokens at the default samples', ['', 'Rows', 'Tokens'], runs.map(line));
 }

@@ -4,7 +4,7 @@ import { sum } from '../../core/groups.js';
 import { stream } from '../../core/random.js';
 import { runOf } from '../../core/run.js';
 import { suiteWith } from '../../core/suite.js';
-import { roughTokens } from '../../core/tokens.js';
+import { countTokens } from '../../core/tokens.js';
 import type { Runner, Trial } from '../../engine/policies/span-search.js';
 import { type Target, targetOf } from '../../engine/span-target.js';
 import { SUITES } from '../../suites/list.js';
@@ -16,7 +16,7 @@ export const targetFor = (axis: string, seed = '0'): Target => targetOf(axis, ru
 
 function measured(axis: string, load: number): number {
   const key = `${axis} ${load}`;
-  if (!sizes.has(key)) sizes.set(key, roughTokens(targetFor(axis).rowAt({ load, sample: 0 }).vars.prompt));
+  if (!sizes.has(key)) sizes.set(key, countTokens(targetFor(axis).rowAt({ load, sample: 0 }).vars.prompt));
   return sizes.get(key) as number;
 }
 
