@@ -6,7 +6,7 @@ import { toMarkdown } from '../report/formats/markdown.js';
 import { toText } from '../report/formats/text.js';
 import { collect } from './flags.js';
 import { examples } from './output.js';
-import { ADD_SUITE, readersOf, type Suites } from './suite-flag.js';
+import { ADD_SUITE, type Suites } from './suite-flag.js';
 
 interface Flags {
   against?: string[];
@@ -56,7 +56,7 @@ export function checkCommand(program: Command, suites: Suites): void {
         minSpan: floorsOf('check', 'minSpan', pairsIn(minSpan)),
         maxDrop: floorsOf('check', 'maxDrop', pairsIn(maxDrop)),
       });
-      const readers = readersOf(suites);
+      const readers = suites.readers;
       const { sections, exitCode } = await check(await readResults(files, readers), options, readers);
       process.exitCode = exitCode;
       process.stdout.write((format === 'text' ? toText : toMarkdown)(sections));

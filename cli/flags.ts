@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { checkOptions, describedAs } from '../core/check-options.js';
 import { InputError } from '../core/input-error.js';
-import { type CommonOptions, optionsSchema } from '../core/options.js';
+import { type CommonOptions, optionsSchema, parseCount } from '../core/options.js';
 import type { Suite } from '../core/suite.js';
 
 const COMMON_FLAGS: Record<keyof CommonOptions, readonly [value: string, help: string]> = {
@@ -55,14 +55,21 @@ export function rowFlags(command: Command, suites: readonly Suite[], scope: Flag
   return { given, options: () => checkOptions(command.name(), schema, given()) };
 }
 
-/** A parser for a number within bounds. It takes 500k, 2M and 1,000,000. */
+/** A parser for a number within bounds. */
 export function numberFrom(least: number, most: number): (text: string) => number {
   return (text) => {
-    const [, digits, suffix = ''] = /^([\d.]+)([km]?)$/.exec(text.toLowerCase().replace(/[,_](?=\d{3})/g, '')) ?? [];
-    const value = Number(digits) * ({ k: 1e3, m: 1e6 }[suffix] ?? 1);
+    const value = parseCount(text);
     if (value >= least && value <= most) return value;
     throw new InvalidArgumentError(
       `It must be a number from ${least.toLocaleString('en')} to ${most.toLocaleString('en')}.`,
     );
   };
+}
+
+/** The flags of a command that pays for calls, which say whether any earlier reply is used again. */
+export function reuseFlags(command: Command): void {
+  command
+    .option('--resume', "go on from the run's journal, and pay only for what it lacks")
+    .option('--cache', "let promptfoo's cache answer")
+    .option('--no-cache', 'forget an unfinished run, and ask every row again');
 }

@@ -7,7 +7,7 @@ import { rowsFor } from '../core/rows.js';
 import { plural } from '../core/text.js';
 import { FORCE, rowFlags } from './flags.js';
 import { examples, say } from './output.js';
-import { CHOOSE_SUITE, readersOf, type Suites } from './suite-flag.js';
+import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
 
 interface Flags {
   config?: string;
@@ -37,7 +37,7 @@ export function generateCommand(program: Command, suites: Suites): void {
   command.action(async ({ config, out, force, suite, like }: Flags) => {
     if (like && out) throw new InputError('--like only counts. Leave out --out.');
     // Read first, because a config's folder becomes the working one.
-    const pilot = like && entriesOf(await readResults(like, readersOf(suites)));
+    const pilot = like && entriesOf(await readResults(like, suites.readers));
     const { configRows, rowsFile, formatCost } = await import('./setup/freeze.js');
     const path = out && resolve(out);
     const { inputs, build, host } =

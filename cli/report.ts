@@ -10,7 +10,7 @@ import { buildReport } from '../report/build-report.js';
 import { FORMATS, type Format, formatOf, render } from '../report/formats/render.js';
 import { FORCE, numberFrom } from './flags.js';
 import { examples, warn } from './output.js';
-import { ADD_SUITE, readersOf, type Suites } from './suite-flag.js';
+import { ADD_SUITE, type Suites } from './suite-flag.js';
 
 interface Flags {
   format?: Format;
@@ -48,14 +48,14 @@ export function reportCommand(program: Command, suites: Suites): void {
         if (history && files.length < 2) throw new InputError('--history needs two or more files, one for each run.');
         const output =
           out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
-        const readers = { ...readersOf(suites), rescore };
+        const readers = { ...suites.readers, rescore };
         const runs: RunFile[] = [];
         for (const path of history ? files : []) runs.push({ path, results: await readResults([path], readers) });
         const shown = history
-          ? buildHistory(runs, suites.known, isPublic)
+          ? buildHistory(runs, suites.readers.suites, isPublic)
           : buildReport(
               (isPublic ? publicEntries : entriesOf)(withHold(await readResults(files, readers), hold)),
-              suites.known,
+              suites.readers.suites,
               isPublic,
             );
         const text = await render(shown, format ?? formatOf(out));

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { factsIn } from '../analysis/read/row-facts.js';
 import { rowFlags } from './flags.js';
 import { examples } from './output.js';
 import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
@@ -6,7 +7,7 @@ import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
 export function showCommand(program: Command, suites: Suites): void {
   const command = program
     .command('show')
-    .description("print a row's prompt and its worked solution, with the noise marked")
+    .description('print a benchmark row with its worked solution, or the request of a stress row')
     .argument('<row-id>', "the id in the row's metadata")
     .option('--from <file>', "take the row from promptfoo's results, instead of building it again")
     .option(...CHOOSE_SUITE)
@@ -16,11 +17,16 @@ export function showCommand(program: Command, suites: Suites): void {
     );
   const row = rowFlags(command, suites.chosen, 'one row');
   command.action(async (id: string, { from }: { from?: string }) => {
-    const [{ rebuildRow, storedRow }, { workedSolution }] = await Promise.all([
+    const [{ benchmarkRow, rebuildRow, storedResults }, { workedSolution }, { formatStressRow }] = await Promise.all([
       import('../analysis/read/find-row.js'),
       import('../suites/show/worked-solution.js'),
+      import('../stress/show-request.js'),
     ]);
-    const found = from ? await storedRow(id.trim(), from) : rebuildRow(suites.chosen, id.trim(), row.options());
-    process.stdout.write(await workedSolution(found, suites.known));
+    const results = from ? await storedResults(id.trim(), from) : [];
+    const [first] = results;
+    if (factsIn(first?.testCase?.metadata)?.sourceTest !== undefined)
+      return void process.stdout.write(formatStressRow(results));
+    const found = first ? benchmarkRow(first, from as string) : rebuildRow(suites.chosen, id.trim(), row.options());
+    process.stdout.write(await workedSolution(found, suites.readers.suites));
   });
 }

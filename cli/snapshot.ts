@@ -4,7 +4,7 @@ import { readResults } from '../analysis/read/read-results.js';
 import { snapshotFile, snapshotText } from '../report/write-snapshot.js';
 import { FORCE } from './flags.js';
 import { examples, warn } from './output.js';
-import { ADD_SUITE, readersOf, type Suites } from './suite-flag.js';
+import { ADD_SUITE, type Suites } from './suite-flag.js';
 
 interface Flags {
   out: string;
@@ -29,8 +29,8 @@ export function snapshotCommand(program: Command, suites: Suites): void {
     )
     .action(async (files: string[], { out, allowPartial = false, rescore, force }: Flags) => {
       const output = await snapshotFile({ path: out, inputs: files, force });
-      const entries = entriesOf(await readResults(files, { ...readersOf(suites), rescore }));
-      await output.write(snapshotText(entries, suites.known, allowPartial));
+      const entries = entriesOf(await readResults(files, { ...suites.readers, rescore }));
+      await output.write(snapshotText(entries, suites.readers.suites, allowPartial));
       warn(`Wrote ${out}.`);
       if (entries.some(({ results }) => results.some(({ grade }) => !grade)))
         warn('Some of its calls failed. Those rows have no score to compare with.');

@@ -2,23 +2,24 @@ import type { Command } from 'commander';
 import * as z from 'zod';
 import { EXIT } from '../analysis/gate/verdict.js';
 import { checkOptions } from '../core/check-options.js';
-import { showStatus } from '../core/progress.js';
+import { runOf } from '../core/run.js';
 import { axisNames } from '../core/suite.js';
-import { printable } from '../core/text.js';
+import { plural } from '../core/text.js';
 import { DEFAULT_BUDGET, DEFAULT_PRECISION } from '../engine/policies/span-search.js';
-import { collect, FORCE, numberFrom, rowFlags } from './flags.js';
+import type { FinishedRun, RunFlags } from '../engine/run-job.js';
+import { benchmarkConfig } from '../promptfoo/config.js';
+import { collect, FORCE, numberFrom, reuseFlags, rowFlags } from './flags.js';
 import { examples, say, warn } from './output.js';
+import type { SpanAnswer, SpanOptions } from './span/job.js';
 import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
 
-interface Flags {
+interface Flags extends RunFlags {
   config?: string;
   axis?: string[];
   budget?: number;
   precision: number;
   prompt?: string;
-  cache: boolean;
-  out: string;
-  force?: boolean;
+  suite?: string[];
 }
 
 export function spanCommand(program: Command, suites: Suites): void {
@@ -41,19 +42,36 @@ export function spanCommand(program: Command, suites: Suites): void {
       DEFAULT_PRECISION,
     )
     .option('--prompt <label>', "which of the config's prompts to use")
-    .option('--no-cache', 'start afresh, and ask every row again')
     .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'span.json')
     .option(...CHOOSE_SUITE)
     .option(...FORCE)
     .addHelpText('after', examples('span -c promptfooconfig.yaml --axis sustained --budget 300k'));
+  reuseFlags(command);
   const row = rowFlags(command, suites.chosen, 'shaping');
-  command.action(async (flags: Flags) => {
-    const axes = [...new Set(checkOptions('span', axisSchema, { axis: (flags.axis ?? allAxes).join(',') }).axis)];
-    const { findSpans } = await import('./span/find-spans.js');
-    const sound = await findSpans(
-      { ...flags, suites: suites.chosen, axes, rows: row.options() },
-      { status: (line) => showStatus(printable(line)), note: warn, result: say },
-    );
-    process.exitCode = sound ? EXIT.pass : EXIT.unjudged;
+  command.action(async ({ config, axis, budget, precision, prompt, suite = [], ...flags }: Flags) => {
+    const axes = [...new Set(checkOptions('span', axisSchema, { axis: (axis ?? allAxes).join(',') }).axis)];
+    const options: SpanOptions = { suites: suite, axes, budget, precision, prompt, rows: row.options() };
+    const [{ runJob }, { SEARCH_RESULTS }, { readFilledConfig }] = await Promise.all([
+      import('../engine/run-job.js'),
+      import('../engine/merge-searches.js'),
+      import('../promptfoo/environment.js'),
+    ]);
+    // This reads any files that the row options name, so that a fault in one shows before promptfoo starts.
+    runOf(suites.chosen, options.rows);
+    const { answer, path, journal } = (await runJob<SpanAnswer>({
+      job: 'span',
+      options,
+      isAdaptive: true,
+      config: await readFilledConfig(config ?? benchmarkConfig() ?? 'promptfooconfig.yaml'),
+      flags,
+      results: SEARCH_RESULTS,
+      reads: Object.values(options.rows),
+      tell: warn,
+    })) as FinishedRun<SpanAnswer>;
+    if (answer.isSound) journal.markFinished();
+    const saved = path ? ` The rows are in ${path}, for "promptfoo-attention report", and in "promptfoo view".` : '';
+    warn(`${plural(answer.tokens, 'token')} in all.${saved}`);
+    for (const line of answer.lines) say(line);
+    process.exitCode = answer.isSound ? EXIT.pass : EXIT.unjudged;
   });
 }

@@ -3,15 +3,15 @@ import type { Readers } from '../analysis/read/read-results.js';
 import { InputError } from '../core/input-error.js';
 import { axisNames, type LoadedSuite } from '../core/suite.js';
 import { readersFor } from '../kaggle/run-file.js';
-import { DEFAULT_SUITES, SUITES } from '../suites/list.js';
-import { loadSuite } from '../suites/load.js';
+import { SUITES } from '../suites/list.js';
+import { chosenSuites } from '../suites/load.js';
 import { collect } from './flags.js';
 
 export interface Suites {
   /** Those that `--suite` names, or else the default ones. A command makes rows of these. */
   chosen: readonly LoadedSuite[];
-  /** This package's, and any that `--suite` adds. A command reads results with these. */
-  known: readonly LoadedSuite[];
+  /** They read the results of this package's suites, and of any that `--suite` adds. */
+  readers: Readers;
 }
 
 const NAMES = SUITES.map(({ name }) => name).join(', ');
@@ -31,15 +31,12 @@ export const ADD_SUITE = [
 export async function suitesIn(args: string[]): Promise<Suites> {
   const { values } = parseArgs({ args, strict: false, options: { suite: { type: 'string', multiple: true } } });
   const named = [values.suite ?? []].flat().filter((value) => typeof value === 'string');
-  const loaded = await Promise.all(named.flatMap((list) => list.split(',')).map(loadSuite));
-  const chosen = [...new Set(loaded)];
+  const chosen = await chosenSuites(named);
   const names = chosen.flatMap((suite) => [...new Set([suite.name, ...axisNames([suite])])]);
   const shared = names.find((name, at) => names.indexOf(name) < at);
   if (shared)
     throw new InputError(
       `Two of these suites have the name or the axis "${shared}". Rename one, or use them one at a time.`,
     );
-  return { chosen: chosen.length > 0 ? chosen : DEFAULT_SUITES, known: [...new Set([...SUITES, ...chosen])] };
+  return { chosen, readers: readersFor([...new Set([...SUITES, ...chosen])]) };
 }
-
-export const readersOf = ({ known }: Suites): Readers => readersFor(known);

@@ -56,3 +56,13 @@ export function optionsSchema(suites: readonly Suite[]): z.ZodObject {
   });
   return z.strictObject({ ...common, ...Object.fromEntries(shapes) }).partial();
 }
+
+/** A number as people write a count: 500k, 2M or 1,000,000. NaN for anything else. */
+export function parseCount(text: string): number {
+  const plain = text
+    .trim()
+    .toLowerCase()
+    .replace(/[,_](?=\d{3}(?!\d))/g, '');
+  const [, digits, suffix = ''] = /^([\d.]+) ?([km]?)$/.exec(plain) ?? [];
+  return Number(digits) * ({ k: 1e3, m: 1e6 }[suffix] ?? 1);
+}

@@ -2,14 +2,14 @@ import { type AxisOutline, axisOutline } from '../analysis/outline.js';
 import type { Row } from '../core/row.js';
 import { buildRows } from '../core/rows.js';
 import { type Run, settingsIn } from '../core/run.js';
-import { type Axis, type LoadedSuite, suiteWith } from '../core/suite.js';
-import type { Range } from './policies/span-rounds.js';
+import { type Axis, type LoadedSuite, SEARCH_SUFFIX, suiteWith } from '../core/suite.js';
+import type { LoadRange } from './policies/span-rounds.js';
 import type { Trial } from './policies/span-search.js';
 
 /** One axis to search. */
 export interface Target {
   axis: AxisOutline;
-  range: Range;
+  range: LoadRange;
   /** Why the range ends under the axis's own top, if it does. */
   warning: string | undefined;
   rowAt(trial: Trial): Row;
@@ -21,7 +21,7 @@ export function targetOf(name: string, run: Run): Target {
   const { least, most, unit, search: { start, top, factors } = { start: Math.max(1, least), top: most } } = axis;
   const lower = suite.searchTop?.(name, settingsIn(run, suite).settings);
   const isLowered = lower !== undefined && lower.top < top;
-  const task = { name: `${name}_span`, axis: name, standard: false };
+  const task = { name: name + SEARCH_SUFFIX, axis: name, standard: false };
   return {
     axis: axisOutline(name, axis),
     range: { least, start, top: isLowered ? lower.top : top },

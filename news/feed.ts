@@ -1,21 +1,17 @@
+import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { parseFeed } from '@rowanmanning/feed-parser';
-import iconv from 'iconv-lite';
 import { InputError } from '../core/input-error.js';
-import { encodingOf } from '../core/io/data-file.js';
 import { type Limits, type Received, request, shownUrl } from '../core/io/request.js';
 
-/** By the byte order mark, else as UTF-8 if valid, else by the header or the XML declaration, else as Windows-1252. */
+/** A feed may declare any encoding, and often declares it wrongly. Text that is valid UTF-8 almost never is so by chance. */
 function decoded({ body, contentType }: Received): string {
-  if (encodingOf(body) !== 'utf-8') return iconv.decode(body, encodingOf(body));
   const declared = /^\s*<\?xml[^>]*encoding=["']([\w-]+)/.exec(body.toString('latin1', 0, 200))?.[1];
-  const claims = [/charset=["']?([\w-]+)/i.exec(contentType)?.[1], declared];
-  const legacy = claims.find((name) => name !== undefined && !/^utf-?8$/i.test(name) && iconv.encodingExists(name));
-  try {
-    // Text that is valid UTF-8 almost never is so by chance.
-    return new TextDecoder('utf-8', { fatal: true }).decode(body);
-  } catch {
-    return iconv.decode(body, !legacy || /^(iso-?8859-1|latin-?1|us-ascii)$/i.test(legacy) ? 'windows-1252' : legacy);
-  }
+  const claims = [/charset=["']?([\w-]+)/i.exec(contentType)?.[1], declared].map((name) =>
+    normalizeEncoding(name ?? ''),
+  );
+  const legacy = claims.find((name) => name && name !== 'utf-8') ?? 'windows-1252';
+  return legacyHookDecode(body, isUtf8(body) ? 'utf-8' : legacy);
 }
 
 /** The items of an RSS or Atom feed, in NewsAPI's shape. */

@@ -58,3 +58,10 @@ export function requireWholeChats(rows: readonly unknown[], setting: ChatSetting
     if (fault) throw new InputError(`This config has rows that are chats, but ${fault}.`);
   }
 }
+
+/** promptfoo takes a prompt that starts like this for a chat, in JSON or YAML. */
+export const looksLikeChat = (prompt: string): boolean =>
+  /^\s*(- role:|\[\s*(\{%[^%]*%\}\s*)*\{\s*"(role|content)")/.test(prompt);
+
+export const BROKEN_CHAT =
+  'The added text cannot stand in this chat prompt. Write the prompt as a list of role and content, and pass vars through "| dump" if it is not plain JSON.';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/input-error.js';
 import { readDataFile } from '../core/io/data-file.js';
 import { entryOf } from './provider-setup.js';
@@ -12,6 +12,7 @@ export interface RunOptions {
   delay?: number;
   cache?: boolean;
   timeoutMs?: number;
+  repeat?: number;
 }
 
 /** The parts of a promptfoo config that our commands use. Its `{{env.X}}` templates are as the user wrote them. */
@@ -22,11 +23,13 @@ export interface HostConfig {
   prompts: unknown[];
   tests: unknown[];
   defaultTest: unknown;
+  scenarios: unknown;
+  extensions: unknown;
   metadata: unknown;
   nunjucksFilters: unknown;
   env: Record<string, string> | undefined;
   evaluateOptions: RunOptions;
-  commandLineOptions: RunOptions & { envPath?: string | string[]; repeat?: number };
+  commandLineOptions: RunOptions & { envPath?: string | string[] };
 }
 
 /** What `init` writes beside a project's own config. */
@@ -34,9 +37,9 @@ export const SIDE_CONFIG = 'promptfooconfig.attention.yaml';
 
 const EXTENSIONS = ['yaml', 'yml', 'json', 'cjs', 'cts', 'js', 'mjs', 'mts', 'ts'];
 
-/** The config that a plain `promptfoo eval` would use here. */
-export function defaultConfig(): string | undefined {
-  return EXTENSIONS.map((extension) => `promptfooconfig.${extension}`).find(existsSync);
+/** The config that a plain `promptfoo eval` would use in a folder. */
+export function defaultConfig(folder = '.'): string | undefined {
+  return EXTENSIONS.map((extension) => join(folder, `promptfooconfig.${extension}`)).find(existsSync);
 }
 
 /** The config that holds the benchmark here, if there is any. */
@@ -84,6 +87,8 @@ export async function readConfig(path: string): Promise<HostConfig> {
     prompts: promptsIn(config.prompts ?? []),
     tests: [config.tests ?? []].flat(),
     defaultTest: loaded(config.defaultTest, folder),
+    scenarios: config.scenarios,
+    extensions: config.extensions,
     metadata: config.metadata,
     nunjucksFilters: config.nunjucksFilters,
     env: config.env as HostConfig['env'],

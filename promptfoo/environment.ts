@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+// The variables that `promptfoo eval` gives a config: the process's own, `.env`, the config's `envPath`, and then its `env`.
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import dotenv from 'dotenv';
 import nunjucks from 'nunjucks';
@@ -27,24 +28,33 @@ function filled<T>(value: T, env: Variables): T {
   }) as T;
 }
 
-function loadEnvFiles({ path: config, folder, commandLineOptions: { envPath = [] } }: HostConfig): void {
+function envFiles({ path: config, folder, commandLineOptions: { envPath = [] } }: HostConfig): string[] {
   const files = [envPath].flat().flatMap((list) => list.split(',').map((file) => resolve(folder, file.trim())));
   const missing = files.find((file) => !existsSync(file));
   if (missing) throw new InputError(`${config} names ${missing} as its envPath, and there is no such file.`);
-  if (files.length > 0) dotenv.config({ path: files, override: true, quiet: true });
+  return files;
 }
 
-/**
- * Reads a config, and gives this process the environment and the folder that `promptfoo eval` would run it in:
- * `.env`, then the config's `envPath`, then its `env`. promptfoo's library does none of that by itself.
- */
-export async function enterConfig(path: string): Promise<HostConfig> {
+export function environmentOf(config: HostConfig): Record<string, string> {
+  const fromFiles = envFiles(filled(config, process.env)).map((file) => dotenv.parse(readFileSync(file)));
+  const all: Variables = Object.assign({ ...process.env }, ...fromFiles, filled(config.env, process.env));
+  return Object.fromEntries(
+    Object.entries(all).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
+  );
+}
+
+/** A config with its `{{env.X}}` templates filled in. This loads `.env` into the process, since a script could read it. */
+export async function readFilledConfig(path: string): Promise<HostConfig> {
   dotenv.config({ quiet: true });
   const written = await readConfig(path);
   const env = filled(written.env, process.env);
-  const config = { ...filled(written, { ...process.env, ...env }), env };
-  loadEnvFiles(config);
-  for (const [name, value] of Object.entries(env ?? {})) if (value !== undefined) process.env[name] = String(value);
+  return { ...filled(written, { ...process.env, ...env }), env };
+}
+
+/** Reads a config, and gives this process the environment and the folder that its generators expect. */
+export async function enterConfig(path: string): Promise<HostConfig> {
+  const config = await readFilledConfig(path);
+  Object.assign(process.env, environmentOf(config));
   process.chdir(config.folder);
   return config;
 }

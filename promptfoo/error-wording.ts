@@ -80,3 +80,12 @@ export function blamesCap(message: string, cap: number | undefined, promptTokens
   if (window === undefined) return CAP_REFUSED.test(message);
   return (numberIn(message, RESERVED) ?? cap ?? 0) > window / 2 && promptTokens() < window;
 }
+
+/**
+ * How promptfoo words a `transform`, `contextTransform` or `transformResponse` that could not read a reply. It keeps the
+ * error and loses the reply. Only the last of these runs on a failed response too, whose message then starts with its status.
+ */
+const TRANSFORM_THREW =
+  /^(?:\w*Error: )*(?:Transform failed \(|Transform function did not return|Failed to transform (?:context|response))/;
+
+export const saysTransformThrew = (message: string): boolean => TRANSFORM_THREW.test(message);

@@ -25,3 +25,10 @@ export function graderFault(parts: readonly unknown[] = []): string | undefined 
   );
   return failed === undefined ? undefined : `${GRADER_FAILED} ${valueAt(failed, 'reason')}`;
 }
+
+/** The calls that one model-graded assertion makes. Some first draft steps or statements, and then judge by those. */
+export const callsOf = (type: unknown): number =>
+  /answer-relevance/.test(String(type)) ? 3 : /faithfulness|g-eval/.test(String(type)) ? 2 : 1;
+
+/** These graders are sent the test's `context` var. */
+export const readsContext = (type: unknown): boolean => /context-/.test(String(type));

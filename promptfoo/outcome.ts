@@ -50,8 +50,10 @@ export const ROW_NOT_IN_REQUEST =
   "The HTTP provider's request never uses {{prompt}}, so the model did not see the row. Add it to the body.";
 export const NOTHING_ADDED =
   "The reply does not show that the row's text was added. List the beforeAll hook after your other hooks, and keep each reply's metadata.";
-/** The faults of a config, which no length of prompt brings on. */
-export const CONFIG_FAULTS = [ROW_NOT_IN_PROMPT, ROW_NOT_IN_REQUEST, CHAT_FLATTENED, NOTHING_ADDED];
+export const OVER_BUDGET =
+  'It was not asked, because the tokens that the providers reported had reached the budget. Raise the budget.';
+/** The faults of a config or a run, which no length of prompt brings on. */
+export const CONFIG_FAULTS = [ROW_NOT_IN_PROMPT, ROW_NOT_IN_REQUEST, CHAT_FLATTENED, NOTHING_ADDED, OVER_BUDGET];
 
 export const CAP_TOO_HIGH = 'The output cap is more than';
 export const OVER_ACCOUNT_LIMIT = "The request is over the account's limit on tokens a minute.";
@@ -88,7 +90,7 @@ function flattenedChat({ setup, row, sent }: Call): string | undefined {
 }
 
 /** What went wrong, in the server's words and with its status, if anything did. */
-function errorIn(response: Response): string | undefined {
+export function errorIn(response: Response): string | undefined {
   const [status, error] = [failedStatus(response), response.error && String(response.error)];
   if (!status || (error && statusIn(error) === status)) return error || undefined;
   return `HTTP ${status}: ${error || (typeof response.raw === 'string' ? response.raw : outputText(response.output))}`;

@@ -1,7 +1,8 @@
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
 
-const isPromptfoo = (): boolean => /promptfoo[\\/]dist[\\/]src[\\/]main\.js$/.test(process.argv[1] ?? '');
+/** This process is promptfoo's own command. */
+export const isPromptfoo = (): boolean => /promptfoo[\\/]dist[\\/]src[\\/]main\.js$/.test(process.argv[1] ?? '');
 
 /** This process is `promptfoo eval`, and ends when that does. */
 export const isOneEval = (): boolean =>

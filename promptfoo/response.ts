@@ -7,6 +7,7 @@ export interface Response {
   finishReason?: string | undefined;
   isRefusal?: boolean | undefined;
   cached?: boolean | undefined;
+  latencyMs?: number | undefined;
   /** In US dollars. */
   cost?: number | undefined;
   tokenUsage?:

@@ -1,3 +1,4 @@
+// The environment variables that say which server a provider talks to, and with what settings.
 import { digest } from '../core/identity.js';
 import { familyOf } from './families.js';
 
@@ -12,18 +13,25 @@ const PREFIXES: Record<string, string> = {
   kaggle: 'MODEL_PROXY',
 };
 
+export const isSecretVariable = (name: string): boolean => SECRET.test(name);
+
+/** Whether a variable is one that a provider's family reads, such as OPENAI_BASE_URL. */
+export function choosesServer(id: string, variable: string): boolean {
+  const [name = ''] = id.split(':');
+  return new RegExp(`^(${PREFIXES[name] ?? name.replace(/\W/g, '_').toUpperCase()})_`).test(variable);
+}
+
 /**
- * A digest of the variables that say which server a provider talks to, and with what settings. Its keys are left out.
- * The user's own code could read any variable, so for it the config's whole `env` counts.
+ * The digest of those variables that a journal of version 2 holds. Keys are left out. The user's own code could read
+ * any variable, so for a custom provider the config's whole `env` counts.
  */
 export function serverDigest(id: string, configEnv: object = {}, providerEnv: object = {}): string {
-  const [name = ''] = id.split(':');
   const { cap, unknown } = familyOf(id);
-  const prefix = new RegExp(`^(${PREFIXES[name] ?? name.replace(/\W/g, '_').toUpperCase()})_`);
+  const isCustom = !cap || unknown;
   const counts = (variable: string): boolean =>
-    cap && !unknown ? prefix.test(variable) : prefix.test(variable) || variable in configEnv || variable in providerEnv;
-  const variables = Object.entries({ ...process.env, ...providerEnv }).filter(
-    ([variable]) => counts(variable) && !SECRET.test(variable) && !variable.startsWith('PROMPTFOO_'),
+    choosesServer(id, variable) || (isCustom === true && (variable in configEnv || variable in providerEnv));
+  const variables = Object.entries({ ...process.env, ...configEnv, ...providerEnv }).filter(
+    ([variable]) => counts(variable) && !isSecretVariable(variable) && !variable.startsWith('PROMPTFOO_'),
   );
   return digest(variables.map(([variable, value]) => `${variable}=${value}`).sort());
 }

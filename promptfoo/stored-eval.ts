@@ -23,3 +23,14 @@ export async function withLatestEval<T>(use: (path: string) => Promise<T>): Prom
     );
   });
 }
+
+/** An eval that is left behind does no harm, so a failure here is not reported. */
+export async function deleteEval(id: string): Promise<void> {
+  await promisify(execFile)(process.execPath, [promptfooCommand(), 'delete', 'eval', id]).catch(() => undefined);
+}
+
+/** How a command's eval is described in `promptfoo view`. */
+export const evalDescription = (command: string): string => `Attention ${command}`;
+
+/** A command's eval holds the user's whole config, but runs rows of its own in place of that config's tests. */
+export const isCommandEval = (description: unknown): boolean => /^Attention (stress|span)$/.test(String(description));

@@ -1,82 +1,66 @@
-// Adds a row's text on its way to the model, and takes it away again before the assertions run.
-// A prompt's function gets the vars once promptfoo has loaded their files, and the provider gets that same object.
-
+// Adds a row's items on their way to the model, and takes them out of the vars again before the assertions run.
+//
+// There are two places to act. A prompt's function is called once promptfoo has loaded the vars' files, and before it
+// renders the template, so an axis that changes vars acts there. The provider then gets that same object of vars with the
+// rendered prompt, so an axis that changes the prompt acts there.
+import type { RequestSize } from '../analysis/read/result.js';
 import { factsIn } from '../analysis/read/row-facts.js';
-import { chatIn, shownText } from '../core/input-text.js';
+import { digest } from '../core/identity.js';
+import { chatIn } from '../core/input-text.js';
 import { shortened } from '../core/text.js';
+import { estimateTokens } from '../core/tokens.js';
+import type { CallWrapper } from '../engine/calls/wrap-calls.js';
 import { mayBeCached } from '../promptfoo/cache.js';
+import { BROKEN_CHAT, looksLikeChat } from '../promptfoo/chats.js';
+import type { HostPrompt, Vars } from '../promptfoo/host-suite.js';
 import { endingOf, isFailure } from '../promptfoo/outcome.js';
-import { entryOf, type ProviderEntry, type Setup, setupOf } from '../promptfoo/provider-setup.js';
+import { type ProviderEntry, type Setup, setupOf } from '../promptfoo/provider-setup.js';
+import { pickFields } from '../promptfoo/records.js';
 import type { Response } from '../promptfoo/response.js';
 import { safeMessage } from '../promptfoo/secrets.js';
-import { around, exchanges, looksLikeChat, type Sides, withExchanges } from './arrange.js';
-import type { CallContext, HostPrompt, HostProvider, Vars } from './host-suite.js';
-import type { StressSlot } from './plan.js';
-import { ROW_VAR, STRESS } from './rows.js';
+import { requestTemplate, usesVar } from '../promptfoo/templates.js';
+import type { Case, StressAxis } from './axes/axis.js';
+import { itemsFor, type StressTrial } from './plan.js';
+import { ROW_VAR } from './rows.js';
+import { storeCase } from './stored-case.js';
 
-/** What one call has had added. */
+/** What is being added to one call. */
 interface Addition {
-  /** For the report. */
-  text: string;
-  /** The prompt to send, or nothing if the text cannot stand in it. */
-  prompt(rendered: string): string | undefined;
-  /** The var without the added documents. */
-  original(value: unknown): unknown;
-  /** The var with them, kept for when promptfoo asks again after a throttle. */
-  loaded?: unknown;
+  testCase: Case;
+  /** The vars that the axis changed, before and after. */
+  ownVars: Vars;
+  loadedVars: Vars;
+  /** Those vars as promptfoo then handed them to the provider, with any templates in them rendered. */
+  renderedVars?: Vars;
 }
 
-const GAP = '\n\n';
+export interface Attachment {
+  prompt(prompt: HostPrompt): HostPrompt;
+  wrapper: CallWrapper;
+}
+
 const LONGEST_RECORD = 20_000;
-const BROKEN_CHAT =
-  'The added text cannot stand in this chat prompt. Write the prompt as a list of role and content, and pass vars through "| dump" if it is not plain JSON.';
 
-const additions = new WeakMap<Vars, Addition>();
-
-/** The start and end of the added text, in about `LONGEST_RECORD` bytes whatever its script. */
-const recordOf = (text: string): string =>
-  shortened(text, 2 * Math.floor((LONGEST_RECORD / 2) * (text.length / Buffer.byteLength(text))));
-
-function addDocuments(vars: Vars, name: string, { before, after }: Sides): Addition {
-  const own = vars[name];
-  const [head, tail] = [before.map((text) => text + GAP).join(''), after.map((text) => GAP + text).join('')];
-  vars[name] = Array.isArray(own) ? [...before, ...own, ...after] : head + String(own).replace(/\n$/, '') + tail;
-  return {
-    text: `${head}[The test's own ${name}]${tail}`,
-    prompt: (rendered) =>
-      looksLikeChat(rendered) && rendered.trimStart().startsWith('[') && !chatIn(rendered) ? undefined : rendered,
-    // promptfoo has by now filled in any templates in the test's own text.
-    original: (value) => (typeof value === 'string' ? value.slice(head.length, value.length - tail.length) : own),
-  };
+/** For a report: the start and end of what was added, in about `LONGEST_RECORD` bytes whatever its script. */
+function recordOf(axis: StressAxis, testCase: Case): string {
+  const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  const text = axis.describe?.(testCase) ?? testCase.items.map(({ value }) => asText(value)).join('\n');
+  return shortened(text, 2 * Math.floor((LONGEST_RECORD / 2) * (text.length / Buffer.byteLength(text))));
 }
 
-function additionFor({ stressedTest, load, draw, position }: StressSlot, vars: Vars, name: string): Addition {
-  const own = position ? [vars[name]].flat() : stressedTest.own;
-  if (!own.every((text) => typeof text === 'string'))
-    throw new Error(`This test's ${name} is not text, so it cannot be stressed.`);
-  const { distractors } = stressedTest.choose(load, draw, own) ?? {};
-  if (!distractors) throw new Error('Too little is left to add to this test. Add documents, or lower the loads.');
-  if (position) return addDocuments(vars, name, around(distractors, position));
-  const turns = exchanges(distractors);
-  return {
-    text: shownText(JSON.stringify(turns)),
-    prompt: (rendered) => withExchanges(rendered, turns),
-    original: (value) => value,
-  };
+/** A var as the assertions of a plain eval would see it: without the items, but with its own templates rendered. */
+function withoutItems(own: unknown, loaded: unknown, rendered: unknown): unknown {
+  if (typeof own !== 'string' || typeof loaded !== 'string' || typeof rendered !== 'string') return own;
+  const text = own.replace(/\n$/, '');
+  const start = loaded.indexOf(text);
+  if (start < 0 || rendered === loaded) return text;
+  const charactersAfter = loaded.length - start - text.length;
+  return rendered.slice(start, rendered.length - charactersAfter);
 }
 
-export function stressedPrompt(prompt: HostPrompt, slots: ReadonlyMap<string, StressSlot>, name: string): HostPrompt {
-  return {
-    ...prompt,
-    // promptfoo calls this on a copy of the prompt that has the test's prefix and suffix.
-    function(this: HostPrompt | undefined, context) {
-      const slot = slots.get(String(context.vars[ROW_VAR]));
-      delete context.vars[ROW_VAR];
-      if (slot) additions.set(context.vars, additionFor(slot, context.vars, name));
-      return prompt.function ? prompt.function.call(this, context) : (this ?? prompt).raw;
-    },
-  };
-}
+/** Added text with a quote in it breaks a JSON chat whose template does not escape its vars. */
+const isBrokenChat = (prompt: string): boolean =>
+  looksLikeChat(prompt) && prompt.trimStart().startsWith('[') && !chatIn(prompt);
 
 /**
  * A failed call must reach promptfoo as an error. Otherwise the user's transform and graders would get the server's
@@ -89,37 +73,103 @@ function withPlainError(response: Response, { id, config }: ProviderEntry, setup
   return isFailure(outcome) ? { ...response, error: safeMessage(problem, id, config) } : response;
 }
 
-/** A reply says that its row's text was added. Without that, a report takes the call for an error. */
-export function stressProvider(provider: HostProvider, name: string): void {
-  const entry = entryOf(provider) as ProviderEntry;
-  const { cap, window } = setupOf(entry);
-  const attentionSetup = { cap, window, mayBeCached: mayBeCached(entry.id) };
-  const call = provider.callApi.bind(provider);
-  const ask = async (prompt: string, context: CallContext, options: unknown, notes: object): Promise<Response> => {
-    const response = await call(prompt, context, options).catch((error) => {
-      if (error instanceof Error) error.message = safeMessage(error.message, entry.id, entry.config);
-      throw error;
-    });
-    const metadata = { ...response.metadata, attentionSetup, ...notes };
-    return { ...withPlainError(response, entry, { cap, window }, prompt), metadata };
-  };
+/** Nothing if the prompt is all that a provider's request carries. */
+function requestSize(request: string, prompt: string, vars: Vars): RequestSize | undefined {
+  const carried = Object.values(pickFields(vars, (name) => name !== 'prompt' && usesVar(request, name)));
+  if (carried.length === 0) return undefined;
+  const text = [usesVar(request, 'prompt') ? prompt : '', ...carried.flat()].join('\n');
+  return { bytes: Buffer.byteLength(text), tokens: estimateTokens(text) };
+}
 
-  provider.callApi = async (rendered: string, context?: CallContext, options?: unknown): Promise<Response> => {
-    const vars = context?.vars;
-    const addition = vars && additions.get(vars);
-    const facts = factsIn(context?.test?.metadata);
-    if (!context || (!addition && facts?.suite !== STRESS)) return call(rendered, context, options);
-    // Each sample asks load 0 again. From the cache, that would be the same evidence twice.
-    if (!addition) return ask(rendered, facts?.draw === '0' ? context : { ...context, bustCache: true }, options, {});
-    const prompt = addition.prompt(rendered);
-    if (prompt === undefined) return { error: BROKEN_CHAT };
-    addition.loaded ??= vars[name];
-    if (name in vars) vars[name] = addition.loaded;
-    try {
-      const response = await ask(prompt, context, options, { attentionAdded: recordOf(addition.text) });
-      return { ...(prompt !== rendered && { prompt }), ...response };
-    } finally {
-      if (name in vars) vars[name] = addition.original(addition.loaded);
-    }
+/** `keepsTexts` is false if the user has told promptfoo to store no prompts or vars. */
+export function attachment(
+  trials: ReadonlyMap<string, StressTrial>,
+  stressedVar: string,
+  keepsTexts: boolean,
+): Attachment {
+  const additions = new WeakMap<Vars, Addition>();
+  const caseOf = ({ test, position }: StressTrial, items: Case['items']): Case => ({
+    test: test.source.label,
+    axis: test.axis.name,
+    var: stressedVar,
+    items,
+    position,
+  });
+
+  function addTo(vars: Vars, trial: StressTrial): void {
+    const { axis, candidates } = trial.test;
+    const items = itemsFor(axis, candidates(trial.draw, vars), trial.load);
+    if (!items) throw new Error('Too little is left to add to this test. Add documents, or lower the loads.');
+    const testCase = caseOf(trial, items);
+    const after = axis.changes === 'vars' ? axis.apply({ vars }, testCase).vars : vars;
+    const loadedVars = pickFields(after, (name) => after[name] !== vars[name]);
+    additions.set(vars, { testCase, ownVars: pickFields(vars, (name) => name in loadedVars), loadedVars });
+    Object.assign(vars, loadedVars);
+  }
+
+  const prompt: Attachment['prompt'] = (original) => ({
+    ...original,
+    // promptfoo calls this on a copy of the prompt that has the test's prefix and suffix.
+    function(this: HostPrompt | undefined, context) {
+      const trial = trials.get(String(context.vars[ROW_VAR]).split(' ')[0] as string);
+      delete context.vars[ROW_VAR];
+      if (trial) addTo(context.vars, trial);
+      return original.function ? original.function.call(this, context) : (this ?? original).raw;
+    },
+  });
+
+  const wrapper: CallWrapper = (call, entry) => {
+    const { cap, window } = setupOf(entry);
+    // A JSONL file holds no config, so each reply records these.
+    const attentionSetup = { cap, window, mayBeCached: mayBeCached(entry.id) };
+    const request = requestTemplate(entry);
+
+    return async (rendered, context = {}, options) => {
+      const { vars = {}, test = {} } = context;
+      const trial = trials.get(String(factsIn(test.metadata)?.id));
+      if (!trial) return call(rendered, context, options);
+      const { axis } = trial.test;
+      const addition = additions.get(vars);
+      const { testCase = caseOf(trial, []), ownVars = {}, loadedVars = {} } = addition ?? {};
+      // promptfoo asks again after a throttle, by when the items have been taken out.
+      if (addition) addition.renderedVars ??= pickFields(vars, (name) => name in loadedVars);
+      const renderedVars = addition?.renderedVars ?? {};
+      Object.assign(vars, renderedVars);
+      try {
+        let sent = rendered;
+        try {
+          if (addition && axis.changes === 'prompt')
+            sent = axis.apply({ vars, prompt: rendered }, testCase).prompt as string;
+        } catch (error) {
+          return { error: (error as Error).message };
+        }
+        if (addition && axis.changes === 'vars' && isBrokenChat(sent)) return { error: BROKEN_CHAT };
+        const plainVars = Object.fromEntries(
+          Object.entries(ownVars).map(([name, own]) => [name, withoutItems(own, loadedVars[name], renderedVars[name])]),
+        );
+        Object.assign(ownVars, plainVars);
+
+        // Each draw asks load 0 again. From the cache, that would be the same evidence twice.
+        const bustCache = context.bustCache || (trial.load === 0 && trial.draw > 0);
+        const attentionInput = addition && digest(loadedVars);
+        const response = await call(sent, { ...context, ...(bustCache && { bustCache }), attentionInput }, options);
+        if (keepsTexts) storeCase(test, testCase, plainVars, rendered, sent);
+        const metadata = {
+          ...response.metadata,
+          attentionSetup,
+          attentionRequest: requestSize(request, sent, vars),
+          // A report takes a loaded row without this for an error, since its items cannot have been added.
+          attentionAdded: addition && (keepsTexts ? recordOf(axis, testCase) : ''),
+        };
+        return {
+          ...(sent !== rendered && { prompt: sent }),
+          ...withPlainError(response, entry, { cap, window }, sent),
+          metadata,
+        };
+      } finally {
+        for (const name of Object.keys(renderedVars)) vars[name] = ownVars[name];
+      }
+    };
   };
+  return { prompt, wrapper };
 }

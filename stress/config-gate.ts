@@ -7,8 +7,8 @@ import { namedTasks } from '../core/suite.js';
 import type { HostConfig } from '../promptfoo/config.js';
 import { gateOptionsIn } from '../promptfoo/hook-options.js';
 import { valueAt } from '../promptfoo/records.js';
-import { STRESS_AXES } from './options.js';
-import { STRESS } from './rows.js';
+import { STRESS_AXES } from './axes/list.js';
+import { STRESS, taskOf } from './rows.js';
 
 /** Checked before any call, so that a slip in it costs nothing. */
 export function stressGate({ metadata, defaultTest }: HostConfig): GateOptions | undefined {
@@ -34,7 +34,7 @@ export async function gateOnRun(
       ...Object.keys(suite.axes),
       ...namedTasks(suite).map(({ name }) => name),
     ]),
-    ...(hasAxisFlag ? STRESS_AXES.flatMap((axis) => [axis, `${axis}_${STRESS}`]) : []),
+    ...(hasAxisFlag ? STRESS_AXES.flatMap(({ name }) => [name, taskOf(name)]) : []),
   ];
   const onRun = (limits: Record<string, number>): Record<string, number> =>
     Object.fromEntries(Object.entries(limits).filter(([name]) => run.has(name) || !elsewhere.includes(name)));

@@ -1,54 +1,28 @@
-import { writeFileSync } from 'node:fs';
-import { InputError } from '../core/input-error.js';
+// Stress inside the user's own `promptfoo eval`. It has a budget, but no journal or retry: that eval is theirs to rerun.
 import { printable } from '../core/text.js';
-import { openJournal } from '../engine/journal.js';
-import { stressOptionsIn } from '../promptfoo/hook-options.js';
-import { isRecord } from '../promptfoo/records.js';
+import { approveSpending } from '../engine/approval.js';
+import { openMeter } from '../engine/calls/budget.js';
+import { wrapCalls } from '../engine/calls/wrap-calls.js';
+import { settingsOfThisEval } from '../promptfoo/eval-settings.js';
+import type { HostSuite } from '../promptfoo/host-suite.js';
 import { expand } from './expand.js';
-import { configFolder, type HostSuite } from './host-suite.js';
 import { stressSettings } from './options.js';
-import { type Plan, REQUEST_VARIABLE, type Request } from './request.js';
-import { resumeFrom } from './resume.js';
-import { NO_RERUN, ROW_VAR } from './rows.js';
 
-/** A config that has the hook is given it a second time by the command. */
-const expanded = new WeakSet<object>();
+/** A config may list the hook twice, as when two config files are merged. */
+const stressedPrompts = new WeakSet<object>();
 
-async function forCommand(suite: HostSuite, written: unknown, request: Request): Promise<HostSuite> {
-  const { options, folder, repeat, planPath, journalPath } = request;
-  const expanding = async () =>
-    expand(suite, stressSettings('stress', { ...(isRecord(written) && written), ...options }), folder, repeat);
-  if (planPath) {
-    const plan: Plan = await expanding().catch((error) => {
-      if (error instanceof InputError) return { refusal: error.message };
-      throw error;
-    });
-    writeFileSync(planPath, JSON.stringify(plan));
-    process.exit(0);
-  }
-  const { apply } = await expanding();
-  const journal = journalPath === undefined ? undefined : openJournal(journalPath);
-  if (journal) for (const provider of new Set(suite.providers)) resumeFrom(journal, provider);
-  return apply('command');
-}
-
-async function forEval(suite: HostSuite, written: unknown): Promise<HostSuite> {
-  const { notes, apply } = await expand(
-    suite,
-    stressSettings('defaultTest.metadata.attention', written),
-    configFolder(suite),
+/** `options` are those under the config's `defaultTest.metadata.attention`. Tests that are left out still run as they are. */
+export async function stressSuite(given: HostSuite, options: unknown): Promise<HostSuite> {
+  if (given.prompts.some((prompt) => prompt.function && stressedPrompts.has(prompt.function))) return given;
+  const settings = stressSettings('defaultTest.metadata.attention', options);
+  const { plan, trials, testOf, untouched, suite, wrapper } = await expand(
+    given,
+    settings,
+    await settingsOfThisEval(given),
   );
-  for (const note of notes) console.error(printable(note));
-  return apply('hook');
-}
-
-/** The suite with its tests stressed, by the command's request or else by the config's own options. */
-export async function stressSuite(suite: HostSuite): Promise<HostSuite> {
-  if (suite.prompts.some((prompt) => prompt.function && expanded.has(prompt.function))) return suite;
-  if (suite.tests?.some(({ vars }) => vars?.[ROW_VAR]))
-    throw new InputError(`${NO_RERUN}, or the eval with no filter.`);
-  const [request, written] = [process.env[REQUEST_VARIABLE], stressOptionsIn(suite.defaultTest?.metadata?.attention)];
-  const stressed = await (request ? forCommand(suite, written, JSON.parse(request)) : forEval(suite, written));
-  for (const prompt of stressed.prompts) expanded.add(prompt.function as object);
-  return stressed;
+  for (const note of plan.notes) console.error(printable(note));
+  const budget = await approveSpending(plan, 'budget:');
+  wrapCalls(suite.providers, [wrapper, openMeter(budget).wrapper]);
+  for (const prompt of suite.prompts) stressedPrompts.add(prompt.function as object);
+  return { ...suite, tests: [...untouched, ...trials.map(testOf)] };
 }

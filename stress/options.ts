@@ -2,26 +2,26 @@ import * as z from 'zod';
 import { checkOptions } from '../core/check-options.js';
 import { ascending } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
-import { listOf, seedOption } from '../core/options.js';
+import { listOf, parseCount, seedOption } from '../core/options.js';
+import { listed } from '../core/text.js';
 import { isRecord } from '../promptfoo/records.js';
+import type { StressAxis } from './axes/axis.js';
+import { STRESS_AXES } from './axes/list.js';
 
-export const STRESS_AXES = ['documents', 'turns'] as const;
-export type StressAxis = (typeof STRESS_AXES)[number];
-
-const PLACES = ['start', 'middle', 'end'] as const;
-export type StressPosition = (typeof PLACES)[number];
+const AXIS_NAMES = STRESS_AXES.map(({ name }) => name);
+const POSITIONS = [...new Set(STRESS_AXES.flatMap(({ positions }) => positions))];
 
 const MOST_LOAD = 1_000_000;
 
 const schema = z
   .strictObject({
     var: z.string().trim().min(1).describe("the name of the var that holds a test's document"),
-    axis: listOf(z.enum(STRESS_AXES), 10).describe('documents, turns or both'),
+    axis: listOf(z.enum(AXIS_NAMES), 10).describe(`some of ${listed(AXIS_NAMES)}`),
     loads: listOf(z.int().min(0).max(MOST_LOAD), 20).describe(
       'up to 20 counts of tokens from 0 to 1000k, such as 2k,8k',
     ),
     with: z.string().trim().min(1).describe('a folder or a file of documents, or filler'),
-    positions: listOf(z.enum(PLACES), 10).describe('some of start, middle and end'),
+    positions: listOf(z.enum(POSITIONS), 10).describe(`some of ${listed(POSITIONS)}`),
     samples: z.int().min(1).max(100).describe('the draws of other documents for each test, from 1 to 100'),
     hold: z.number().gt(0).max(1).describe('the share of its passes that a load must keep, above 0 and up to 1'),
     seed: seedOption,
@@ -35,28 +35,24 @@ export type StressOptions = {
 };
 
 export interface Settings {
-  /** Empty if only `turns` is run. */
+  /** The var that holds a test's documents. Empty if none was named. */
   var: string;
   axes: StressAxis[];
   /** Without 0, which is always run. */
   loads: number[];
   with: string | undefined;
-  positions: StressPosition[];
+  /** Of every axis. Each axis takes those that are its own. */
+  positions: string[];
   samples: number;
   hold: number | undefined;
   seed: string;
   budget: number | undefined;
 }
 
+/** What is not a count is passed on, for the schema to refuse. */
 function tokenCount(value: unknown): unknown {
-  const [, digits, suffix = ''] =
-    /^([\d.]+) ?([km]?)$/.exec(
-      String(value)
-        .trim()
-        .toLowerCase()
-        .replace(/[,_](?=\d{3}\b)/g, ''),
-    ) ?? [];
-  return digits ? Math.round(Number(digits) * ({ k: 1e3, m: 1e6 }[suffix] ?? 1)) : value;
+  const count = parseCount(String(value));
+  return Number.isNaN(count) ? value : Math.round(count);
 }
 
 /** In a list, a comma parts the loads. 2,000 would be 2 and 000. */
@@ -76,19 +72,21 @@ export function stressSettings(owner: string, given: unknown): Settings {
       }
     : given;
   const options = checkOptions(owner, schema, spelled);
-  const { axis = ['documents'], loads = [1000, 4000, 16_000], positions = PLACES, samples = 1, seed = 0 } = options;
-  if (axis.includes('documents') && !options.var)
-    throw new InputError(
-      `${owner}: name the var that holds each test's document, as in --var context or var: context.`,
-    );
+  const {
+    axis = AXIS_NAMES.slice(0, 1),
+    loads = [1000, 4000, 16_000],
+    positions = POSITIONS,
+    samples = 1,
+    seed = 0,
+  } = options;
   if (!loads.some(Boolean))
     throw new InputError(`${owner}: loads needs one above 0, such as 4k. Load 0 is always run.`);
   return {
     var: options.var ?? '',
-    axes: STRESS_AXES.filter((each) => axis.includes(each)),
+    axes: STRESS_AXES.filter(({ name }) => axis.includes(name)),
     loads: ascending(loads).filter(Boolean),
     with: options.with?.replace(/^file:\/\//, '').replace(/^filler$/i, 'filler'),
-    positions: PLACES.filter((each) => positions.includes(each)),
+    positions,
     samples,
     hold: options.hold,
     seed: String(seed),

@@ -1,152 +1,123 @@
-// Which rows a stress run has. Their added text is chosen again for each call, so that none of it is held.
-import { groupBy } from '../core/groups.js';
+// Which rows a stress run has. A row's items are chosen again for its call, so the plan holds none of their text.
+import { groupBy, sum } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
-import { isListed } from '../promptfoo/lists.js';
-import { leakChecker } from './answer-leaks.js';
-import { type Applicability, applicability, documentFault, type LeftOut, testFault } from './applicability.js';
-import { exchangeTokens } from './arrange.js';
-import { audienceOf } from './audience.js';
-import type { HostPrompt, HostProvider, HostSuite } from './host-suite.js';
-import { formatLeftOut } from './notes.js';
-import type { Settings, StressAxis, StressPosition } from './options.js';
-import { choose, type Pool, poolsFor } from './pools.js';
-import { loadedValue, type SourceTest, sourceTests } from './source-tests.js';
+import type { EvalSettings } from '../promptfoo/eval-settings.js';
+import type { HostSuite } from '../promptfoo/host-suite.js';
+import { applicability, formatLeftOut, type LeftOut } from './applicability.js';
+import type { Candidates, Item, RoutedTest, StressAxis, StressRun } from './axes/axis.js';
+import type { Settings } from './options.js';
+import { type SourceTest, sourceTests } from './sources/source-tests.js';
 
 /** One test on one axis. */
-export interface StressedTest {
-  source: SourceTest;
+export interface StressedTest extends RoutedTest {
   axis: StressAxis;
-  prompts: HostPrompt[];
-  providers: HostProvider[];
-  /** Its documents, as far as they are known before a run. */
-  own: string[];
-  choose(load: number, draw: number, own: readonly string[]): ReturnType<typeof choose>;
+  candidates: Candidates<unknown>;
 }
 
-export interface StressSlot {
-  stressedTest: StressedTest;
+/** One row of the run. */
+export interface StressTrial {
+  test: StressedTest;
   load: number;
   draw: number;
-  position: StressPosition | undefined;
+  position: string | undefined;
+  /** The tokens of its items. Items are whole, so this is near its load and seldom equal. */
+  addedTokens: number;
 }
 
 export interface StressPlan {
-  slots: StressSlot[];
+  trials: StressTrial[];
   /** The tests that are on no axis. */
   untouched: SourceTest[];
-  leftOut: LeftOut[];
-  /** The tests whose documents ran out, and were made up with invented news. */
-  toppedUp: number;
+  /** What was left out, and what the axes have to say. */
+  notes: string[];
 }
 
 const MOST_ROWS = 200_000;
+/** Two, so that a test's own material can stand between them. */
+const FEWEST_ITEMS = 2;
+const TOO_LITTLE = 'too little is left to add without its own document and what its assertions look for';
 
-function slotsOf(stressedTest: StressedTest, { loads, positions, samples }: Settings): StressSlot[] {
-  const places = stressedTest.axis === 'documents' ? positions : [undefined];
-  const loaded = loads.flatMap((load) =>
-    range(samples).flatMap((draw) => places.map((position) => ({ stressedTest, load, draw, position }))),
+/** The first items that come nearest to a load. Nothing if there are too few. */
+export function itemsFor(axis: StressAxis, candidates: Iterable<Item>, load: number): Item[] | undefined {
+  const items: Item[] = [];
+  let total = 0;
+  for (const item of candidates) {
+    const size = axis.sizeOf?.(item) ?? item.tokens;
+    if (items.length >= FEWEST_ITEMS && total + size / 2 > load) return items;
+    items.push(item);
+    total += size;
+  }
+  return items.length >= FEWEST_ITEMS && total >= load ? items : undefined;
+}
+
+/** Those of an axis's positions that were asked for. If none of them was, it runs all. */
+function positionsOf({ positions }: StressAxis, settings: Settings): readonly (string | undefined)[] {
+  const asked = positions.filter((position) => settings.positions.includes(position));
+  if (positions.length === 0) return [undefined];
+  return asked.length > 0 ? asked : positions;
+}
+
+/** `heaviest` has each draw's items at the heaviest load. */
+function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Settings): StressTrial[] {
+  // Load 0 is asked once for each draw, or no number of draws would narrow a drop that is measured from it.
+  const unloaded = heaviest.map((_items, draw) => ({ test, load: 0, draw, position: undefined, addedTokens: 0 }));
+  const loaded = settings.loads.flatMap((load) =>
+    heaviest.flatMap((items, draw) => {
+      const addedTokens = sum(itemsFor(test.axis, items, load) ?? items, ({ tokens }) => tokens);
+      return positionsOf(test.axis, settings).map((position) => ({ test, load, draw, position, addedTokens }));
+    }),
   );
-  // Load 0 is asked once for each sample, or no number of samples would narrow a drop that is measured from it.
-  return [...range(samples).map((draw) => ({ stressedTest, load: 0, draw, position: undefined })), ...loaded];
+  return [...unloaded, ...loaded];
 }
 
-type Route = Pick<StressedTest, 'prompts' | 'providers'>;
-
-/** Of the prompts and providers that added text can reach, those that a test runs on. */
-function routeOf({ test }: SourceTest, applicable: Applicability, { defaultTest }: HostSuite): Route {
-  const { prompts = defaultTest?.prompts, providers = defaultTest?.providers } = test;
+async function planAxis(axis: StressAxis, run: StressRun, settings: Settings): Promise<Omit<StressPlan, 'untouched'>> {
+  await axis.check?.(run);
+  const { tests, leftOut } = await applicability(axis, run);
+  const candidatesOf = axis.candidates(run, tests);
+  const heaviestLoad = settings.loads.at(-1) as number;
+  const planned = tests.flatMap((routed) => {
+    const test = { ...routed, axis, candidates: candidatesOf(routed) };
+    const heaviest = range(settings.samples).map((draw) =>
+      itemsFor(axis, test.candidates(draw, test.knownVars), heaviestLoad),
+    );
+    if (heaviest.every((items) => items !== undefined))
+      return { source: test.source, items: heaviest.flat(), trials: trialsOf(test, heaviest, settings) };
+    leftOut.push({ kind: 'test', name: test.source.label, axis: axis.name, why: TOO_LITTLE } satisfies LeftOut);
+    return [];
+  });
+  if (planned.length === 0)
+    throw new InputError([`Nothing can be stressed on ${axis.name}.`, ...formatLeftOut(leftOut)].join('\n'));
   return {
-    prompts: applicable.prompts.filter(({ label, id }) => isListed(prompts, label, id)),
-    providers: applicable.providers.filter((provider) => isListed(providers, provider.label, provider.id())),
+    trials: planned.flatMap(({ trials }) => trials),
+    notes: [...formatLeftOut(leftOut), ...(axis.notes?.(planned) ?? [])],
   };
 }
 
-function stressedTestOf(
-  source: SourceTest,
-  axis: StressAxis,
-  route: Route,
-  pools: readonly Pool[],
-  own: string[],
-  folder: string,
-): StressedTest {
-  const checkerFor = leakChecker(source, folder);
-  const sizeOf = axis === 'turns' ? exchangeTokens : ({ tokens }: { tokens: number }): number => tokens;
-  return {
-    source,
-    axis,
-    own,
-    ...route,
-    choose: (load, draw, documents) =>
-      choose(pools, { identity: source.identity, draw, load, leaksAnswer: checkerFor(documents), sizeOf }),
-  };
-}
-
-export async function planStress(suite: HostSuite, settings: Settings, folder: string): Promise<StressPlan> {
-  const { var: name, axes, loads, samples, positions } = settings;
-  const sources = sourceTests(suite, name, folder);
-  const rows = sources.length * axes.length * samples * (1 + loads.length * positions.length);
+export async function planStress(
+  suite: HostSuite,
+  settings: Settings,
+  evalSettings: EvalSettings,
+): Promise<StressPlan> {
+  const { axes, loads, samples } = settings;
+  const sources = sourceTests(suite, settings.var, evalSettings);
+  const rows = sources.length * samples * sum(axes, (axis) => 1 + loads.length * positionsOf(axis, settings).length);
   if (rows > MOST_ROWS)
     throw new InputError(
       `These options ask for up to ${rows} rows, and the limit is ${MOST_ROWS}. Use fewer loads, positions or samples.`,
     );
 
-  const stored = sources.flatMap(({ options }) => (options.storeOutputAs ? String(options.storeOutputAs) : []));
-  const faultOn = (source: SourceTest, axis: StressAxis): string | undefined =>
-    testFault(source, suite.defaultTest, stored) ??
-    (axis === 'documents' ? documentFault(source, name, folder) : undefined);
-  const documents = new Map(
-    sources.map((source) => {
-      const value = faultOn(source, 'documents') ? undefined : loadedValue(source.vars[name], folder);
-      return [source, [value ?? []].flat() as string[]];
-    }),
+  const run = { suite, sources, options: settings, folder: evalSettings.folder };
+  const plans = [];
+  for (const axis of axes) plans.push(await planAxis(axis, run, settings));
+  // Test by test, so that a run that stops early has whole curves, and shows every axis to be unfinished.
+  const bySource = groupBy(
+    plans.flatMap(({ trials }) => trials),
+    ({ test }) => test.source,
   );
-  const pools = poolsFor(settings, folder);
-  const leftOut: LeftOut[] = [];
-  const stressedTests: StressedTest[] = [];
-  let toppedUp = 0;
-
-  for (const axis of axes) {
-    const applicable = await applicability(suite, axis, settings, sources, stored);
-    leftOut.push(...applicable.leftOut);
-    const tests = sources.map((source) => {
-      const route = routeOf(source, applicable, suite);
-      const audience = audienceOf(source, name, route.prompts, route.providers, suite);
-      return { source, route, audience, documents: documents.get(source) ?? [] };
-    });
-    // transformVars may redact a document, and runs only after this plan is made.
-    const lenders = tests.filter(({ source }) => !source.options.transformVars);
-    const poolsOf = pools(axis, lenders);
-    // With no prompt or no provider left, that is the one reason to give, and not one for each test.
-    const candidates = applicable.prompts.length > 0 && applicable.providers.length > 0 ? tests : [];
-    for (const { source, route, audience, documents: own } of candidates) {
-      const fault = faultOn(source, axis);
-      const stressedTest = fault ? undefined : stressedTestOf(source, axis, route, poolsOf(audience), own, folder);
-      const heaviest = range(samples).map((draw) =>
-        stressedTest?.choose(loads.at(-1) as number, draw, stressedTest.own),
-      );
-      const isRun = stressedTest && stressedTest.prompts.length > 0 && stressedTest.providers.length > 0;
-      if (isRun && heaviest.every(Boolean)) {
-        stressedTests.push(stressedTest);
-        toppedUp += Number(axis === 'documents' && heaviest.some((chosen) => chosen?.from === 'news'));
-      } else {
-        const why = isRun
-          ? 'too little is left to add without its own document and what its assertions look for'
-          : 'none of its prompts or providers is left';
-        leftOut.push({ kind: 'test', name: source.label, axis, why: fault ?? why });
-      }
-    }
-    if (!stressedTests.some((stressedTest) => stressedTest.axis === axis))
-      throw new InputError(
-        [`Nothing can be stressed on ${axis}.`, ...formatLeftOut(leftOut.filter((each) => each.axis === axis))].join(
-          '\n',
-        ),
-      );
-  }
-  // Test by test, so that a run that stops early has whole curves and shows every axis to be unfinished.
-  const bySource = groupBy(stressedTests, ({ source }) => source);
-  const slots = sources
-    .flatMap((source) => bySource.get(source) ?? [])
-    .flatMap((stressedTest) => slotsOf(stressedTest, settings));
-  return { slots, untouched: sources.filter((source) => !bySource.has(source)), leftOut, toppedUp };
+  return {
+    trials: sources.flatMap((source) => bySource.get(source) ?? []),
+    untouched: sources.filter((source) => !bySource.has(source)),
+    notes: plans.flatMap(({ notes }) => notes),
+  };
 }

@@ -3,10 +3,10 @@ import { nearest } from '../core/nearest.js';
 import type { LoadedSuite } from '../core/suite.js';
 import { valueAt } from '../promptfoo/records.js';
 import { importScript, isScript } from '../promptfoo/script.js';
-import { SUITES } from './list.js';
+import { DEFAULT_SUITES, SUITES } from './list.js';
 
 /** The suite that `--suite` names: one of ours, or a file that exports what `defineSuite` made. */
-export async function loadSuite(given: string): Promise<LoadedSuite> {
+async function loadSuite(given: string): Promise<LoadedSuite> {
   const builtIn = SUITES.find(({ name }) => name === given.trim().toLowerCase());
   if (builtIn) return builtIn;
   if (!isScript(given)) {
@@ -19,4 +19,10 @@ export async function loadSuite(given: string): Promise<LoadedSuite> {
   const suite = valueAt(module, 'tests.suite') as LoadedSuite | undefined;
   if (suite && (!suite.grade || typeof valueAt(module, 'grade') === 'function')) return suite;
   throw new InputError(`${given} exports no suite. End it with: export const { tests, grade } = defineSuite({ … }).`);
+}
+
+/** The suites that the values of `--suite` name, or else the default ones. */
+export async function chosenSuites(named: readonly string[]): Promise<readonly LoadedSuite[]> {
+  const loaded = await Promise.all(named.flatMap((list) => list.split(',')).map(loadSuite));
+  return loaded.length > 0 ? [...new Set(loaded)] : DEFAULT_SUITES;
 }

@@ -8,7 +8,9 @@ import { buildRows } from '../../core/rows.js';
 import { runOf } from '../../core/run.js';
 import { axisNames, type LoadedSuite, namedTasks } from '../../core/suite.js';
 import { jsonValues } from './json-file.js';
+import type { PromptfooResult } from './promptfoo-result.js';
 import { promptfooResults } from './read-results.js';
+import { factsIn } from './row-facts.js';
 
 /** Each row of a suite that could have this address. Options with few values are tried in turn, so that they need no flags. */
 function* candidates(
@@ -49,15 +51,25 @@ export function rebuildRow(suites: readonly LoadedSuite[], id: string, options: 
   );
 }
 
-export async function storedRow(id: string, path: string): Promise<Row> {
+/** A row's results in a file: one for each provider, prompt and repeat. */
+export async function storedResults(id: string, path: string): Promise<PromptfooResult[]> {
+  const found: PromptfooResult[] = [];
   try {
     for await (const value of jsonValues(path)) {
-      const rows = promptfooResults(value, path).map((result) => (result as { testCase?: Row }).testCase);
-      const row = rows.find((each) => each?.metadata?.id === id && Object.keys(each.vars ?? {}).length > 0);
-      if (row) return row.metadata.scoring ? row : { ...row, assert: row.assert.slice(-1) as Row['assert'] };
+      const results = promptfooResults(value, path) as PromptfooResult[];
+      found.push(...results.filter(({ testCase }) => factsIn(testCase?.metadata)?.id === id));
     }
   } catch (error) {
     throw fileError('read', path, error);
   }
-  throw new InputError(`${path} has no row ${id}. Check the id against the row's metadata.`);
+  if (found.length === 0) throw new InputError(`${path} has no row ${id}. Check the id against the row's metadata.`);
+  return found;
+}
+
+/** A benchmark row as its generator made it. promptfoo puts a config's default assertions before the row's own. */
+export function benchmarkRow({ testCase }: PromptfooResult, path: string): Row {
+  const row = testCase as Row;
+  if (Object.keys(row.vars ?? {}).length === 0)
+    throw new InputError(`${path} was stored without its prompts. Leave out --from, and give the options of its run.`);
+  return row.metadata.scoring ? row : { ...row, assert: row.assert.slice(-1) as Row['assert'] };
 }

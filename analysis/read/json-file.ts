@@ -1,11 +1,10 @@
-import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { sum } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
-import { encodingOf } from '../../core/io/data-file.js';
 
 /** A JSON file is parsed whole, in memory. JSONL is streamed, and has no limit. */
 export const LARGEST_JSON_MB = 200;
@@ -49,15 +48,9 @@ const NEWLINE = 10;
 async function* utf8Chunks(path: string): AsyncGenerator<Buffer> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   for await (const chunk of chunksOf(path)) {
-    decoder ??= new TextDecoder(encodingOf(chunk));
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
     yield decoder.encoding === 'utf-8' ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
   }
-}
-
-/** Node's own UTF-8 decoding is the slowest of these, and is left for damaged text. */
-function textOf(bytes: Buffer): string {
-  if (isAscii(bytes)) return bytes.toString('latin1');
-  return isUtf8(bytes) ? transcode(bytes, 'utf8', 'utf16le').toString('utf16le') : bytes.toString();
 }
 
 /** Each line is decoded by itself. One wide character in a larger piece would slow the parsing of all of it. */
@@ -68,7 +61,9 @@ async function* lines(path: string): AsyncGenerator<string[]> {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       whole.push(
-        textOf(rest.length > 0 ? Buffer.concat([...rest, chunk.subarray(start, end)]) : chunk.subarray(start, end)),
+        legacyHookDecode(
+          rest.length > 0 ? Buffer.concat([...rest, chunk.subarray(start, end)]) : chunk.subarray(start, end),
+        ),
       );
       [rest, start] = [[], end + 1];
     }
@@ -79,7 +74,7 @@ async function* lines(path: string): AsyncGenerator<string[]> {
       );
     yield whole;
   }
-  yield [textOf(Buffer.concat(rest))];
+  yield [legacyHookDecode(Buffer.concat(rest))];
 }
 
 async function wholeText(path: string): Promise<string> {
@@ -96,8 +91,7 @@ async function wholeText(path: string): Promise<string> {
     if (length > LARGEST_JSON_MB * 1e6) throw tooLarge('is too large when unpacked');
     chunks.push(chunk);
   }
-  const bytes = Buffer.concat(chunks);
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  return legacyHookDecode(Buffer.concat(chunks));
 }
 
 /** The one value in a JSON file, or each value in a JSONL file. */

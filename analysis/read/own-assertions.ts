@@ -3,6 +3,7 @@ import type { GradedCall } from '../../assertions/call.js';
 import type { QueryGrade } from '../../core/grade.js';
 import type { Position } from '../../core/positions.js';
 import { shortened } from '../../core/text.js';
+import { saysTransformThrew } from '../../promptfoo/error-wording.js';
 import { graderFault } from '../../promptfoo/graders.js';
 import { type Call, endingOf, isFailure, NOTHING_ADDED } from '../../promptfoo/outcome.js';
 import type { Setup } from '../../promptfoo/provider-setup.js';
@@ -45,17 +46,10 @@ export function ownTestCall(call: Call, filledIn: string): Call {
   return { ...call, row, sent: undefined, setup: { ...setup, dropsPrompt: undefined, onlyText: undefined } };
 }
 
-/**
- * How promptfoo words a `transform`, `contextTransform` or `transformResponse` that could not read a reply. It keeps the
- * error and loses the reply. Only the last of these runs on a failed response too, whose message then starts with its status.
- */
-const TRANSFORM_THREW =
-  /^(?:\w*Error: )*(?:Transform failed \(|Transform function did not return|Failed to transform (?:context|response))/;
-
 /** A user's own test under load. It passes or fails, whatever the mean of its assertions' scores. */
 export function ownTestScored(verdict: Verdict, call: Call, load: number, position: Position | undefined): GradedCall {
   const { error = '', metadata } = call.response;
-  if (TRANSFORM_THREW.test(safeMessage(error, call.providerId))) {
+  if (saysTransformThrew(safeMessage(error, call.providerId))) {
     const query = { id: 'test', key: 'its assertions', tier: 'REFUSED', cause: 'unreadable', position } as const;
     return {
       outcome: 'answered',

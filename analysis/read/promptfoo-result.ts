@@ -5,6 +5,7 @@ import { digest } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
 import { asPosition, POSITION_NAME } from '../../core/positions.js';
 import type { Suite } from '../../core/suite.js';
+import { PROVIDER_ERROR } from '../../promptfoo/host-suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../promptfoo/outcome.js';
 import { nameOf, type Setup } from '../../promptfoo/provider-setup.js';
 import { count, failedStatus, type Response } from '../../promptfoo/response.js';
@@ -49,7 +50,6 @@ export interface ReadOptions {
   isCacheOff?: boolean | undefined;
 }
 
-const PROVIDER_ERROR = 2;
 const BYTES_A_TOKEN = 4;
 const STRIPPED_OUTPUT = '[output stripped]';
 const STRIPPED_PROMPT = '[prompt stripped]';

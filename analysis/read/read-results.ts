@@ -5,7 +5,7 @@ import { fileError } from '../../core/io/data-file.js';
 import { clearStatus, progress } from '../../core/progress.js';
 import { turnsCacheOff } from '../../promptfoo/cache.js';
 import { valueAt } from '../../promptfoo/records.js';
-import { withLatestEval } from '../../promptfoo/stored-eval.js';
+import { isCommandEval, withLatestEval } from '../../promptfoo/stored-eval.js';
 import { joinColumns, setupsOf } from './columns.js';
 import { evidenceKeeper } from './evidence.js';
 import { jsonValues } from './json-file.js';
@@ -72,7 +72,7 @@ async function readContents(path: string, source: string, options: Readers, keep
     }
     providers = valueAt(value, 'config.providers');
     const setups = providers ? setupsOf(providers) : undefined;
-    tests = valueAt(value, 'config.tests');
+    tests = isCommandEval(valueAt(value, 'config.description')) ? undefined : valueAt(value, 'config.tests');
     date = asDate(valueAt(value, 'results.timestamp'));
     const isCacheOff = turnsCacheOff(value);
     for (const raw of promptfooResults(value, source)) {

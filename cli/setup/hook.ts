@@ -1,10 +1,10 @@
+import { isWorker } from '../../engine/messages.js';
 import { type ChatSetting, requireWholeChats } from '../../promptfoo/chats.js';
 import { stressOptionsIn } from '../../promptfoo/hook-options.js';
+import type { HostSuite } from '../../promptfoo/host-suite.js';
 import { refusePlainly } from '../../promptfoo/plain-errors.js';
 import { valueAt } from '../../promptfoo/records.js';
 import type { AfterAllContext } from '../../report/run-summary.js';
-import type { HostSuite } from '../../stress/host-suite.js';
-import { REQUEST_VARIABLE } from '../../stress/request.js';
 import { SUITES } from '../../suites/list.js';
 
 /** The parts of promptfoo's `beforeAll` context that the hook reads. */
@@ -17,12 +17,14 @@ export interface BeforeAllContext {
  * It also refuses, before any call, a config that would flatten a row that is a chat.
  */
 export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllContext> {
-  const isCommand = process.env[REQUEST_VARIABLE] !== undefined;
+  // A command's worker has a hook of its own for this.
+  if (isWorker()) return { suite };
   try {
-    if (!isCommand) requireWholeChats(suite.tests ?? [], suite);
-    if (!isCommand && !stressOptionsIn(valueAt(suite, 'defaultTest.metadata.attention'))) return { suite };
+    requireWholeChats(suite.tests ?? [], suite);
+    const options = stressOptionsIn(valueAt(suite, 'defaultTest.metadata.attention'));
+    if (!options) return { suite };
     const { stressSuite } = await import('../../stress/hook.js');
-    return { suite: await stressSuite(suite as HostSuite) };
+    return { suite: await stressSuite(suite as HostSuite, options) };
   } catch (error) {
     return refusePlainly(error);
   }
@@ -33,8 +35,8 @@ export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllC
  * missing rows. With `metadata.attention` in the config, it also applies the gate.
  */
 export async function afterAll(context: AfterAllContext): Promise<void> {
-  // The stress command prints its own summary, and applies the gate itself.
-  if (process.env[REQUEST_VARIABLE]) return;
+  // A command prints its own summary, and applies the gate itself.
+  if (isWorker()) return;
   // The report code loads only now, because promptfoo imports this package on every run.
   const [{ summarizeRun }, { readersFor }] = await Promise.all([
     import('../../report/run-summary.js'),

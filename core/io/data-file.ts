@@ -1,7 +1,11 @@
+// Reads the files that users write: configs, pools, and lists of news or questions.
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../input-error.js';
+import { excerpt } from '../text.js';
 
 export const LARGEST_MB = 50;
 
@@ -23,47 +27,50 @@ export function fileError(action: 'read' | 'write', path: string, error: unknown
   return new InputError(`Cannot ${action} ${path}: ${FILE_FAULTS[code] ?? message}.`);
 }
 
-/** The encoding that a byte order mark announces. Windows PowerShell saves UTF-16. */
-export function encodingOf(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  return bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
-}
-
-/** JSON, JSON Lines or YAML. */
-export function parseData(text: string, source: string): unknown {
-  const body = text.replace(/^\uFEFF/, '');
-  if (body.trim() === '') throw new InputError(`${source} is empty. It should hold JSON or YAML.`);
-  try {
-    const lines = body.split('\n').filter((line) => line.trim() !== '');
-    const isJsonLines = lines.length > 1 && lines.every((line) => /^\s*\{.*\}\s*$/.test(line));
-    return JSON.parse(isJsonLines ? `[${lines.join(',')}]` : body);
-  } catch {
-    // Loaded on first use, to keep the package's import light.
-    const yaml = createRequire(import.meta.url)('js-yaml') as typeof import('js-yaml');
-    try {
-      return yaml.load(body, { schema: yaml.CORE_SCHEMA.withTags(yaml.mergeTag) });
-    } catch (error) {
-      const [reason] = (error as Error).message.split('\n');
-      throw new InputError(`${source} is neither JSON nor YAML: ${reason}. Correct it there.`);
-    }
-  }
-}
+/** A byte order mark decides, as in the UTF-16 that Windows PowerShell saves. Otherwise it is UTF-8, or Excel's Windows-1252. */
+export const decodeText = (bytes: Uint8Array): string =>
+  legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 
 export function readText(path: string): string {
-  let bytes: Buffer;
   try {
-    if (statSync(path).size > LARGEST_MB * 1e6) {
+    if (statSync(path).size > LARGEST_MB * 1e6)
       throw new InputError(`${path} is over the limit of ${LARGEST_MB} MB. Shorten it.`);
-    }
-    bytes = readFileSync(path);
+    return decodeText(readFileSync(path));
   } catch (error) {
     throw fileError('read', resolve(path), error);
   }
+}
+
+/** `source` names the text in a message. */
+export function parseYaml(text: string, source: string): unknown {
+  // Loaded on first use, to keep the package's import light.
+  const yaml = createRequire(import.meta.url)('js-yaml') as typeof import('js-yaml');
   try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${path} is not UTF-8 text. Save it as UTF-8.`);
+    return yaml.load(text, { schema: yaml.CORE_SCHEMA.withTags(yaml.mergeTag) });
+  } catch (error) {
+    throw new InputError(`${source} is not valid YAML: ${(error as Error).message.split('\n')[0]}. Correct it there.`);
   }
+}
+
+function parseJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${source} is not valid JSON: ${excerpt((error as Error).message, 120)}. Correct it there.`);
+  }
+}
+
+function parseJsonLines(text: string, source: string): unknown[] {
+  return text
+    .split(/\r\n?|\n/)
+    .flatMap((line, at) => (line.trim() === '' ? [] : [parseJson(line, `Line ${at + 1} of ${source}`)]));
+}
+
+/** Parses a file's text as its extension says: JSON, JSON Lines, or else YAML. */
+export function parseData(text: string, path: string): unknown {
+  if (text.trim() === '') throw new InputError(`${path} is empty. It should hold JSON or YAML.`);
+  if (/\.(jsonl|ndjson)$/i.test(path)) return parseJsonLines(text, path);
+  return /\.json$/i.test(path) ? parseJson(text, path) : parseYaml(text, path);
 }
 
 export const readDataFile = (path: string): unknown => parseData(readText(path), path);

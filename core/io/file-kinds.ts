@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { encodingOf } from './data-file.js';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 /** How each kind of file is known by its start. The first that matches counts. */
 const SIGNS = {
@@ -8,7 +8,7 @@ const SIGNS = {
   report:
     /^(?:\{\s*"version": ?\d+,\s*"protocol"|label,simulated,kind,|(?:Findings|Overview|Leaderboard: \S+|Notes|Span searches)\r?\n {2})|(?:^|\n)## Attention report\r?\n|^<!doctype html>[\s\S]{0,600}<title>Attention report</,
   snapshot: /^\s*\{\s*"attentionSnapshot"/,
-  journal: /^\s*\{"(?:version":\d+,"key|key)":"[0-9a-f]{24}"/,
+  journal: /^\s*\{"(?:attentionJournal"|(?:version":\d+,"key|key)":"[0-9a-f]{24}")/,
   'Kaggle task': /^# %%\r?\n# .*Written by "promptfoo-attention kaggle export"/,
   news: /^\{\s*"status": ?"ok",\s*"totalResults"/,
   results: /^\s*[[{][\s\S]*"(?:evalId|promptIdx|testCase|taskVersion|modelVersion)"\s*:|^evalId:/,
@@ -25,7 +25,7 @@ export function kindOf(path: string): FileKind {
   const [file, bytes] = [openSync(path, 'r'), Buffer.allocUnsafe(HEAD_BYTES)];
   try {
     const head = bytes.subarray(0, readSync(file, bytes));
-    const text = new TextDecoder(encodingOf(head)).decode(head);
+    const text = legacyHookDecode(head);
     return (Object.keys(SIGNS) as (keyof typeof SIGNS)[]).find((kind) => SIGNS[kind].test(text)) ?? 'other';
   } finally {
     closeSync(file);

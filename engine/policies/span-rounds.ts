@@ -3,7 +3,7 @@ import { type Curve, fitCurve, loadAt, scoreAt } from '../../stats/curve.js';
 import { type LoadedScore, totalsByLoad } from '../../stats/span.js';
 
 /** The lightest load, where a climb starts, and the heaviest load that a search will pay for. */
-export interface Range {
+export interface LoadRange {
   least: number;
   start: number;
   top: number;
@@ -34,7 +34,7 @@ function likelyCrossing(scores: readonly LoadedScore[], fitted: Curve): number {
  * rows around the crossing. `tried` has every load asked for so far, with a usable reply or not.
  */
 export function nextLoads(
-  { least, start, top }: Range,
+  { least, start, top }: LoadRange,
   scores: readonly LoadedScore[],
   tried: readonly number[],
 ): number[] {

@@ -1,10 +1,16 @@
+// The span search finds the load at which one provider's score on one axis falls to a half.
+//
+// It climbs from cheap loads, and then spends its rows around the likely crossing (see span-rounds.ts). It ends when
+// the span's interval is narrow enough, or runs off the range of loads. Given the same replies, it asks the same rows,
+// so a resumed search retraces its path through the journal.
 import { isBlocked } from '../../analysis/limit.js';
 import type { Result } from '../../analysis/read/result.js';
 import { settleOutcomes } from '../../analysis/run-outcomes.js';
 import { type SearchOutcome, searchOutcome, searchScores } from '../../analysis/search-outcome.js';
-import { sum } from '../../core/groups.js';
+import { maxOf } from '../../core/groups.js';
 import type { Span } from '../../stats/span.js';
-import { nextLoads, type Range } from './span-rounds.js';
+import type { Policy } from './policy.js';
+import { type LoadRange, nextLoads } from './span-rounds.js';
 
 /** One row to ask. Each has a sample of its own, so that rows are independent. */
 export interface Trial {
@@ -13,35 +19,23 @@ export interface Trial {
 }
 
 export interface Goal {
-  range: Range;
+  range: LoadRange;
   /** Stop when the interval's top is at most this many times its bottom. */
   precision: number;
-  /** Prompt and reply tokens together. */
-  budget: number;
-}
-
-export interface Runner {
-  /** A rough count of a row's prompt tokens. */
-  size(trial: Trial): number;
-  /** Asks the rows. `tokens` is what the round cost in all. */
-  run(trials: readonly Trial[]): Promise<{ results: Result[]; tokens: number }>;
-  progress?(state: SearchState): void;
-}
-
-export interface SearchState {
-  trials: Trial[];
-  /** Each call as it came back, and as the whole search shows it. */
-  asked: Result[];
-  results: Result[];
-  tokens: number;
-  outcome: SearchOutcome;
 }
 
 export type Ending = 'precision' | 'range' | 'budget' | 'errors';
 
-export type Search = SearchState & { ending: Ending };
+export interface Search {
+  /** Each call as it came back. */
+  asked: Result[];
+  /** The same calls, with the outcomes that the whole search shows, such as an overflow. */
+  results: Result[];
+  outcome: SearchOutcome;
+  ending: Ending;
+}
 
-/** For each provider and axis. */
+/** Prompt and reply tokens, for each provider and axis. */
 export const DEFAULT_BUDGET = 400_000;
 export const DEFAULT_PRECISION = 2;
 
@@ -54,8 +48,8 @@ const MOST_ROWS = 2000;
 export const halfSpan = ({ spans }: SearchOutcome): Span | undefined => spans.find(({ level }) => level === 0.5);
 
 /** Why a search that has come this far stops, if it does. `top` is the heaviest load that it may still ask. */
-export function settled(
-  { results, outcome }: SearchState,
+export function endingNow(
+  { results, outcome }: Search,
   { range: { least }, precision }: Goal,
   top: number,
 ): Ending | undefined {
@@ -71,8 +65,11 @@ export function settled(
   return where === 'at' ? undefined : enoughAt(where === 'above' ? top : least) ? 'range' : undefined;
 }
 
-/** Well under a limit, so that little is paid for rows that cannot count. A limit that showed once may be a fluke. */
-function loadUnderLimit({ results, outcome: { limit } }: SearchState): number {
+/**
+ * Once calls overflow or are cut off, the search stays well under that load, so that little is paid for rows that
+ * cannot count. A limit that showed only once may be a fluke, and is ignored.
+ */
+function loadUnderLimit({ results, outcome: { limit } }: Search): number {
   const repeats = limit && results.filter((result) => isBlocked(result) && result.row.load >= limit.load).length > 1;
   return repeats ? Math.floor(0.75 * limit.load) : Number.POSITIVE_INFINITY;
 }
@@ -81,56 +78,38 @@ function loadUnderLimit({ results, outcome: { limit } }: SearchState): number {
  * After a round of nothing but errors, the rounds that tell an outage from a limit: a load that has worked, and then
  * the failed ones again. None if no lighter load has worked.
  */
-function controlRounds({ results }: SearchState, failed: readonly Trial[]): number[][] {
-  const loads = failed.map(({ load }) => load);
+function controlRounds({ results }: Search, loads: number[]): number[][] {
   const lightest = Math.min(...results.filter(({ grade }) => grade).map(({ row }) => row.load));
   return lightest < Math.max(...loads) ? [[lightest], loads] : [];
 }
 
-/** Finds where one provider's score on one axis falls to a half. Given the same replies, it asks the same rows. */
-export async function search(goal: Goal, runner: Runner): Promise<Search> {
-  const state: SearchState = {
-    trials: [],
-    asked: [],
-    results: [],
-    tokens: 0,
-    outcome: searchOutcome([], goal.range.least),
-  };
-  // Tokens spent for each token of prompt. A guess at first, then what the last round showed, with a margin.
-  let markup = 2;
+export function* spanSearch(goal: Goal): Policy<Trial, Search> {
+  const { least } = goal.range;
+  let search: Search = { asked: [], results: [], outcome: searchOutcome([], least), ending: 'budget' };
   let ceiling = goal.range.top;
   let controls: number[][] = [];
-  while (state.trials.length < MOST_ROWS) {
-    ceiling = Math.min(ceiling, loadUnderLimit(state));
+  while (search.asked.length < MOST_ROWS) {
+    ceiling = Math.min(ceiling, loadUnderLimit(search));
     const control = controls.shift();
-    const ending = control ? undefined : settled(state, goal, ceiling);
-    if (ending) return { ...state, ending };
+    const ending = control ? undefined : endingNow(search, goal, ceiling);
+    if (ending) return { ...search, ending };
 
-    const tried = state.trials.map(({ load }) => load);
-    const wanted =
-      control ?? nextLoads({ ...goal.range, top: ceiling }, searchScores(state.results, state.outcome.limit), tried);
-    const trials: Trial[] = [];
-    let expected = state.tokens;
-    for (const load of wanted) {
-      const trial = { load, sample: state.trials.length + trials.length };
-      expected += markup * runner.size(trial);
-      if (expected > goal.budget) break;
-      trials.push(trial);
-    }
-    if (trials.length === 0) return { ...state, ending: control ? 'errors' : 'budget' };
+    const tried = search.asked.map(({ row }) => row.load);
+    const scores = searchScores(search.results, search.outcome.limit);
+    const loads = control ?? nextLoads({ ...goal.range, top: ceiling }, scores, tried);
+    const firstSample = 1 + maxOf(search.asked, ({ row }) => row.sample, -1);
+    const round = yield {
+      ask: loads.map((load, at) => ({ load, sample: firstSample + at })),
+      soFar: { ...search, ending: control ? 'errors' : 'budget' },
+    };
 
-    const { results, tokens } = await runner.run(trials);
-    if (tokens > 0) markup = (1.25 * tokens) / sum(trials, runner.size);
-    const first = state.trials.length;
-    state.trials.push(...trials);
-    state.asked.push(...results);
-    state.results = settleOutcomes(state.asked);
-    state.tokens += tokens;
-    state.outcome = searchOutcome(state.results, goal.range.least);
-    runner.progress?.(state);
-    if (state.results.some(({ row, outcome }) => row.sample >= first && outcome !== 'error')) continue;
-    controls = control ? [] : controlRounds(state, trials);
-    if (controls.length === 0) return { ...state, ending: 'errors' };
+    const asked = [...search.asked, ...round.toSorted((a, b) => a.row.sample - b.row.sample)];
+    const results = settleOutcomes(asked);
+    search = { ...search, asked, results, outcome: searchOutcome(results, least) };
+    if (results.some(({ row, outcome }) => row.sample >= firstSample && outcome !== 'error')) continue;
+    const failedLoads = asked.slice(tried.length).map(({ row }) => row.load);
+    controls = control ? [] : controlRounds(search, failedLoads);
+    if (controls.length === 0) return { ...search, ending: 'errors' };
   }
-  return { ...state, ending: 'budget' };
+  return search;
 }

@@ -1,8 +1,8 @@
 import { truncateSync } from 'node:fs';
 import { dump } from 'js-yaml';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { distractorsOf } from '../../stress/distractors.js';
-import { readPool } from '../../stress/pool-files.js';
+import { distractorsOf } from '../../stress/sources/distractors.js';
+import { readPool } from '../../stress/sources/pool-files.js';
 import { project } from '../support/project.js';
 import { lockerTests, stressed } from '../support/stress.js';
 

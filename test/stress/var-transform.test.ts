@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cutsVar } from '../../stress/var-transform.js';
+import { cutsVar } from '../../stress/sources/var-transform.js';
 import { project } from '../support/project.js';
 
 test.each([

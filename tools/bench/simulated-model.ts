@@ -5,7 +5,8 @@ import { stream } from '../../core/random.js';
 import { runOf } from '../../core/run.js';
 import { suiteWith } from '../../core/suite.js';
 import { countTokens } from '../../core/tokens.js';
-import type { Runner, Trial } from '../../engine/policies/span-search.js';
+import type { Runner } from '../../engine/drive.js';
+import type { Trial } from '../../engine/policies/span-search.js';
 import { type Target, targetOf } from '../../engine/span-target.js';
 import { SUITES } from '../../suites/list.js';
 import { simulatedResult } from './simulated-result.js';
@@ -29,7 +30,7 @@ function sizeAt(axis: string, load: number): number {
 }
 
 /** A runner that gets each trial's score from a function, and pays for prompts only. */
-export function scoringRunner(axis: string, scoreOf: (trial: Trial) => number): Runner {
+export function scoringRunner(axis: string, scoreOf: (trial: Trial) => number): Runner<Trial> {
   const size = ({ load }: Trial): number => sizeAt(axis, load);
   const suite = suiteWith(SUITES, axis)?.name;
   const resultOf = (trial: Trial): Result => {
@@ -50,6 +51,6 @@ export function scoringRunner(axis: string, scoreOf: (trial: Trial) => number): 
 }
 
 /** A simulated model that gets a whole row right with some chance at each load. */
-export function simulatedRunner(axis: string, chance: (load: number) => number, seed: string): Runner {
+export function simulatedRunner(axis: string, chance: (load: number) => number, seed: string): Runner<Trial> {
   return scoringRunner(axis, ({ load, sample }) => Number(stream(seed, load, sample)() < chance(load)));
 }

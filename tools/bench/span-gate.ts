@@ -2,10 +2,10 @@
 
 import { type Entry, entriesOf } from '../../analysis/entries.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
-import type { Result } from '../../analysis/read/result.js';
 import { mean } from '../../core/groups.js';
 import { range } from '../../core/random.js';
-import { type Runner, search } from '../../engine/policies/span-search.js';
+import { drive } from '../../engine/drive.js';
+import { spanSearch } from '../../engine/policies/span-search.js';
 import { gate } from '../../report/gate/gate.js';
 import { SUITES } from '../../suites/list.js';
 import { percent, printTable } from './figures.js';
@@ -14,14 +14,8 @@ import { simulatedRunner, targetFor } from './simulated-model.js';
 /** A search at the default precision and budget. */
 async function searched(span: number, seed: string): Promise<Entry[]> {
   const runner = simulatedRunner('sustained', (load) => 1 / (1 + (load / span) ** 3), seed);
-  const results: Result[] = [];
-  const run: Runner['run'] = async (trials) => {
-    const round = await runner.run(trials);
-    results.push(...round.results);
-    return round;
-  };
-  await search({ range: targetFor('sustained').range, precision: 2, budget: 400_000 }, { ...runner, run });
-  return entriesOf(results);
+  const { answer } = await drive(spanSearch({ range: targetFor('sustained').range, precision: 2 }), runner, 400_000);
+  return entriesOf(answer.asked);
 }
 
 export async function printSpanGateTable(pairs: number): Promise<void> {

@@ -5,13 +5,14 @@ import { searchScores } from '../../analysis/search-outcome.js';
 import { maxOf, mean, sum } from '../../core/groups.js';
 import { range, stream } from '../../core/random.js';
 import { namedTasks } from '../../core/suite.js';
+import { drive, type Runner } from '../../engine/drive.js';
 import {
   DEFAULT_PRECISION,
+  endingNow,
   halfSpan,
-  type Runner,
-  type SearchState,
-  search,
-  settled,
+  type Search,
+  spanSearch,
+  type Trial,
 } from '../../engine/policies/span-search.js';
 import { type Span, spans } from '../../stats/span.js';
 import { SUITES } from '../../suites/list.js';
@@ -48,6 +49,8 @@ interface Run {
   over: number;
 }
 
+type SearchState = Search & { tokens: number };
+
 const covers = ({ low, high }: Span, truth: number): boolean =>
   (low?.where === 'below' || (low?.load ?? 0) <= truth) && (high?.where === 'above' || truth <= (high?.load ?? 0));
 
@@ -56,7 +59,7 @@ async function contest(
   axis: string,
   loads: readonly number[],
   truth: number,
-  runner: (use: string) => Runner,
+  runner: (use: string) => Runner<Trial>,
 ): Promise<Omit<Run, 'axis' | 'family' | 'step'>> {
   const ladder = await runner('ladder').run(
     range(LADDER_SAMPLES).flatMap((sample) => loads.map((load) => ({ load, sample }))),
@@ -64,18 +67,18 @@ async function contest(
   const fixed = spans(searchScores(ladder.results, null)).at(-1) as Span;
   const width = (fixed.high?.load ?? 1) / Math.max(1, fixed.low?.load ?? 1);
 
-  const goal = {
-    range: targetFor(axis).range,
-    precision: Math.min(width, DEFAULT_PRECISION),
-    budget: 5 * ladder.tokens,
-  };
-  const [states, model] = [[] as SearchState[], runner('search')];
-  await search(goal, { ...model, progress: (state) => states.push({ ...state, trials: [...state.trials] }) });
+  const goal = { range: targetFor(axis).range, precision: Math.min(width, DEFAULT_PRECISION) };
+  const model = runner('search');
+  const states: SearchState[] = [];
+  const last = await drive(spanSearch(goal), model, 5 * ladder.tokens, (soFar, tokens) =>
+    states.push({ ...soFar, tokens }),
+  );
+  states.push({ ...last.answer, tokens: last.tokens });
   const stopAt = (precision: number): SearchState | undefined =>
-    states.find((state) => settled(state, { ...goal, precision }, goal.range.top));
+    states.find((state) => endingNow(state, { ...goal, precision }, goal.range.top));
   const [matched, usual = states.at(-1) as SearchState] = [stopAt(width), stopAt(DEFAULT_PRECISION)];
   const spent = (wanted: (load: number) => boolean): number =>
-    sum(usual.trials, (trial) => (wanted(trial.load) ? model.size(trial) : 0)) / usual.tokens;
+    sum(usual.asked, ({ row }) => (wanted(row.load) ? model.size(row) : 0)) / usual.tokens;
   const isIn = ({ outcome }: SearchState): boolean => covers(halfSpan(outcome) as Span, truth);
   return {
     share: matched ? matched.tokens / ladder.tokens : Number.POSITIVE_INFINITY,
@@ -105,7 +108,7 @@ for (const { axis, levels } of ladders) {
   for (const [family, chance] of Object.entries(families)) {
     for (const [step, truth] of trueSpans(loads).entries()) {
       for (const attempt of range(Number(tries))) {
-        const runner = (use: string): Runner =>
+        const runner = (use: string): Runner<Trial> =>
           simulatedRunner(
             axis,
             (load) => chance(load / truth),

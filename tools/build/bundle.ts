@@ -1,12 +1,12 @@
-// The last step of the build. promptfoo imports the root entry on every run, and as some 200
-// files (half of them zod's) it took several times as long to load as it does in one.
+// The last step of the build. The root entry, the command and its worker are each some 200 files (half of them zod's),
+// which take several times as long to load as a bundle does.
 import { chmodSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await build({
-  entryPoints: ['index.ts'],
+  entryPoints: ['index.ts', 'cli/main.ts', 'cli/worker.ts'],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,

@@ -1,0 +1,9 @@
+// The hooks that a command adds to its own `promptfoo eval`, and the jobs that they can run. It is no public entry.
+import { workerHooks } from '../engine/worker.js';
+
+export { roundHook } from '../engine/rounds.js';
+
+export const { beforeAll, afterEach, afterAll } = workerHooks({
+  span: async () => (await import('./span/job.js')).spanJob,
+  stress: async () => (await import('../stress/job.js')).stressJob,
+});

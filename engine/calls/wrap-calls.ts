@@ -1,0 +1,33 @@
+// The engine acts on a call by wrapping its provider's `callApi`. Each concern is one wrapper, in a file of its own.
+import { factsIn } from '../../analysis/read/row-facts.js';
+import type { CallApi, HostProvider } from '../../promptfoo/host-suite.js';
+import { entryOf, type ProviderEntry } from '../../promptfoo/provider-setup.js';
+import { safeMessage } from '../../promptfoo/secrets.js';
+
+export type CallWrapper = (call: CallApi, entry: ProviderEntry, provider: HostProvider) => CallApi;
+
+/** Gives every call a response, with its own time in it. So no wrapper has to catch, and no wait counts as latency. */
+const settled: CallWrapper = (call, entry) => async (prompt, context, options) => {
+  const start = Date.now();
+  try {
+    const response = await call(prompt, context, options);
+    return { ...response, latencyMs: response.latencyMs ?? Date.now() - start };
+  } catch (error) {
+    if (options?.abortSignal?.aborted) throw error;
+    return { error: safeMessage(String((error as Error)?.message ?? error), entry.id, entry.config) };
+  }
+};
+
+/**
+ * Puts wrappers around the calls for our rows, the first one outermost. Other calls pass by them: a test that is not
+ * ours, or a grader's call to a provider that is also under test.
+ */
+export function wrapCalls(providers: readonly HostProvider[], wrappers: readonly CallWrapper[]): void {
+  for (const provider of new Set(providers)) {
+    const entry = entryOf(provider) as ProviderEntry;
+    const bare = provider.callApi.bind(provider);
+    const wrapped = [...wrappers, settled].reduceRight((call, wrap) => wrap(call, entry, provider), bare);
+    provider.callApi = (prompt, context, options) =>
+      (factsIn(context?.test?.metadata) ? wrapped : bare)(prompt, context, options);
+  }
+}

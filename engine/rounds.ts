@@ -1,0 +1,100 @@
+// Asks one round of a search from inside the worker's beforeAll hook, through promptfoo's `evaluate()`.
+//
+// An eval cannot be given more rows once it has started, so each round is a small eval of its own that is not stored.
+// `evaluate()` would load a config differently from the command line, so it is given none. It gets the providers that
+// are already loaded, and a hook hands it the rest of the loaded suite.
+//
+// The user's hooks have had their beforeAll, and will get their afterAll, from the eval around the rounds. So they are on
+// a round's list of hooks only from its first row to its last.
+import type { EvaluateTestSuite } from 'promptfoo';
+import type { EvalSettings } from '../promptfoo/eval-settings.js';
+import {
+  type HostPrompt,
+  type HostProvider,
+  type HostResult,
+  type HostSuite,
+  type HostTest,
+  PROVIDER_ERROR,
+} from '../promptfoo/host-suite.js';
+import { importPromptfoo } from '../promptfoo/install.js';
+import { valueAt } from '../promptfoo/records.js';
+import { workerHook } from './worker-hooks.js';
+
+interface Round {
+  suite: HostSuite;
+  /** promptfoo's list of this round's hooks. */
+  hooks: string[];
+  /** Those that join the list at the first row. */
+  rowHooks: string[];
+  results: Map<HostTest, HostResult>;
+}
+
+interface Step {
+  test: HostTest;
+  provider: HostProvider;
+  prompt: HostPrompt;
+}
+
+/** promptfoo reaches hooks by their file, so they find the round here. */
+let current: Round | undefined;
+
+export function roundHook(step: string): { suite: HostSuite } | undefined {
+  if (step === 'beforeEach') current?.hooks.push(...current.rowHooks.splice(0));
+  return step === 'beforeAll' && current ? { suite: current.suite } : undefined;
+}
+
+/** Called with every result that reaches afterEach. */
+export function noteRoundResult(result: HostResult): void {
+  current?.results.set(result.testCase, result);
+}
+
+/** promptfoo calls no hook for a call that ran out of time. */
+function timedOut({ test, provider, prompt }: Step): HostResult {
+  return {
+    testCase: test,
+    provider: { id: provider.id(), label: provider.label },
+    prompt: { label: prompt.label, raw: prompt.raw },
+    error: 'The call timed out.',
+    failureReason: PROVIDER_ERROR,
+  };
+}
+
+export async function askRound(
+  suite: HostSuite,
+  userHooks: readonly string[],
+  settings: EvalSettings,
+): Promise<HostResult[]> {
+  const { evaluate } = await importPromptfoo();
+  const { folder, env, maxConcurrency, delay, timeoutMs } = settings;
+  const hooks = [workerHook('roundHook')];
+  const round: Round = { suite, hooks, rowHooks: [...userHooks, workerHook('afterEach')], results: new Map() };
+  const progressCallback = (done: number, total: number, _index: number, step: Step): void => {
+    if (!round.results.has(step.test)) round.results.set(step.test, timedOut(step));
+    if (done === total) hooks.length = 0;
+  };
+  const shell = {
+    providers: suite.providers,
+    prompts: [{ raw: '-', label: '-' }],
+    extensions: hooks,
+    basePath: folder,
+    env: valueAt(suite, 'env') ?? env,
+  };
+  // The library has its own copy of promptfoo's state, and with it the switch for the cache.
+  const cache = !process.argv.includes('--no-cache');
+  const options = { maxConcurrency, delay, timeoutMs, cache, progressCallback, showProgressBar: false };
+
+  // In promptfoo 0.121, the library knows neither the config's folder nor its `env`.
+  const workingFolder = process.cwd();
+  if (suite.basePath === undefined) {
+    for (const [name, value] of Object.entries(env)) process.env[name] = String(value);
+    process.chdir(folder);
+  }
+  current = round;
+  try {
+    await evaluate(shell as unknown as EvaluateTestSuite, options as object);
+    return [...round.results.values()];
+  } finally {
+    current = undefined;
+    process.chdir(workingFolder);
+  }
+}

@@ -1,0 +1,101 @@
+// What a stress run will send, counted before the first call.
+//
+// A request's tokens are those of its templates, and of each var as many times as a template prints it. No prompt is
+// rendered, since a prompt function in Python would take minutes over a thousand tests.
+import { groupBy, sum } from '../core/groups.js';
+import { plural } from '../core/text.js';
+import { countTokens } from '../core/tokens.js';
+import { aboutTokens } from '../engine/approval.js';
+import { callsOf, isModelGraded, readsContext, readsPrompt } from '../promptfoo/graders.js';
+import type { HostPrompt, HostSuite } from '../promptfoo/host-suite.js';
+import { runsPrompt } from '../promptfoo/lists.js';
+import { entryOf, type ProviderEntry, setupOf } from '../promptfoo/provider-setup.js';
+import { copiesOf, requestTemplate, templateOf, withoutTags } from '../promptfoo/templates.js';
+import type { StressedTest, StressTrial } from './plan.js';
+
+export interface Cost {
+  calls: number;
+  tokens: number;
+  graderCalls: number;
+  graderTokens: number;
+}
+
+/** A grader's instructions and the reply that it reads. */
+const GRADER_TOKENS = 400;
+
+/** Counts each distinct text once, since tests share their templates and often their documents. */
+function tokenCounter(): (value: unknown) => number {
+  const counts = new Map<unknown, number>();
+  const textOf = (value: unknown): string =>
+    typeof value === 'string' ? withoutTags(value) : (JSON.stringify(value) ?? '');
+  return (value) => (counts.has(value) ? counts : counts.set(value, countTokens(textOf(value)))).get(value) as number;
+}
+
+/** How many times a template sends a var, by itself or inside another var. */
+function copiesSent(template: string, name: string, { knownVars }: StressedTest): number {
+  const inOthers = sum(
+    Object.entries(knownVars),
+    ([other, value]) => copiesOf(template, other) * copiesOf(value, name),
+  );
+  return copiesOf(template, name) + inOthers;
+}
+
+export async function costOf(
+  trials: readonly StressTrial[],
+  suite: HostSuite,
+  stressedVar: string,
+  repeat: number,
+): Promise<Cost> {
+  const tokensOf = tokenCounter();
+  const templates = new Map<HostPrompt, string>();
+  const cost = { calls: 0, tokens: 0, graderCalls: 0, graderTokens: 0 };
+
+  for (const [test, rows] of groupBy(trials, (trial) => trial.test)) {
+    const { source, knownVars, axis } = test;
+    const { prefix = '', suffix = '' } = source.options;
+    const filledTokens = (template: string): number =>
+      tokensOf(template) +
+      sum(
+        Object.entries(knownVars),
+        ([name, value]) => copiesSent(template, name, test) && copiesSent(template, name, test) * tokensOf(value),
+      );
+    const times = Number(source.options.repeat ?? repeat);
+    const added = sum(rows, ({ addedTokens }) => addedTokens);
+
+    for (const provider of test.providers) {
+      const entry = entryOf(provider) as ProviderEntry;
+      // Of an HTTP request, only the vars reach a model. Its address and its fields' names do not.
+      const inRequest = (requestTemplate(entry).match(/\{\{.*?\}\}/g) ?? []).join('');
+      for (const prompt of test.prompts.filter((each) => runsPrompt(provider, each, suite))) {
+        if (!templates.has(prompt)) templates.set(prompt, await templateOf(prompt, knownVars, provider));
+        const template = inRequest + (setupOf(entry).dropsPrompt ? '' : `${prefix}${templates.get(prompt)}${suffix}`);
+        const copies = axis.changes === 'vars' ? Math.max(1, copiesSent(template, stressedVar, test)) : 1;
+        const calls = times * rows.length;
+        const tokens = calls * filledTokens(template) + times * copies * added;
+        cost.calls += calls;
+        cost.tokens += tokens;
+        for (const { type, value = '' } of source.assertions.filter((assertion) => isModelGraded(assertion.type))) {
+          const reads = filledTokens(String(value) + (readsContext(type) ? '{{context}}' : ''));
+          cost.graderCalls += calls * callsOf(type);
+          cost.graderTokens += calls * (callsOf(type) * GRADER_TOKENS + reads) + (readsPrompt(type) ? tokens : 0);
+        }
+      }
+    }
+  }
+  return cost;
+}
+
+export function formatCost(trials: readonly StressTrial[], { calls, tokens, graderCalls, graderTokens }: Cost): string {
+  const tests = new Set(trials.map(({ test }) => test.source)).size;
+  const graders =
+    graderCalls > 0
+      ? ` Model-graded assertions add ${plural(graderCalls, 'call')} and ${aboutTokens(graderTokens)}.`
+      : '';
+  return `Stressing ${plural(tests, 'test')}: ${plural(trials.length, 'row')}, ${plural(calls, 'call')} and ${aboutTokens(tokens)}.${graders} Replies come on top.`;
+}
+
+/** A result holds its prompt, its case, and up to three copies of the start and end of what was added. */
+export function resultBytes({ calls, tokens }: Cost): number {
+  const text = 5 * tokens;
+  return 5000 * calls + 2.3 * text + 3 * Math.min(text, 20_000 * calls);
+}

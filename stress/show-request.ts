@@ -1,0 +1,56 @@
+// What `show` prints for a stress row: the request that was sent, rebuilt from the row's case.
+import type { PromptfooResult } from '../analysis/read/promptfoo-result.js';
+import { factsIn } from '../analysis/read/row-facts.js';
+import { groupBy } from '../core/groups.js';
+import { plural, printable } from '../core/text.js';
+import { shownNameOf } from '../promptfoo/provider-setup.js';
+import { valueAt } from '../promptfoo/records.js';
+import { outputText } from '../promptfoo/response.js';
+import { STRESS_AXES } from './axes/list.js';
+import { CASE_FIELD, readCase, rebuildRequest } from './stored-case.js';
+
+const NO_CASE = 'This row was stored without its case, so this is the prompt as promptfoo stored it.';
+const NOT_EXACT =
+  'promptfoo hid or changed a part of this prompt when it stored it, so it is not exactly what was sent.';
+
+const holds = (prompt: string, value: unknown): boolean =>
+  [value]
+    .flat()
+    .every((text) => [String(text), JSON.stringify(text).slice(1, -1)].some((form) => prompt.includes(form)));
+
+function requestOf({ testCase, prompt: stored, response }: PromptfooResult): string {
+  const storedCase = readCase(valueAt(testCase, CASE_FIELD));
+  const axis = STRESS_AXES.find(({ name }) => name === storedCase?.axis);
+  const raw = String(stored?.raw ?? '');
+  if (!storedCase || !axis)
+    return `${NO_CASE}\n\nPROMPT\n${typeof response?.prompt === 'string' ? response.prompt : raw}`;
+
+  const { prompt, vars, isExact } = rebuildRequest(axis, storedCase, raw);
+  // A var can also go straight into a request, as in an HTTP body.
+  const beside = Object.entries(vars).filter(([, value]) => !holds(prompt, value));
+  const { items } = storedCase;
+  return [
+    ...(isExact ? [] : [NOT_EXACT]),
+    `PROMPT\n${prompt}`,
+    ...beside.map(
+      ([name, value]) => `VAR ${name}\n${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`,
+    ),
+    ...(items.length > 0 ? [`ADDED: ${plural(items.length, 'item')}\n${items.map(({ id }) => id).join('\n')}`] : []),
+  ].join('\n\n');
+}
+
+function replyOf({ provider = {}, response, success, error }: PromptfooResult): string {
+  const text = response?.output === undefined ? String(error ?? '').split('\n')[0] : outputText(response.output);
+  return `REPLY of ${shownNameOf(provider)}: ${success ? 'passed' : 'failed'}\n${text}`;
+}
+
+/** `results` are all those of one row. Each distinct request is shown once, with the replies to it. */
+export function formatStressRow(results: readonly PromptfooResult[]): string {
+  const { testCase } = results[0] as PromptfooResult;
+  const requests = [...groupBy(results, requestOf)].flatMap(([request, same]) => [request, ...same.map(replyOf)]);
+  const assertions = testCase?.assert?.map((assertion) =>
+    JSON.stringify(assertion, ['type', 'value', 'threshold', 'assert']),
+  );
+  const parts = [`Row ${factsIn(testCase?.metadata)?.id}`, ...requests, `ASSERTIONS\n${assertions?.join('\n')}`];
+  return printable(`${parts.join('\n\n')}\n`, true);
+}

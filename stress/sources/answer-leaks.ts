@@ -1,0 +1,73 @@
+// What may not be added to a test: its own document, and anything that would pass or fail an assertion by itself.
+import nunjucks from 'nunjucks';
+import type { HostAssertion, Vars } from '../../promptfoo/host-suite.js';
+import { type Distractor, tidied } from './distractors.js';
+import { loadedValue, type SourceTest } from './source-tests.js';
+
+const templates = new nunjucks.Environment(null, { autoescape: false });
+
+const CODE = /^(javascript|python|ruby|webhook|cost|latency|word-count)$/;
+/** A reply must be all of such a value, or start with it, so it counts only as a whole word: "no" is not in "north". */
+const WHOLE = /^(equals|starts-with)$/;
+/** A shorter document may be a few common words, which another can hold without being a copy. */
+const SHORTEST_COPY = 20;
+
+function rendered(value: unknown, vars: Vars, folder: string): string {
+  const text = String(loadedValue(value, folder) ?? '');
+  if (!text.includes('{')) return text;
+  try {
+    const used = Object.entries(vars).filter(([name]) => text.includes(name));
+    return templates.renderString(
+      text,
+      Object.fromEntries(used.map(([name, each]) => [name, loadedValue(each, folder)])),
+    );
+  } catch {
+    // It may use a filter of the config's own.
+    return text;
+  }
+}
+
+function finders(
+  { type: given = '', value }: HostAssertion,
+  vars: Vars,
+  folder: string,
+): ((plain: string) => boolean)[] {
+  const type = given.replace(/^not-/, '');
+  const values = CODE.test(type) ? [] : [value].flat().filter((each) => ['string', 'number'].includes(typeof each));
+  const isList = /-(any|all)$/.test(type) && !Array.isArray(value);
+  const texts = values.map((each) => rendered(each, vars, folder)).flatMap((text) => (isList ? text.split(',') : text));
+  return texts
+    .map(tidied)
+    .filter(Boolean)
+    .flatMap((text) => {
+      const sought = (isList ? text.replace(/^"|"$/g, '') : text).toLowerCase();
+      if (type !== 'regex' && !WHOLE.test(type)) return (plain: string) => plain.includes(sought);
+      try {
+        const pattern = new RegExp(
+          type === 'regex' ? text : `(?<!\\w)${sought.replace(/[^\w\s]/g, '\\$&')}(?!\\w)`,
+          'i',
+        );
+        // A pattern that any words match is about a reply's form, and looks for no text.
+        return pattern.test('Some plain words.') && type === 'regex' ? [] : (plain: string) => pattern.test(plain);
+      } catch {
+        return [];
+      }
+    });
+}
+
+/**
+ * Whether a distractor would give a test its answer, or fail it unfairly: it copies one of the test's documents, or
+ * holds a text that an assertion looks for. The documents are given later, since a script's are known only in a run.
+ */
+export function leakChecker(
+  { assertions, vars }: SourceTest,
+  folder: string,
+): (own: readonly string[]) => (distractor: Distractor) => boolean {
+  const finds = assertions.flatMap((assertion) => finders(assertion, vars, folder));
+  return (documents) => {
+    const own = documents.map((document) => tidied(document).toLowerCase());
+    const isCopy = (plain: string): boolean =>
+      own.some((text) => text.includes(plain) || (text.length >= SHORTEST_COPY && plain.includes(text)));
+    return ({ plain }) => isCopy(plain) || finds.some((holds) => holds(plain));
+  };
+}

@@ -1,0 +1,82 @@
+// A stress row is stored with its case, so that its request can be rebuilt without the config or the pool.
+//
+// promptfoo stores the rendered prompt, but not quite as it was sent: it takes the white space out of JSON, and hides
+// what looks like a key. It would do the same to the case, so the case is stored as one text that is not JSON by itself.
+// The case holds the prompt's white space, and a digest that shows whether the rebuilt request is the one that was sent.
+import * as z from 'zod';
+import { digest } from '../core/identity.js';
+import type { HostTest, Vars } from '../promptfoo/host-suite.js';
+import type { Case, Request, StressAxis } from './axes/axis.js';
+
+/** The field of a stored test that holds its case. */
+export const CASE_FIELD = 'attentionCase';
+const PREFIX = 'case 1 ';
+
+const schema = z.object({
+  test: z.string(),
+  axis: z.string(),
+  var: z.string(),
+  position: z.string().optional(),
+  items: z.array(z.object({ id: z.string(), value: z.unknown(), tokens: z.number() })),
+  /** The vars that the axis changed, as they were before. */
+  ownVars: z.record(z.string(), z.unknown()),
+  /** If the rendered prompt was JSON, the white space before each of its tokens, and after the last. */
+  spacing: z.array(z.string()).optional(),
+  /** A digest of the prompt that was sent. */
+  sent: z.string(),
+});
+
+export type StoredCase = z.output<typeof schema>;
+
+const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}:,]|[^\s"[\]{}:,]+/g;
+
+function spacingOf(prompt: string): string[] | undefined {
+  if (!/^\s*[[{]/.test(prompt)) return undefined;
+  try {
+    JSON.parse(prompt);
+    return prompt.split(JSON_TOKEN);
+  } catch {
+    return undefined;
+  }
+}
+
+function withSpacing(prompt: string, spacing: readonly string[] | undefined): string {
+  const tokens = spacing ? (prompt.match(JSON_TOKEN) ?? []) : [];
+  return spacing?.length === tokens.length + 1
+    ? spacing.map((space, at) => space + (tokens[at] ?? '')).join('')
+    : prompt;
+}
+
+/** `test` is the call's own copy, which promptfoo stores with the result. */
+export function storeCase(test: HostTest, testCase: Case, ownVars: Vars, rendered: string, sent: string): void {
+  const stored: StoredCase = {
+    ...testCase,
+    items: [...testCase.items],
+    ownVars,
+    spacing: spacingOf(rendered),
+    sent: digest(sent),
+  };
+  Object.assign(test, { [CASE_FIELD]: PREFIX + JSON.stringify(stored) });
+}
+
+/** Nothing for a row of protocol 1, or one whose texts were stripped. */
+export function readCase(field: unknown): StoredCase | undefined {
+  if (typeof field !== 'string' || !field.startsWith(PREFIX)) return undefined;
+  try {
+    return schema.parse(JSON.parse(field.slice(PREFIX.length)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The request of a stored row. Its vars are those that the axis changed. */
+export function rebuildRequest(
+  axis: StressAxis,
+  stored: StoredCase,
+  storedPrompt: string,
+): Required<Request> & { isExact: boolean } {
+  const rendered = withSpacing(storedPrompt, stored.spacing);
+  const given = { vars: stored.ownVars, ...(axis.changes === 'prompt' && { prompt: rendered }) };
+  const { vars, prompt = rendered } = stored.items.length > 0 ? axis.apply(given, stored) : given;
+  return { vars, prompt, isExact: digest(prompt) === stored.sent };
+}
