@@ -23,7 +23,7 @@ export default defineConfig({
         isolate: false,
       }),
       project('slow', 3, { include: ['test/**/*.slow.test.ts'] }),
-      project('e2e', 5),
+      project('e2e', 5, { isolate: false }),
       project('families', 10),
       project('real', 10, { globalSetup: ['test/real/ollama.ts'] }),
       project('browser', 5),

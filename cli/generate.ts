@@ -52,7 +52,7 @@ export function generateCommand(program: Command, suites: Suites): void {
       const [rows, { formatProjection }] = [await build(), await import('./setup/projection.js')];
       return say(formatProjection(rows, pilot, host));
     }
-    if (path === undefined) return say(formatCost(await build()));
+    if (path === undefined) return say(formatCost(await build(), host));
     const save = await rowsFile({ path, inputs, force });
     const rows = await build();
     await save(rows);

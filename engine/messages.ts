@@ -43,4 +43,5 @@ export type WorkerMessage =
   | { refusal: string }
   /** The job's answer, and how many rows the eval will store. */
   | { answer: unknown; rows: number }
-  | { evalId: string };
+  /** The eval has ended. It has lost rows if its database holds fewer than it made. */
+  | { evalId: string; hasLostRows: boolean };

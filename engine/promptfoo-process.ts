@@ -22,6 +22,8 @@ export interface WorkerStart {
 export interface WorkerEnd {
   /** It was not ended by a signal. */
   exited: boolean;
+  /** Another process had promptfoo's database, and promptfoo said so. */
+  foundDatabaseBusy: boolean;
   /** The last lines that promptfoo printed, with no secrets. */
   output: string;
 }
@@ -52,12 +54,14 @@ export async function runWorker({ config, order, flags, env, onMessage }: Worker
   send(order);
   child.on('message', (message: WorkerMessage) => onMessage(message)?.then(send));
   let output = '';
+  let foundDatabaseBusy = false;
   for (const stream of [child.stdout, child.stderr]) {
     stream?.on('data', (text) => {
+      foundDatabaseBusy ||= String(text).includes('SQLITE_BUSY');
       output = (output + text).slice(-20_000);
     });
   }
   const [code] = await once(child, 'close');
   stopWatching();
-  return { exited: code !== null, output: lastLines(output, config) };
+  return { exited: code !== null, foundDatabaseBusy, output: lastLines(output, config) };
 }

@@ -7,6 +7,7 @@ import { promptfooResults } from '../analysis/read/read-results.js';
 import { factsIn } from '../analysis/read/row-facts.js';
 import { InputError } from '../core/input-error.js';
 import { datedName } from '../core/io/dated-name.js';
+import { isInUse, waitForLock } from '../core/io/lock.js';
 import { type Output, openOutput, type Target } from '../core/io/output.js';
 import { valueAt } from '../promptfoo/records.js';
 
@@ -75,7 +76,8 @@ export async function openResultsFile(
     tell(`The earlier run is now ${basename(kept)}.`);
   };
   const write = async (to: Output, from: string): Promise<void> => {
-    // It is looked at again, because another run may have written it meanwhile.
+    // Another run may have written it meanwhile. The lock lasts until this command has read its own results back.
+    await waitForLock(to.path);
     if (merge && (await isOwn(to.path))) return merge(from, to);
     await renameEarlierRun(to.path);
     await to.write(await readFile(from));
@@ -97,7 +99,7 @@ export async function openResultsFile(
   };
   return {
     requireRoom: (bytes) => requireRoom(bytes, isJson),
-    beforeRun: () => renameEarlierRun(output.path),
+    beforeRun: async () => (isInUse(output.path) ? undefined : renameEarlierRun(output.path)),
     scratchFiles,
     save,
   };

@@ -68,9 +68,11 @@ export async function askRound(
   const { folder, env, maxConcurrency, delay, timeoutMs } = settings;
   const hooks = [workerHook('roundHook')];
   const round: Round = { suite, hooks, rowHooks: [...userHooks, workerHook('afterEach')], results: new Map() };
-  const progressCallback = (done: number, total: number, _index: number, step: Step): void => {
+  // promptfoo's own count takes in rows whose afterEach is still running.
+  let done = 0;
+  const progressCallback = (_count: number, total: number, _index: number, step: Step): void => {
     if (!round.results.has(step.test)) round.results.set(step.test, timedOut(step));
-    if (done === total) hooks.length = 0;
+    if (++done === total) hooks.length = 0;
   };
   const shell = {
     providers: suite.providers,

@@ -1,18 +1,17 @@
 // The command's side of a run. It checks its files, starts the worker, approves the job's plan, and saves the results.
-import { resolve } from 'node:path';
+import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../core/input-error.js';
 import { withScratchFile } from '../core/io/scratch.js';
-import { clearStatus, progress, showStatus } from '../core/progress.js';
-import { printable } from '../core/text.js';
-import { type HostConfig, readConfig } from '../promptfoo/config.js';
-import { evalSettings } from '../promptfoo/eval-settings.js';
-import { deleteEval, evalDescription } from '../promptfoo/stored-eval.js';
+import { readConfig } from '../promptfoo/config.js';
+import { deleteEval } from '../promptfoo/stored-eval.js';
 import { approveSpending, requireWithinBudget } from './approval.js';
 import { type ClaimedJournal, claimJournal } from './journal/claim.js';
 import { runInputs } from './journal/run-inputs.js';
-import { type Plan, type PlanReply, SCHEDULER_SWITCH } from './messages.js';
-import { runWorker, type WorkerEnd } from './promptfoo-process.js';
+import type { Plan, PlanReply } from './messages.js';
+import type { WorkerEnd } from './promptfoo-process.js';
 import { openResultsFile, type ResultsFile, type ResultsKind } from './results-file.js';
+import { type Heard, supervise, type WorkerJob } from './supervise.js';
 
 /** The flags that every such command has. */
 export interface RunFlags {
@@ -24,18 +23,11 @@ export interface RunFlags {
   dryRun?: boolean | undefined;
 }
 
-export interface JobRun {
-  /** Its name in cli/worker.ts. */
-  job: string;
-  options: unknown;
-  /** It chooses each round from the last. */
-  isAdaptive: boolean;
-  config: HostConfig;
+export interface JobRun extends WorkerJob {
   flags: RunFlags;
   results: ResultsKind;
   /** The files that the command reads, beside the config. */
   reads: readonly unknown[];
-  tell(note: string): void;
 }
 
 export interface FinishedRun<Answer> {
@@ -78,64 +70,37 @@ async function approve(plan: Plan, files: RunFiles | undefined, { flags, tell }:
   return { approved: { budget, journal: journal.path, resumes: flags.resume === true } };
 }
 
-/** What the command has heard from its worker. */
-interface Heard {
-  isPlanned?: boolean;
-  failure?: unknown;
-  end?: { answer: unknown; rows: number };
-  evalId?: string;
-}
+const TRIES = 4;
 
-async function supervise(
-  run: JobRun,
-  files: RunFiles | undefined,
-  outputs: readonly string[],
-): Promise<Heard & WorkerEnd> {
-  const { job, options, isAdaptive, config, flags, tell } = run;
-  const heard: Heard = {};
-  let advance = (): void => undefined;
-  const worker = await runWorker({
-    // Rounds may run in the config's folder, from where a relative path would lead nowhere.
-    config: isAdaptive ? { ...config, path: resolve(config.path) } : config,
-    order: { job, options, settings: evalSettings(config), scheduler: process.env[SCHEDULER_SWITCH] ?? '' },
-    flags: [
-      ...['--output', ...outputs, '--description', evalDescription(job)],
-      ...(flags.cache ? [] : ['--no-cache']),
-      ...(files ? [] : ['--no-write']),
-      ...(isAdaptive ? ['--repeat', '1'] : []),
-    ],
-    env: isAdaptive ? { [SCHEDULER_SWITCH]: 'true' } : {},
-    onMessage: (message) => {
-      if ('note' in message) tell(message.note);
-      if ('status' in message) showStatus(printable(message.status));
-      if ('callEnded' in message) advance();
-      if ('refusal' in message) heard.failure = new InputError(message.refusal);
-      if ('rows' in message) heard.end = message;
-      if ('evalId' in message) heard.evalId = message.evalId;
-      if (!('plan' in message)) return undefined;
-      heard.isPlanned = true;
-      return approve(message.plan, files, run).then(
-        (reply) => {
-          advance = progress('calls made', message.plan.calls);
-          return reply;
-        },
-        (error) => {
-          heard.failure = error;
-          return {};
-        },
-      );
-    },
-  });
-  clearStatus();
-  return { ...heard, ...worker };
+/**
+ * promptfoo's database does not always survive two evals at once: one may crash, or lose rows in silence. Such a worker is
+ * started again, and takes what the first one paid for from the journal.
+ */
+async function runToTheEnd(run: JobRun, files: RunFiles | undefined, stem: string): Promise<Heard & WorkerEnd> {
+  const outputs = files?.results.scratchFiles(stem) ?? [`${stem}.json`];
+  const flags = ['--output', ...outputs, ...(run.flags.cache ? [] : ['--no-cache']), ...(files ? [] : ['--no-write'])];
+  let first: PlanReply | undefined;
+  const approveOnce = async (plan: Plan): Promise<PlanReply> => {
+    if (first?.approved) return { approved: { ...first.approved, resumes: true } };
+    first = await approve(plan, files, run);
+    return first;
+  };
+  for (let tries = 1; ; tries++) {
+    const heard = await supervise(run, flags, approveOnce);
+    const isSpoiled = heard.hasLostRows || heard.foundDatabaseBusy;
+    if (!isSpoiled || heard.failure || !files || tries === TRIES) return heard;
+    if (heard.evalId) await deleteEval(heard.evalId);
+    for (const output of outputs) rmSync(output, { force: true });
+    // A random wait, so that two such runs do not meet again.
+    await sleep(Math.random() * 2000 * tries);
+  }
 }
 
 /** Nothing after a dry run. */
 export async function runJob<Answer>(run: JobRun): Promise<FinishedRun<Answer> | undefined> {
   const files = run.flags.dryRun ? undefined : await openFiles(run);
   return withScratchFile('results', async (stem) => {
-    const outputs = files?.results.scratchFiles(stem) ?? [`${stem}.json`];
-    const { isPlanned, failure, end, evalId, exited, output } = await supervise(run, files, outputs);
+    const { isPlanned, failure, end, evalId, exited, output } = await runToTheEnd(run, files, stem);
     // promptfoo stores an eval before it calls any hook, and a run that asked nothing should leave none.
     if (files && evalId && !end?.rows) await deleteEval(evalId);
     if (failure) throw failure;

@@ -14,7 +14,7 @@ import { isWorkerHook, workerHook } from './worker-hooks.js';
 export interface WorkerHooks {
   beforeAll(context: { suite: HostSuite }): Promise<{ suite: HostSuite }>;
   afterEach(context: { result: HostResult }): { result: HostResult };
-  afterAll(context: { suite: HostSuite; evalId: string }): Promise<void>;
+  afterAll(context: { suite: HostSuite; evalId: string; results: readonly unknown[] }): Promise<void>;
 }
 
 export type Jobs = Record<string, () => Promise<Job<never, unknown>>>;
@@ -30,6 +30,8 @@ export function workerHooks(jobs: Jobs): WorkerHooks {
   let session: OpenSession | undefined;
   /** The user's hooks, while they are kept off promptfoo's list. */
   let heldBack: string[] = [];
+  /** The results of the worker's own eval, and not those of its rounds. */
+  let rowsMade = 0;
 
   async function runJob(suite: HostSuite, hooks: string[], { job, options, settings }: JobOrder): Promise<HostSuite> {
     const userHooks = hooks.filter((hook) => !isWorkerHook(hook));
@@ -50,6 +52,7 @@ export function workerHooks(jobs: Jobs): WorkerHooks {
       // An eval of no rows still ends with afterAll, where the user's hooks may stop what their beforeAll started.
       return { ...suite, tests: [], scenarios: [] };
     } finally {
+      rowsMade = 0;
       process.channel?.unref();
     }
   }
@@ -68,6 +71,7 @@ export function workerHooks(jobs: Jobs): WorkerHooks {
     },
 
     afterEach({ result }) {
+      rowsMade++;
       // This brings back any scores and metadata that the user's afterEach added in the round.
       const replayed = replayedResult(result.testCase);
       if (replayed) return { result: { ...replayed, response: result.response } };
@@ -76,9 +80,9 @@ export function workerHooks(jobs: Jobs): WorkerHooks {
       return { result };
     },
 
-    async afterAll({ suite, evalId }) {
+    async afterAll({ suite, evalId, results }) {
       if (!isWorker()) return;
-      await send({ evalId });
+      await send({ evalId, hasLostRows: results.length < rowsMade });
       suite.extensions?.push(...heldBack.splice(0));
     },
   };

@@ -73,11 +73,10 @@ function withPlainError(response: Response, { id, config }: ProviderEntry, setup
   return isFailure(outcome) ? { ...response, error: safeMessage(problem, id, config) } : response;
 }
 
-/** Nothing if the prompt is all that a provider's request carries. */
-function requestSize(request: string, prompt: string, vars: Vars): RequestSize | undefined {
+/** `request` is an HTTP provider's template, which may carry vars beside the prompt or in its place. */
+function requestSize(request: string, prompt: string, vars: Vars): RequestSize {
   const carried = Object.values(pickFields(vars, (name) => name !== 'prompt' && usesVar(request, name)));
-  if (carried.length === 0) return undefined;
-  const text = [usesVar(request, 'prompt') ? prompt : '', ...carried.flat()].join('\n');
+  const text = [...(carried.length === 0 || usesVar(request, 'prompt') ? [prompt] : []), ...carried.flat()].join('\n');
   return { bytes: Buffer.byteLength(text), tokens: estimateTokens(text) };
 }
 

@@ -119,7 +119,7 @@ function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
   };
 }
 
-/** The size of a request that carries vars beside its prompt, as an HTTP body can. The prompt alone would understate it. */
+/** Recorded with the reply to a user's own test. Its request can carry vars beside the prompt, as an HTTP body does. */
 export interface RequestSize {
   bytes: number;
   tokens: number;

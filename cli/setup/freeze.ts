@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { dump } from 'js-yaml';
-import { groupBy, sum } from '../../core/groups.js';
+import { groupBy, maxOf, sum } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
 import { LARGEST_MB, readDataFile } from '../../core/io/data-file.js';
 import { openOutput, type Target } from '../../core/io/output.js';
@@ -10,8 +10,10 @@ import { type Row, textOfRow } from '../../core/row.js';
 import { plural } from '../../core/text.js';
 import { countTokens } from '../../core/tokens.js';
 import type { HostConfig } from '../../promptfoo/config.js';
+import { promptCounter } from '../../promptfoo/config-prompts.js';
 import { isRow, rowsIn } from '../../promptfoo/config-rows.js';
 import { enterConfig } from '../../promptfoo/environment.js';
+import { evalSettings } from '../../promptfoo/eval-settings.js';
 
 /** Rows yet to be built, and the files that they come from. */
 export interface ChosenRows {
@@ -55,16 +57,19 @@ export async function rowsFile(target: Omit<Target, 'kind'>): Promise<(rows: rea
 }
 
 /** The size of a run, for one provider. */
-export function formatCost(rows: readonly Row[]): string {
+export function formatCost(rows: readonly Row[], config: HostConfig | undefined): string {
+  const promptsOf = config ? promptCounter(config) : (): number => 1;
+  const { repeat } = evalSettings(config ?? {});
+  const times = repeat * maxOf(rows, (row) => promptsOf(row));
   const suites = [...groupBy(rows, ({ metadata }) => metadata.suite)].map(([suite, own]) => ({
     name: suite,
     rows: own.length,
-    tokens: sum(own, (row) => countTokens(textOfRow(row))),
+    tokens: sum(own, (row) => repeat * promptsOf(row) * countTokens(textOfRow(row))),
   }));
   const total = { name: 'total', rows: rows.length, tokens: sum(suites, ({ tokens }) => tokens) };
   const lines = [...suites, ...(suites.length > 1 ? [total] : [])].map(
     (each) =>
       `${each.name}: ${plural(each.rows, 'row')}, about ${plural(Number(each.tokens.toPrecision(2)), 'prompt token')}`,
   );
-  return `${lines.join('\n')}\nThat is for each provider. Replies come on top, and can be several times as long as the prompts.`;
+  return `${lines.join('\n')}\nThat is for each provider${times > 1 ? `, with each row asked ${times} times` : ''}. Replies come on top, and can be several times as long as the prompts.`;
 }

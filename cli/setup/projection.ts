@@ -2,27 +2,27 @@
 
 import { byProvider, type Entry } from '../../analysis/entries.js';
 import type { Result } from '../../analysis/read/result.js';
-import { groupBy, mean, sum } from '../../core/groups.js';
+import { groupBy, maxOf, mean, sum } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
 import { type Row, textOfRow } from '../../core/row.js';
 import { ABSENT } from '../../core/table.js';
 import { listed, plural } from '../../core/text.js';
 import type { HostConfig } from '../../promptfoo/config.js';
+import { promptCounter } from '../../promptfoo/config-prompts.js';
+import { evalSettings } from '../../promptfoo/eval-settings.js';
 import { entryOf, shownNameOf } from '../../promptfoo/provider-setup.js';
-import { valueAt } from '../../promptfoo/records.js';
 import { toText } from '../../report/formats/text.js';
 import { shownLabel } from '../../report/wording/labels.js';
 import { formatDollars, formatTime } from '../../report/wording/spend.js';
 import { nonNegativeLeastSquares } from '../../stats/least-squares.js';
-
-/** promptfoo's own default. */
-const CONCURRENCY = 4;
 
 interface Level {
   suite: string;
   axis: string;
   load: number;
   rows: number;
+  /** Each row is asked once for each prompt and repeat. */
+  calls: number;
   /** The mean length of its prompts. */
   bytes: number;
 }
@@ -36,7 +36,7 @@ interface Projection {
   beyond: number;
 }
 
-function levelsOf(rows: readonly Row[]): Level[] {
+function levelsOf(rows: readonly Row[], callsOf: (row: Row) => number): Level[] {
   return [...groupBy(rows, ({ metadata }) => `${metadata.axis} ${metadata.load}`).values()].map((own) => {
     const { suite, axis, load } = (own[0] as Row).metadata;
     return {
@@ -44,6 +44,7 @@ function levelsOf(rows: readonly Row[]): Level[] {
       axis,
       load: Number(load),
       rows: own.length,
+      calls: sum(own, callsOf),
       bytes: mean(own, (row) => Buffer.byteLength(textOfRow(row))),
     };
   });
@@ -95,20 +96,21 @@ function project(levels: readonly Level[], pilot: readonly Result[]): Projection
     ]);
     const reply = replyTokensAt(level, pilot, kin);
     return {
-      rows: level.rows,
+      level,
       inputs: [reply, prompt, 1],
       prompt,
       reply,
       isBeyond: onAxis.every(({ row }) => row.load < level.load),
     };
   });
-  const total = (of: (call: (typeof calls)[number]) => number): number => sum(calls, (call) => call.rows * of(call));
+  const total = (of: (call: (typeof calls)[number]) => number): number =>
+    sum(calls, (call) => call.level.calls * of(call));
   return {
     prompt: total(({ prompt }) => prompt),
     reply: total(({ reply }) => reply),
     cost: priced.length > 0 ? total(({ inputs }) => costOf(inputs)) : undefined,
     milliseconds: timed.length > 0 ? total(({ inputs }) => timeOf(inputs)) : undefined,
-    beyond: total(({ isBeyond }) => Number(isBeyond)),
+    beyond: sum(calls, ({ isBeyond, level }) => (isBeyond ? level.rows : 0)),
   };
 }
 
@@ -120,11 +122,8 @@ export function formatProjection(
   entries: readonly Entry[],
   config: HostConfig | undefined,
 ): string {
-  const options = { ...config?.evaluateOptions, ...config?.commandLineOptions };
-  const [repeat, atOnce] = [
-    Number(valueAt(options, 'repeat') ?? 1),
-    options.delay ? 1 : (options.maxConcurrency ?? CONCURRENCY),
-  ];
+  const { repeat, maxConcurrency, delay } = evalSettings(config ?? {});
+  const promptsOf = config ? promptCounter(config) : (): number => 1;
   const named = config?.providers.map((provider) => shownNameOf(entryOf(provider) ?? {}));
   const pilots = byProvider(entries)
     .map(([entry]) => entry as Entry)
@@ -138,12 +137,16 @@ export function formatProjection(
   const unmatched = named?.filter((name) => !matched.some(({ provider }) => provider === name)) ?? [];
   const shown = named && unmatched.length === 0 ? matched : pilots;
 
-  const levels = levelsOf(rows);
   const rounded = (tokens: number): string =>
-    tokens > 0 ? Number((repeat * tokens).toPrecision(3)).toLocaleString('en') : ABSENT;
+    tokens > 0 ? Number(tokens.toPrecision(3)).toLocaleString('en') : ABSENT;
   const notes: string[] = [];
-  const lines = shown.map(({ run, simulated }) => {
-    const [name, pilot] = [shownLabel({ label: run.label, simulated }), run.results.filter(isTelling)];
+  // A config says which prompts will run, so a provider's pilot is pooled over its own. Otherwise each is shown apart.
+  const lines = [...groupBy(shown, (entry) => (config ? entry.provider : entry)).values()].map((entries) => {
+    const { run, provider, simulated } = entries[0] as Entry;
+    const name = shownLabel({ label: entries.length > 1 ? provider : run.label, simulated });
+    const pilot = entries.flatMap((entry) => entry.run.results.filter(isTelling));
+    const ownList = entryOf(config?.providers[named?.indexOf(provider) ?? -1])?.prompts;
+    const levels = levelsOf(rows, (row) => repeat * promptsOf(row, ownList));
     const { prompt, reply, cost, milliseconds, beyond } = project(levels, pilot);
     const cutOff = pilot.filter(({ outcome }) => outcome === 'cut off').length;
     if (beyond > 0)
@@ -155,18 +158,19 @@ export function formatProjection(
         `${name}: ${cutOff} of the pilot's ${plural(pilot.length, 'call')} were cut off. With a higher cap, the run will cost more.`,
       );
     const time =
-      milliseconds === undefined ? null : repeat * (milliseconds / atOnce + rows.length * (options.delay ?? 0));
+      milliseconds === undefined ? null : milliseconds / maxConcurrency + delay * sum(levels, ({ calls }) => calls);
     return [
       name,
       String(pilot.length),
       rounded(prompt),
       rounded(reply),
-      cost === undefined ? ABSENT : formatDollars(repeat * cost),
+      cost === undefined ? ABSENT : formatDollars(cost),
       formatTime(time),
     ];
   });
   if (unmatched.length > 0) notes.push(`The pilot has no fresh reply under the name of ${listed(unmatched)}.`);
-  const head = ['Provider', 'Pilot calls', 'Prompt tokens', 'Reply tokens', 'Cost', `Time, ${atOnce} at once`];
-  const title = `Projected for ${plural(rows.length, 'row')}${repeat > 1 ? `, each asked ${repeat} times` : ''}`;
+  const head = ['Provider', 'Pilot calls', 'Prompt tokens', 'Reply tokens', 'Cost', `Time, ${maxConcurrency} at once`];
+  const times = repeat * maxOf(rows, (row) => promptsOf(row));
+  const title = `Projected for ${plural(rows.length, 'row')}${times > 1 ? `, each asked ${times} times` : ''}`;
   return toText([{ title, table: { head, rows: lines }, notes }]).trimEnd();
 }

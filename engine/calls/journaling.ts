@@ -56,7 +56,15 @@ function keyOf(identity: string, prompt: string, context: CallContext): string {
 
 /** `env` is the config's. */
 export function journaling(path: string, resumes: boolean, env: object): Journaling {
-  const earlier = groupBy(resumes ? readJournal(path) : [], ({ key }) => key);
+  const written = resumes ? readJournal(path) : [];
+  const earlier = groupBy(written, ({ key }) => key);
+  // Each command writes a header as it starts. A reply after the last one is fresh, even if its worker had to start again.
+  const stale = new Set(
+    written.slice(
+      0,
+      written.findLastIndex(({ attentionJournal }) => attentionJournal),
+    ),
+  );
   /** The calls whose grades are still to be written, by their copies of their tests. */
   const ungraded = new WeakMap<HostTest, string>();
   const graded = new WeakSet<HostTest>();
@@ -86,13 +94,16 @@ export function journaling(path: string, resumes: boolean, env: object): Journal
         : lines.findLast(({ response }) => response);
       const known =
         line?.response && callState(entry, prompt, context, line.response) === 'reply' ? line.response : undefined;
+      const isStale = line !== undefined && stale.has(line);
       const grade = known && lines.at(-1)?.grade;
       if (grade) {
         presetGrade(test, grade);
         graded.add(test);
       }
 
-      const response = known ? { ...structuredClone(known), cached: true } : await call(prompt, context, options);
+      const response = known
+        ? { ...structuredClone(known), ...(isStale && { cached: true }) }
+        : await call(prompt, context, options);
       if (known || callState(entry, prompt, context, response) === 'reply') {
         const error = response.error && safeMessage(String(response.error), entry.id, entry.config);
         if (!known || released) write({ key, response: responseToKeep({ ...response, error }) });

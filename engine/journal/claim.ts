@@ -6,10 +6,10 @@ import { readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/input-error.js';
 import { kindOf } from '../../core/io/file-kinds.js';
+import { isInUse, lock, lockOf } from '../../core/io/lock.js';
 import { openOutput } from '../../core/io/output.js';
 import { listed, plural } from '../../core/text.js';
 import { appendToJournal, JOURNAL_VERSION, readJournal } from './journal-file.js';
-import { isInUse, lock, lockOf } from './lock.js';
 import { changedInputs, type RunInputs } from './run-inputs.js';
 
 export interface JournalRequest {

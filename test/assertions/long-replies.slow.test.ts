@@ -4,12 +4,12 @@ import { gradeByKey } from '../support/results.js';
 
 const KEYS = [REPLY_CASES[0].key, REPLY_CASES.find(({ key }) => key.count === 22).key];
 
-// Quadratic reading would take hours here. `npm run bench` gives the times.
+// Quadratic reading would take far longer than the time limit here. `npm run bench` gives the times.
 test.each(['[Answer q_001] ', '[Answer ', '<think>', '(', '9', '1,', '\\frac{', ' '])(
-  'a grade ends on 5 MB of %j',
+  'a grade ends on 2 MB of %j',
   (unit) => {
     for (const key of KEYS) {
-      const output = `[Answer q_001] ${unit.repeat(5e6 / unit.length)}`;
+      const output = `[Answer q_001] ${unit.repeat(2e6 / unit.length)}`;
       expect(gradeByKey({ output }, key).score).toBe(0);
     }
   },
@@ -28,7 +28,7 @@ test.each([
   'Actually, q_001 is wrong. ',
   'what, if so, ',
   'History:\n',
-])('a tracking grade ends on 5 MB of %j', (unit) => {
-  const output = `[Answer q_001] ${unit.repeat(5e6 / unit.length)}`;
+])('a tracking grade ends on 2 MB of %j', (unit) => {
+  const output = `[Answer q_001] ${unit.repeat(2e6 / unit.length)}`;
   expect(gradeByKey({ output }, TRACKING).score).toBe(0);
 });

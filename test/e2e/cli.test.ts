@@ -4,10 +4,10 @@ import { project } from '../support/project.js';
 import { asFile, run } from '../support/results.js';
 
 const folder = project();
-const COMMANDS = ['init', 'generate', 'report', 'check', 'span', 'audit', 'show', 'news', 'kaggle export'];
+const COMMANDS = ['init', 'generate', 'report', 'check', 'span', 'stress', 'audit', 'show', 'news', 'kaggle export'];
 
 test.each(COMMANDS)('%s has help with an example', async (command) => {
-  expect(await folder.cli(...command.split(' '), '--help')).toMatchObject({
+  expect(await folder.spawn(...command.split(' '), '--help')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining(`$ promptfoo-attention ${command}`),
   });

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { baseline, project } from '../support/project.js';
-import { completion, openai, promptOf, serve, solve } from '../support/server.js';
+import { billed, completion, openai, promptOf, serve, solve } from '../support/server.js';
 
 const FEW = { samples: 1, tasks: ['sustained_short'] };
 const SHORT_SPAN = ['span', '--axis', 'sustained', '--budget', '4k'];
-const solver = () => serve((request) => completion(solve(request)));
+const solver = () => serve((request) => billed(request, solve(request)));
 const labels = ({ providers }) => providers.map(({ label }) => label).sort();
 
 test('a prompt or an HTTP body that never uses the row is an error, and span makes no call', async () => {
@@ -156,19 +156,27 @@ test.each([
   );
 });
 
-test("span finds its server through the config's env or envPath, and starts afresh when that changes", async () => {
+test("span finds its server through the config's env or envPath, and is not resumed when that changes", async () => {
   const ollama = () => serve((request) => ({ body: { message: { content: solve(request) }, done: true } }));
   const [first, second] = [await ollama(), await ollama()];
   const folder = project();
-  const paidAfter = async (config) => {
-    folder.configure({ providers: ['ollama:chat:model'], evaluateOptions: { cache: false }, ...config });
-    expect((await folder.cli(...SHORT_SPAN)).code).toBe(0);
-    return [first, second].map(({ requests }) => requests.splice(0).length > 0);
+  const search = async (config, ...flags) => {
+    folder.configure({ providers: ['ollama:chat:model'], ...config });
+    const { code, stderr } = await folder.cli(...SHORT_SPAN, ...flags);
+    return { code, stderr, paid: [first, second].map(({ requests }) => requests.splice(0).length > 0) };
   };
   folder.write('second.env', `OLLAMA_BASE_URL=${second.url}\nOLLAMA_API_KEY=new\n`);
-  expect(await paidAfter({ env: { OLLAMA_BASE_URL: first.url } })).toEqual([true, false]);
-  expect(await paidAfter({ commandLineOptions: { envPath: 'second.env' } })).toEqual([false, true]);
-  expect(await paidAfter({ env: { OLLAMA_BASE_URL: second.url } })).toEqual([false, false]);
+  const viaFile = { commandLineOptions: { envPath: 'second.env' } };
+  expect(await search({ env: { OLLAMA_BASE_URL: first.url } })).toMatchObject({ code: 0, paid: [true, false] });
+  expect(await search(viaFile, '--resume')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('the variable OLLAMA_BASE_URL changed'),
+  });
+  expect(await search(viaFile)).toMatchObject({ code: 0, paid: [false, true] });
+  expect(await search({ env: { OLLAMA_BASE_URL: second.url } }, '--resume')).toMatchObject({
+    code: 0,
+    paid: [false, false],
+  });
 });
 
 test('before any call, span warns of a small cap, a small window and too few articles, and searches what it can', async () => {

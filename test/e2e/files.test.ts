@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { baseline, project, ROOT } from '../support/project.js';
-import { completion, openai, serve, solve } from '../support/server.js';
+import { billed, openai, serve, solve } from '../support/server.js';
 
 const STORED = `${ROOT}/test/fixtures/stored`;
 const QUESTIONS = [
@@ -12,7 +12,7 @@ const FEED = '<rss version="2.0"><channel><title>Daily</title><item><title>Story
 
 /** A project with files worth keeping, and each command that writes, less the name for `--out`. */
 async function setUp() {
-  const server = await serve((request) => (request.json ? completion(solve(request)) : { body: FEED }));
+  const server = await serve((request) => (request.json ? billed(request, solve(request)) : { body: FEED }));
   const folder = project();
   folder.configure({ providers: [openai(server, 'model')] });
   folder.write('q.yaml', QUESTIONS);

@@ -1,9 +1,9 @@
-// Nothing goes where the user's config would not send it, and nothing that was paid for is lost.
-import { chmodSync, readdirSync, statSync } from 'node:fs';
+// Nothing goes where the user's config would not send it.
+import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { application, ONE_LOAD, PROMPT, profilesIn, read, refusal } from '../support/applications.js';
 import { project } from '../support/project.js';
-import { completion, openai, serve, solve } from '../support/server.js';
+import { completion, openai, serve } from '../support/server.js';
 import { docOf, lockerTests } from '../support/stress.js';
 
 const flawless = ({ code }) => code;
@@ -20,7 +20,7 @@ test.each([
     providers: [app.providers[0], { ...app.providers[1], ...hostedLimit }],
     tests: [secret, ...others],
   });
-  await app.cli('stress', ...ONE_LOAD);
+  await app.stress();
   const sentTo = (model) => app.server.requests.filter(({ json }) => json.model === model).map(({ text }) => text);
   expect(sentTo('hosted').length).toBeGreaterThanOrEqual(12);
   expect(sentTo('hosted').join()).not.toContain('PRIVATE');
@@ -45,7 +45,7 @@ test.each([
     'prompt.mjs',
     "export default ({ vars }) => [vars.restricted ? '' : vars.context, vars.question].join(' ');",
   );
-  await app.cli('stress', ...ONE_LOAD);
+  await app.stress();
   expect(app.server.requests).toHaveLength(16);
   expect(app.server.requests.filter(({ text }) => text.includes('PRIVATE'))).toEqual([]);
 });
@@ -122,75 +122,4 @@ test('no marker in a secret place of a config reaches a snapshot, a journal, the
   expect(seen['check stress.json --against kept.json --max-drop documents=0.1']).toContain(
     'PASS m / prompt 1, stress: no change',
   );
-});
-
-test('every paid run is kept, also by a run that dies', async () => {
-  let isLockedOut = false;
-  const app = await application(
-    { m: ({ code }) => (isLockedOut ? refusal(401, 'Bad key') : code) },
-    { tests: lockerTests(2) },
-  );
-  await app.cli('stress', ...ONE_LOAD);
-  const first = app.read('stress.json');
-  expect((await app.cli('stress', ...ONE_LOAD, '--axis', 'turns')).stderr).toMatch(
-    /The earlier run is now stress\.20[\d-]+T[\d-]+\.json/,
-  );
-  const second = app.read('stress.json');
-  isLockedOut = true;
-  expect(await app.cli('stress', ...ONE_LOAD)).toMatchObject({ code: 2, all: expect.stringContaining('Bad key') });
-  const files = readdirSync(app.folder).filter((name) => /^stress.*json$/.test(name));
-  expect(files.map(app.read)).toEqual(expect.arrayContaining([first, second]));
-  expect((await app.cli('check', 'stress.json')).code).toBe(2);
-});
-
-test('a span search that a new one replaces is kept', async () => {
-  let reply = solve;
-  const server = await serve((request) => completion(reply(request)));
-  const folder = project();
-  folder.configure({ providers: [openai(server, 'm')] });
-  const search = async (...flags) => {
-    await folder.cli('span', '--axis', 'shifting', '--budget', '8k', ...flags);
-    return readdirSync(folder.folder).filter((name) => /^span\..+\.json$/.test(name));
-  };
-  await search();
-  expect(await search()).toEqual([]);
-  const earlier = folder.read('span.json');
-  reply = () => 'No idea';
-  expect((await search('--no-cache')).map(folder.read)).toEqual([earlier]);
-});
-
-const chinese = (at, length) =>
-  Array.from({ length }, (_, place) => String.fromCodePoint(0x4e00 + ((at * 7919 + place * 31) % 20_000))).join('');
-
-function chineseProject(tests, metadata = '{}') {
-  const folder = project();
-  folder.write(
-    'app.mjs',
-    `export default class { id() { return 'app'; } async callApi() { return { output: 'Fine', metadata: ${metadata} }; } }`,
-  );
-  folder.write('promptfooconfig.yaml', {
-    prompts: [PROMPT],
-    providers: ['file://app.mjs'],
-    tests: Array.from({ length: tests }, (_, at) => ({
-      vars: { question: `问题${at}？`, context: chinese(at, 400) },
-      assert: [{ type: 'equals', value: 'Fine' }],
-    })),
-  });
-  return folder;
-}
-
-test('170 tests in Chinese, with every default, give their results', async () => {
-  const folder = chineseProject(170);
-  const { code, all } = await folder.cli('stress', '--var', 'context');
-  expect(code, all).toBe(0);
-  expect((await profilesIn(folder)).app).toMatchObject({ calls: 1700, limits: { documents: { held: 16_000 } } });
-});
-
-test('results that turn out too large for JSON are kept as JSONL', async () => {
-  const folder = chineseProject(10, "{ trace: 'a b '.repeat(7e5) }");
-  expect(await folder.cli('stress', ...ONE_LOAD)).toMatchObject({
-    code: 0,
-    stderr: expect.stringContaining('The rows are in stress.jsonl'),
-  });
-  expect(statSync(folder.path('stress.jsonl')).size).toBeGreaterThan(200e6);
 });

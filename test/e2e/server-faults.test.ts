@@ -1,6 +1,7 @@
 // A server's fault has its own name, is never a miss, and comes with advice that is true.
 import { describe, expect, test } from 'vitest';
 import { application, lineOf, ONE_LOAD, PROMPT, profilesIn, read, refusal } from '../support/applications.js';
+import { stressInLibrary } from '../support/library.js';
 import { project } from '../support/project.js';
 import { completion, serve, solve } from '../support/server.js';
 import { docOf, lockerTests } from '../support/stress.js';
@@ -31,7 +32,7 @@ describe('an HTTP application that fails under load', async () => {
     http(server, 'prose', { transformResponse: 'JSON.parse(json.reply.text)' }),
   ];
   folder.write('promptfooconfig.yaml', { prompts: [PROMPT], providers, tests: lockerTests(4) });
-  const run = await folder.cli('stress', ...ONE_LOAD);
+  const run = await stressInLibrary(folder, { loads: [300] });
   const profiles = await profilesIn(folder);
 
   test('a 413 is an overflow', () => {
@@ -86,7 +87,7 @@ describe('errors that start with the load', async () => {
     },
     { tests: lockerTests(3) },
   );
-  const run = await app.cli('stress', ...ONE_LOAD, '--positions', 'end');
+  const run = await app.stress({ positions: 'end' });
   const [report, profiles] = [await app.report('stress.json'), await profilesIn(app)];
 
   test.each([
@@ -116,28 +117,26 @@ describe('errors that start with the load', async () => {
   });
 });
 
-test.each([
-  [402, 'Your balance is empty'],
-  [400, 'Upstream said no'],
-])('after a cached load 0, a %i is an error', async (status, message) => {
+test('after a cached load 0, a 402 or a 400 is an error', async () => {
   let isDown = false;
-  const app = await application(
-    { m: ({ code }) => (isDown ? refusal(status, message) : code) },
-    { tests: lockerTests(3) },
-  );
+  const faults = { unpaid: [402, 'Your balance is empty'], vague: [400, 'Upstream said no'] };
+  const model = (name) => [name, ({ code }) => (isDown ? refusal(...faults[name]) : code)];
+  const app = await application(Object.fromEntries(Object.keys(faults).map(model)), { tests: lockerTests(3) });
   await app.evaluate();
   isDown = true;
   const { code, all } = await app.cli('stress', ...ONE_LOAD, '--cache');
   expect(code).toBe(2);
-  expect(all).toContain(message);
-  expect((await profilesIn(app)).m).toMatchObject({ errors: 9, overflows: 0 });
+  for (const [name, [, message]] of Object.entries(faults)) {
+    expect(all).toContain(message);
+    expect((await profilesIn(app))[name]).toMatchObject({ errors: 9, overflows: 0 });
+  }
 });
 
 test('a run whose only failures are overflows exits 2', async () => {
   const tooLong = refusal(400, "This model's maximum context length is 100 tokens");
   const app = await application({ m: ({ code, isLoaded }) => (isLoaded ? tooLong : code) }, { tests: lockerTests(2) });
   app.configure({ providers: app.providers.map((each) => ({ ...each, config: { ...each.config, max_tokens: 10 } })) });
-  expect(await app.cli('stress', ...ONE_LOAD)).toMatchObject({
+  expect(await app.stress()).toMatchObject({
     code: 2,
     stdout: expect.stringContaining('limited by context overflow'),
   });
@@ -164,7 +163,7 @@ describe('token counts', () => {
       'pool.json',
       Array.from({ length: 300 }, (_, at) => `Note ${at}: ${'some more words '.repeat(5 + ((at * 37) % 55))}`),
     );
-    await app.cli('stress', '--axis', 'turns', '--loads', '2k,8k,16k', '--with', 'pool.json');
+    await app.stress({ axis: 'turns', loads: '2k,8k,16k', with: 'pool.json' });
     const { small, large, whole } = await profilesIn(app);
     expect(small).toMatchObject({
       curves: { turns: { limit: { cause: 'context overflow', load: 8000 } } },
@@ -180,7 +179,7 @@ describe('token counts', () => {
       vars: { ...each.vars, context: `${docOf(at)}${` Note ${at}.`.repeat(160)}` },
     }));
     const app = await application({ m: ({ code, text }) => counted(code, text.length > 2500 ? 355 : 420) }, { tests });
-    await app.cli('stress', '--var', 'context', '--loads', '1k,4k', '--with', 'filler');
+    await app.stress({ loads: '1k,4k', with: 'filler' });
     expect((await profilesIn(app)).m).toMatchObject({ overruled: 0, suites: { stress: { score: 1, rows: 84 } } });
     expect(lineOf(await app.cli(...GATE), 'm')).toMatch(/^PASS/);
   });

@@ -1,34 +1,10 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { profilesIn } from '../support/applications.js';
 import { project } from '../support/project.js';
-import { completion, openai, promptOf, serve, solve } from '../support/server.js';
+import { billed, completion, openai, promptOf, serve, solve } from '../support/server.js';
 
-const FORGETFUL = { kind: 'forgetful', rate: 0.06 };
 const SPAN = ['span', '--axis', 'sustained', '--precision', '3'];
-
-test('an interrupted search goes on without paying for any row twice, and opens in report', async () => {
-  const answered = [];
-  let running;
-  const server = await serve((request, count) => {
-    if (count === 12) return void running.child.kill('SIGKILL');
-    answered.push(promptOf(request));
-    return completion(solve(request, FORGETFUL));
-  });
-  const folder = project();
-  // With promptfoo's cache off, only the search's own journal can save a second payment.
-  folder.configure({ providers: [openai(server, 'model')], evaluateOptions: { maxConcurrency: 1, cache: false } });
-  running = folder.launch('promptfoo-attention', SPAN);
-  expect((await running.done).code).toBeNull();
-
-  const { code, stdout, stderr } = await folder.cli(...SPAN);
-  expect(code).toBe(0);
-  expect(new Set(answered).size).toBe(answered.length);
-  expect(stderr).toContain(`${answered.length} rows, ${(120 * answered.length).toLocaleString('en')} tokens spent`);
-  const [line] = /sustained: 50% at depth [\d.]+ \([\d.]+ to [\d.]+\)/.exec(stdout);
-
-  for (const source of [['span.json'], []]) expect((await folder.cli('report', ...source)).stdout).toContain(line);
-  const [profile] = (await folder.report('span.json')).providers;
-  expect([profile.suites, profile.tasks, profile.curves, profile.calls]).toEqual([{}, {}, {}, answered.length]);
-});
 
 test('each provider gets its own search, under the prompt of the config, and its own limit', async () => {
   const server = await serve((request) => {
@@ -42,29 +18,23 @@ test('each provider gets its own search, under the prompt of the config, and its
     };
   });
   const folder = project();
-  const prompts = [{ label: 'careful', raw: 'Take care.\n{{prompt}}' }];
+  folder.write('configs/attention.mjs', "export * from 'promptfoo-attention';\n");
+  const prompts = [
+    { label: 'careful', raw: 'Take care.\n{{prompt}}' },
+    { label: 'other', raw: 'Hello' },
+  ];
   folder.configure(
     { providers: [{ ...openai(server, 'small'), prompts: ['other'] }, openai(server, 'short')], prompts },
     'configs/models.yaml',
   );
-  const { code, stdout } = await folder.cli(...SPAN, '-c', 'configs/models.yaml', '--out', 'found.jsonl');
-  expect(stdout).toMatch(
+  const { code, stdout, stderr } = await folder.cli(...SPAN, '-c', 'configs/models.yaml', '--out', 'found.jsonl');
+  expect(stdout, stderr).toMatch(
     /^small\n {2}sustained: 50% above depth \d+; limited by context overflow from depth \d+, not by attention/m,
   );
   expect(stdout).toMatch(/^short\n {2}sustained: 50% above depth \d+; limited by cut-off replies/m);
   expect([code, server.requests.every((request) => promptOf(request).startsWith('Take care.\n'))]).toEqual([0, true]);
   expect(new Set(server.requests.map(({ text }) => text)).size).toBe(server.requests.length);
   expect((await folder.cli('report', 'found.jsonl')).stdout).toMatch(/small, sustained: .*context overflow/);
-});
-
-test('a provider that only fails ends with its error and exit code 2', async () => {
-  const server = await serve(() => ({ status: 400, body: { error: { message: 'no such model' } } }));
-  const folder = project();
-  folder.configure({ providers: [openai(server, 'model')] });
-  expect(await folder.cli(...SPAN)).toMatchObject({
-    code: 2,
-    stdout: expect.stringMatching(/stopped on errors.*no such model/s),
-  });
 });
 
 test('a throttle, an outage and a spell of empty replies are asked again, and never journalled', async () => {
@@ -84,18 +54,72 @@ test('a throttle, an outage and a spell of empty replies are asked again, and ne
     0,
     expect.stringMatching(/^model\n {2}sustained: 50% above depth 1024\n.*reached the end of the range\n/),
   ]);
-  const lines = folder.read('span.journal').trim().split('\n').map(JSON.parse);
+  const lines = folder.read('span.journal').trim().split('\n').slice(1, -1).map(JSON.parse);
   expect(lines.filter(({ response }) => !response.output)).toEqual([]);
   expect(lines).toHaveLength(server.requests.length - 5);
 });
 
-test('a cap that leaves the prompt no room is not taken for a limit of the model', async () => {
-  const message =
+test('a provider that only fails ends with its error, and costs the others nothing', async () => {
+  const noRoom =
     "This model's maximum context length is 8192 tokens. However, you requested 16400 tokens (400 in the messages, 16000 in the completion).";
-  const server = await serve(() => ({ status: 400, body: { error: { message } } }));
+  const faults = { locked: [401, 'Bad key'], absent: [400, 'no such model'], capped: [400, noRoom] };
+  const server = await serve((request) => {
+    const [status, message] = faults[request.json.model] ?? [];
+    return status ? { status, body: { error: { message } } } : billed(request, solve(request));
+  });
   const folder = project();
-  folder.configure({ providers: [openai(server, 'model', { max_tokens: 16_000 })] });
-  const { code, stdout } = await folder.cli(...SPAN);
-  expect([code, stdout]).toEqual([2, expect.stringMatching(/too few rows for a span\n.*Lower max_tokens/)]);
-  expect((await folder.report('span.json')).providers).toMatchObject([{ errors: 2, overflows: 0 }]);
+  // With no label, the first of these two has a name that is also the id of the second.
+  const twins = [{ ...openai(server, 'good'), label: undefined }, openai(server, 'good', { temperature: 1 })];
+  folder.configure({
+    providers: [...Object.keys(faults).map((name) => openai(server, name, { max_tokens: 16_000 })), ...twins],
+  });
+  const { code, stdout } = await folder.cli(...SPAN, '--budget', '10k');
+  expect(code).toBe(2);
+  expect(stdout).toMatch(/^locked\n.*\n.*stopped on errors.*\n.*Bad key/m);
+  expect(stdout).toMatch(/^absent\n.*\n.*stopped on errors.*\n.*no such model/m);
+  expect(stdout).toMatch(/^capped\n.*too few rows for a span\n.*Lower max_tokens/m);
+  const callsAt = (temperature) =>
+    server.requests.filter(({ json }) => json.model === 'good' && json.temperature === temperature).length;
+  expect(await profilesIn(folder, 'span.json')).toMatchObject({
+    capped: { errors: 2, overflows: 0 },
+    'openai:chat:good': { errors: 0, calls: callsAt(0) },
+    good: { errors: 0, calls: callsAt(1) },
+  });
+});
+
+test('a second search asks afresh, under its own prompt, and the search that it replaces is kept', async () => {
+  let isBroken = false;
+  const server = await serve((request) =>
+    billed(request, isBroken || request.json.temperature ? 'No idea' : solve(request)),
+  );
+  const folder = project();
+  const prompts = [0, 1].map((temperature) => ({
+    label: temperature ? 'hot' : 'cold',
+    raw: '{{prompt}}',
+    config: { temperature },
+  }));
+  folder.configure({ providers: [openai(server, 'm')], prompts });
+  const search = async (...flags) => (await folder.cli('span', '--axis', 'shifting', '--budget', '4k', ...flags)).code;
+  const passed = (label) =>
+    folder
+      .json('span.json')
+      .results.results.filter(({ prompt }) => prompt.label === label)
+      .map(({ success }) => success);
+  const datedCopies = () => readdirSync(folder.folder).filter((name) => /^span\..+\.json$/.test(name));
+
+  await search('--prompt', 'cold');
+  // Even with the journal open to it, the same text at another temperature is another request.
+  await search('--prompt', 'hot', '--resume');
+  expect({ cold: new Set(passed('cold')), hot: new Set(passed('hot')) }).toEqual({
+    cold: new Set([true]),
+    hot: new Set([false]),
+  });
+  expect(datedCopies()).toEqual([]);
+
+  const earlier = folder.read('span.json');
+  isBroken = true;
+  await search('--prompt', 'cold');
+  expect(new Set(passed('cold'))).toEqual(new Set([false]));
+  expect(datedCopies().map(folder.read)).toEqual([earlier]);
+  expect((await folder.cli('check', 'span.json')).code).toBe(0);
 });

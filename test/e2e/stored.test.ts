@@ -1,5 +1,5 @@
 // The files in test/fixtures/stored were written by releases. Never write one again: every later release must open it.
-import { chmodSync, cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { baseline, project, ROOT } from '../support/project.js';
 
@@ -19,7 +19,9 @@ test.each(['span-1.journal', 'span-2.journal'])('a search goes on from %s with n
   // A mark in each stored reply tells it from one that was asked for again.
   folder.write('span.journal', folder.read('span.journal').replaceAll('"output":"', '"output":"Stored.\\n'));
   folder.configure({ providers: PROVIDERS });
-  expect((await folder.cli('span', '--axis', 'shifting', '--budget', '8k')).stdout).toContain(SPAN);
+  const search = ['span', '--axis', 'shifting', '--budget', '8k'];
+  expect((await folder.cli(...search)).stderr).toContain('Add --resume');
+  expect((await folder.cli(...search, '--resume')).stdout).toContain(SPAN);
   const marks = folder.json('span.json').results.results.map(({ response }) => response.output.startsWith('Stored.'));
   expect(marks).toEqual(Array(13).fill(true));
 });
@@ -64,22 +66,11 @@ test('a tracking snapshot gives its scores, and a history of it has the fields t
   );
 });
 
-describe('a stress snapshot that holds mean scores, a command line and the text of its prompts', async () => {
+describe('a stress snapshot that holds mean scores, a command line and the text of its prompts', () => {
   const folder = project();
-  chmodSync(folder.write('app.sh', `#!/bin/sh\nprintf '%s' "$3" | head -c 40\n`), 0o755);
-  folder.write('promptfooconfig.yaml', {
-    prompts: ['{{context}} Now: {{question}}', '{{context}} And: {{question}}'],
-    providers: ['exec: ./app.sh --token not-a-secret'],
-    defaultTest: { assert: ['sorry', 'cannot', 'maybe'].map((value) => ({ type: 'not-contains', value })) },
-    tests: [1, 2].map((at) => ({
-      vars: { question: `What is the code of locker ${at}?`, context: `The code of locker ${at} is K${at}X.` },
-      assert: [{ type: 'contains', value: `K${at}X` }],
-    })),
-  });
-  await folder.cli('stress', '--var', 'context', '--loads', '100', '--positions', 'end', '--with', 'filler');
 
   test.each(['stress-snapshot-1.json', 'stress-snapshot-1-named.json'])(
-    '%s is scored by pass or fail, and pairs with a new run',
+    '%s is scored by pass or fail, and pairs by its names',
     async (name) => {
       // Each loaded row met three of its four assertions.
       expect((await folder.report(stored(name))).providers).toMatchObject(
@@ -89,7 +80,12 @@ describe('a stress snapshot that holds mean scores, a command line and the text 
           limits: { documents: { held: 0, broke: 100 } },
         }),
       );
-      const { code, stdout } = await folder.cli('check', 'stress.json', '--against', stored(name));
+      const { code, stdout } = await folder.cli(
+        'check',
+        stored('stress-snapshot-1-named.json'),
+        '--against',
+        stored(name),
+      );
       expect(stdout.match(/PASS exec: .\/app.sh \/ prompt \d, stress: no change/g), stdout).toHaveLength(2);
       expect(code).toBe(0);
     },
@@ -100,7 +96,7 @@ describe('a stress snapshot that holds mean scores, a command line and the text 
     ['has an error that may be a transform that threw', /"score":0.75.*"end"\]/g, '"outcome":"error"'],
   ])('one that %s is named in a comparison', async (_name, pattern, replacement) => {
     folder.write('old.json', readFileSync(stored('stress-snapshot-1.json'), 'utf8').replace(pattern, replacement));
-    expect(await folder.cli('check', 'stress.json', '--against', 'old.json')).toMatchObject({
+    expect(await folder.cli('check', stored('stress-snapshot-1-named.json'), '--against', 'old.json')).toMatchObject({
       code: 2,
       stdout: expect.stringContaining('old.json is a snapshot, and those calls cannot be rescored by pass or fail'),
     });

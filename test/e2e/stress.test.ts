@@ -1,6 +1,6 @@
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { project, ROOT } from '../support/project.js';
+import { project } from '../support/project.js';
 import { completion, openai, serve } from '../support/server.js';
 import { docOf, lockerTests } from '../support/stress.js';
 
@@ -291,7 +291,7 @@ describe('a config with some of everything', async () => {
   });
 });
 
-test('an overflow, a failed grader and a prompt that lost its text are never misses', async () => {
+test('an overflow and a failed grader are never misses', async () => {
   const server = await serve(({ json, text }) => {
     if (json.model === 'grader') return { status: 400, body: { error: { message: 'Down' } } };
     return text.length > 6000
@@ -305,8 +305,7 @@ test('an overflow, a failed grader and a prompt that lost its text are never mis
   }));
   const config = { prompts: [CHAT], providers: [openai(server, 'small')], tests: [...lockerTests(4), ...graded] };
   folder.write('promptfooconfig.yaml', config);
-  const FLAGS = ['--var', 'context', '--loads', '500,4k', '--positions', 'end'];
-  expect((await folder.cli('stress', ...FLAGS)).code).toBe(2);
+  expect((await stressInLibrary(folder, { loads: '500,4k', positions: 'end' })).code).toBe(2);
   const [{ curves, errors, overflows, broken, tiers }] = (await folder.report('stress.json')).providers;
   expect([curves.documents.limit, errors, overflows, broken, tiers]).toMatchObject([
     { cause: 'context overflow', load: 4000 },
@@ -319,42 +318,27 @@ test('an overflow, a failed grader and a prompt that lost its text are never mis
     code: 2,
     stdout: expect.stringContaining('no drop from 0 to 4000 added tokens to judge. Limited by context overflow'),
   });
+});
 
+test('rows whose prompt a later hook has replaced are errors, and never pass', async () => {
+  const folder = project();
+  folder.write('attention.mjs', "export * from 'promptfoo-attention';\n");
   folder.write(
     'hook.mjs',
     'export const beforeAll = ({ suite }) => ({ suite: { ...suite, prompts: [{ label: suite.prompts[0].label, raw: "{{context}} {{question}}" }] } });',
   );
-  folder.write('promptfooconfig.yaml', { ...config, tests: lockerTests(1), extensions: ['file://hook.mjs:beforeAll'] });
-  expect(await folder.cli('stress', ...FLAGS, '--no-cache')).toMatchObject({
+  folder.write('promptfooconfig.yaml', {
+    env: { PROMPTFOO_PASS_RATE_THRESHOLD: '0' },
+    prompts: [CHAT],
+    providers: ['echo'],
+    tests: lockerTests(1),
+    defaultTest: { metadata: { attention: { var: 'context', loads: [500, 4000], positions: 'end' } } },
+    extensions: [...HOOKS, 'file://hook.mjs:beforeAll'],
+  });
+  expect(await folder.evaluate()).toMatchObject({
     code: 2,
     all: expect.stringMatching(/2 errors: .*lost its added text.*a hook has replaced/),
   });
-});
-
-test('an interrupted run pays only for what it lacks, and a finished one answers no later run', async () => {
-  let run;
-  const server = await serve(({ json }, count) =>
-    count === 6 ? void run.child.kill('SIGINT') : completion(answer(json.messages)),
-  );
-  const folder = project();
-  const evaluateOptions = { cache: false, maxConcurrency: 1 };
-  folder.write('promptfooconfig.yaml', {
-    prompts: [CHAT],
-    providers: [openai(server, 'm')],
-    tests: lockerTests(3),
-    evaluateOptions,
-  });
-  const FLAGS = ['stress', '--var', 'context', '--loads', '200'];
-  run = folder.launch('promptfoo-attention', FLAGS);
-  expect([(await run.done).code === 0, existsSync(folder.path('stress.json'))]).toEqual([false, false]);
-  expect(await folder.cli(...FLAGS)).toMatchObject({ code: 0, stderr: expect.stringContaining('Going on from') });
-  // Twelve rows, and the one call that was in flight.
-  expect([server.requests.length, (await folder.report('stress.json')).providers[0].suites.stress]).toMatchObject([
-    13,
-    { score: 1, rows: 12 },
-  ]);
-  await folder.cli(...FLAGS);
-  expect(server.requests).toHaveLength(25);
 });
 
 test('bad input is refused in plain words, before any call', async () => {
@@ -379,16 +363,4 @@ test('bad input is refused in plain words, before any call', async () => {
     expect(all).not.toMatch(/\n +at /);
   }
   expect(server.requests).toEqual([]);
-});
-
-test('the example runs with one command, and its script misses the middle of a long prompt', async () => {
-  const folder = project();
-  cpSync(`${ROOT}/examples/support`, folder.folder, { recursive: true });
-  expect((await folder.cli('stress')).code).toBe(0);
-  const [{ simulated, curves, broken }] = (await folder.report('stress.json')).providers;
-  expect([simulated, curves.documents.points[0].score, broken.map(({ positions }) => positions.join())]).toEqual([
-    true,
-    1,
-    Array(12).fill('middle'),
-  ]);
 });

@@ -1,11 +1,17 @@
 import { expect, test } from 'vitest';
-import { halfSpan, search } from '../../engine/policies/span-search.js';
+import { drive } from '../../engine/drive.js';
+import { halfSpan, spanSearch } from '../../engine/policies/span-search.js';
 import { formatSearch, searchMeaning } from '../../report/wording/spans.js';
 import { scoringRunner, simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 
 const { axis: AXIS, range } = targetFor('sustained');
 const GOAL = { range, precision: 2, budget: 1e7 };
 const falling = (span) => (load) => 1 / (1 + (load / span) ** 3);
+
+async function search({ budget, ...goal }, runner) {
+  const { answer, tokens } = await drive(spanSearch(goal), runner, budget);
+  return { ...answer, tokens, trials: answer.asked.map(({ row }) => row) };
+}
 
 /** A model that is right with some chance at each load. `change` can turn a result into a failure. */
 function model(chance, seed = 0, change = () => ({})) {

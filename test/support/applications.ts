@@ -1,4 +1,5 @@
 // Scripted applications for stress runs: a chat model and an HTTP service that answer the locker tests.
+import { stressInLibrary } from './library.js';
 import { project } from './project.js';
 import { completion, openai, serve } from './server.js';
 import { lockerTests } from './stress.js';
@@ -30,7 +31,13 @@ export async function application(models, config = {}) {
   const configure = (more) =>
     folder.write('promptfooconfig.yaml', { prompts: [PROMPT], providers, tests: lockerTests(12), ...config, ...more });
   configure();
-  return { ...folder, server, providers, configure };
+  return {
+    ...folder,
+    server,
+    providers,
+    configure,
+    stress: (options) => stressInLibrary(folder, { loads: [300], ...options }),
+  };
 }
 
 export const ONE_LOAD = ['--var', 'context', '--loads', '300'];

@@ -4,7 +4,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { dump } from 'js-yaml';
+import { expect } from 'vitest'; //TMP
 import { atEnd } from './clean-up.js';
+import { inProcess, isPlainCommand } from './in-process.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const GUARD = join(ROOT, 'test/support/loopback-only.cjs');
@@ -19,9 +21,16 @@ export function binOf(folder, name) {
 /** Starts a program. `done` gives its exit code and what it printed. */
 export function start(command, args, options) {
   const child = spawn(command, args, options);
+  const t0 = Date.now();
+  child.on('close', () =>
+    require('node:fs').appendFileSync(
+      '/tmp/spawns2.log',
+      `${expect.getState().testPath?.split('/').pop()}\t${String(args[0]).split('/').pop()}\t${args.slice(1, 5).join(' ').replace(/\s+/g, ' ').slice(0, 50)}\t${Date.now() - t0}\n`,
+    ),
+  ); //TMP
   const seen = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (seen[name] += text));
-  child.stdin.end(options.input);
+  if (!options.keepsInput) child.stdin.end(options.input);
   atEnd(() => child.kill('SIGKILL'));
   const done = new Promise((resolve, reject) => {
     child.on('error', reject).on('close', (code) => resolve({ code, ...seen, all: seen.stdout + seen.stderr }));
@@ -49,6 +58,7 @@ export function project({ linked = true, env: extra = {} } = {}) {
     PROMPTFOO_DISABLE_TELEMETRY: '1',
     PROMPTFOO_DISABLE_UPDATE: '1',
     PROMPTFOO_DISABLE_SHARING: '1',
+    PROMPTFOO_DISABLE_DEBUG_LOG: '1',
     PROMPTFOO_REQUEST_BACKOFF_MS: '1',
     ...extra,
   };
@@ -67,7 +77,9 @@ export function project({ linked = true, env: extra = {} } = {}) {
       writeFileSync(path(name), isData ? (name.endsWith('.json') ? JSON.stringify : dump)(content) : content);
       return path(name);
     },
-    cli: (...args) => launch('promptfoo-attention', args).done,
+    /** Runs our command. One that only reads and writes data files runs in this process, which saves its start. */
+    cli: (...args) => (isPlainCommand(args) ? inProcess(self, args) : self.spawn(...args)),
+    spawn: (...args) => launch('promptfoo-attention', args).done,
     promptfoo: (...args) => launch('promptfoo', args).done,
 
     /** Writes a config like the one from `init`. */

@@ -54,3 +54,9 @@ export const openai = (server, model, config = {}) => ({
   label: model,
   config: { apiBaseUrl: `${server.url}/v1`, apiKey: 'test', maxRetries: 0, ...config },
 });
+
+/** A completion that reports about as many tokens as its prompt has, so that a search soon meets its budget. */
+export function billed(request, content) {
+  const prompt_tokens = Math.ceil(promptOf(request).length / 3);
+  return completion(content, { usage: { prompt_tokens, total_tokens: prompt_tokens + 20 } });
+}

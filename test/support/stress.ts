@@ -26,7 +26,7 @@ export async function stressed(options, more = {}) {
     const rendered = (await suite.prompts[0].function({ vars })).replace('{{context}}', () =>
       [vars.context].flat().join(' | '),
     );
-    const { output: sent, error } = await suite.providers[0].callApi(rendered, { vars });
+    const { output: sent, error } = await suite.providers[0].callApi(rendered, { vars, test });
     rows.push({ ...test.metadata, test, sent, error, vars });
   }
   return { suite, rows };

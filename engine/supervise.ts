@@ -1,0 +1,69 @@
+// Runs a job's worker once, and gathers what it says.
+import { resolve } from 'node:path';
+import { InputError } from '../core/input-error.js';
+import { clearStatus, progress, showStatus } from '../core/progress.js';
+import { printable } from '../core/text.js';
+import type { HostConfig } from '../promptfoo/config.js';
+import { evalSettings } from '../promptfoo/eval-settings.js';
+import { evalDescription } from '../promptfoo/stored-eval.js';
+import { type Plan, type PlanReply, SCHEDULER_SWITCH } from './messages.js';
+import { runWorker, type WorkerEnd } from './promptfoo-process.js';
+
+export interface WorkerJob {
+  /** Its name in cli/worker.ts. */
+  job: string;
+  options: unknown;
+  /** It chooses each round from the last. */
+  isAdaptive: boolean;
+  config: HostConfig;
+  tell(note: string): void;
+}
+
+/** What the command has heard from its worker. */
+export interface Heard {
+  isPlanned?: boolean;
+  failure?: unknown;
+  end?: { answer: unknown; rows: number };
+  evalId?: string;
+  hasLostRows?: boolean;
+}
+
+/** `flags` are for `promptfoo eval`. */
+export async function supervise(
+  run: WorkerJob,
+  flags: readonly string[],
+  approve: (plan: Plan) => Promise<PlanReply>,
+): Promise<Heard & WorkerEnd> {
+  const { job, options, isAdaptive, config, tell } = run;
+  const heard: Heard = {};
+  let advance = (): void => undefined;
+  const worker = await runWorker({
+    // Rounds may run in the config's folder, from where a relative path would lead nowhere.
+    config: isAdaptive ? { ...config, path: resolve(config.path) } : config,
+    order: { job, options, settings: evalSettings(config), scheduler: process.env[SCHEDULER_SWITCH] ?? '' },
+    flags: [...flags, '--description', evalDescription(job), ...(isAdaptive ? ['--repeat', '1'] : [])],
+    env: isAdaptive ? { [SCHEDULER_SWITCH]: 'true' } : {},
+    onMessage: (message) => {
+      if ('note' in message) tell(message.note);
+      if ('status' in message) showStatus(printable(message.status));
+      if ('callEnded' in message) advance();
+      if ('refusal' in message) heard.failure = new InputError(message.refusal);
+      if ('rows' in message) heard.end = message;
+      if ('evalId' in message) Object.assign(heard, message);
+      if (!('plan' in message)) return undefined;
+      heard.isPlanned = true;
+      return approve(message.plan).then(
+        (reply) => {
+          advance = progress('calls made', message.plan.calls);
+          return reply;
+        },
+        (error) => {
+          heard.failure = error;
+          return {};
+        },
+      );
+    },
+  });
+  clearStatus();
+  return { ...heard, ...worker };
+}

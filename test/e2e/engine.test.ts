@@ -1,0 +1,342 @@
+// `stress` and `span` treat a config as `promptfoo eval` does, and a killed run pays for no call twice.
+import { chmodSync, readdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { application, ONE_LOAD, profilesIn, read, refusal } from '../support/applications.js';
+import { project } from '../support/project.js';
+import { completion, openai, promptOf, serve, solve } from '../support/server.js';
+import { lockerTests } from '../support/stress.js';
+
+/** A grader that passes a reply with a code in it, with a score of its own. */
+const grading = ({ text }) => completion(JSON.stringify({ pass: /K\d+X/.test(text), score: 0.75, reason: 'Read it' }));
+
+/** Each reads a prompt, and all but the first answer only for lockers with an even number. */
+const PROVIDER_FILES = {
+  'app.mjs': `export default class { id() { return 'js'; } async callApi(prompt) { return { output: prompt.match(/K\\d+X(?=. Asked)|$/)[0] }; } }`,
+  'app.py': `import re\ndef call_api(prompt, options, context):\n    found = re.search(r"K\\d*[02468]X(?=. Asked)", prompt)\n    return {"output": found[0] if found else "No idea"}\n`,
+  'app.sh': `#!/bin/sh\nprintf '%s' "$1" | grep -o 'K[0-9]*[02468]X. Asked' || echo 'No idea'\n`,
+};
+
+const HOOKS = `import { appendFileSync } from 'node:fs';
+const log = (step) => appendFileSync(new URL('steps.log', import.meta.url), step + '\\n');
+export function everyStep(step, context) {
+  log(step === 'afterAll' ? 'afterAll ' + context.results.length : step);
+  if (step === 'beforeAll') context.suite.tests.push({ description: 'Added', vars: { prompt: 'K4X. Asked 4' }, assert: [{ type: 'contains', value: 'K4X' }] });
+  if (step === 'beforeEach') context.test.vars = { ...context.test.vars, greeting: 'Hello' };
+  if (step === 'afterEach') context.result.namedScores = { length: context.result.response.output.length };
+  return context;
+}`;
+
+const SUITE = `import { defineSuite } from 'promptfoo-attention';
+export const { tests } = defineSuite({
+  url: import.meta.url, name: 'codes', protocol: '1',
+  axes: { digits: { unit: 'digits', least: 1, most: 2 } },
+  tasks: () => [{ name: 'codes_all', axis: 'digits', standard: true, levels: [{ load: 1 }] }],
+  sample: ({ sample }) => ({ load }) => ({
+    test: { vars: { prompt: 'K' + (load > 1 ? 1 : 2) + 'X. Asked ' + sample }, assert: [{ type: 'llm-rubric', value: 'file://rubric.txt' }] },
+  }),
+});`;
+
+describe('a config in another folder, with JS, Python, HTTP and exec providers, a scenario, hooks and a grader', async () => {
+  const server = await serve((request) =>
+    request.json.model
+      ? grading(request)
+      : { body: { text: /K\d*[02468]X(?=. Asked)/.exec(request.json.prompt)?.[0] ?? 'No idea' } },
+  );
+  const folder = project();
+  const http = { method: 'POST', body: { prompt: '{{prompt}}' }, transformResponse: 'json.text' };
+  const config = {
+    // The grader finds its server only through the config's own variables.
+    env: { PROMPTFOO_PASS_RATE_THRESHOLD: '0', OPENAI_BASE_URL: server.url, OPENAI_API_KEY: 'test' },
+    prompts: [{ id: 'file://prompt.txt', label: 'ask' }],
+    providers: [
+      { id: 'file://app.mjs', label: 'js', transform: 'output + "!"' },
+      { id: 'file://app.py', label: 'python' },
+      { id: server.url, label: 'http', config: http },
+      { id: 'exec: ./app.sh', label: 'exec' },
+    ],
+    nunjucksFilters: { shout: 'shout.cjs' },
+    defaultTest: { options: { provider: 'openai:chat:grader' } },
+    scenarios: ['file://scenario.yaml'],
+    tests: [{ description: 'Plain', vars: { prompt: 'K1X. Asked 1' }, assert: [{ type: 'contains', value: 'K1X' }] }],
+    extensions: ['file://hooks.mjs:everyStep'],
+  };
+  const files = {
+    ...PROVIDER_FILES,
+    'hooks.mjs': HOOKS,
+    'suite.mjs': SUITE,
+    'shout.cjs': 'module.exports = (text = "") => text.toUpperCase();',
+    'prompt.txt': '{{greeting | shout}} {{prompt}}',
+    'rubric.txt': 'Gives a code',
+    'scenario.yaml': [
+      {
+        config: [{ vars: { prompt: 'K2X. Asked 2' } }],
+        tests: [{ assert: [{ type: 'llm-rubric', value: 'file://rubric.txt' }] }],
+      },
+    ],
+    'config.yaml': config,
+  };
+  for (const [name, content] of Object.entries(files)) chmodSync(folder.write(`app/${name}`, content), 0o755);
+
+  /** Runs a command, and gives what a user would compare, with the hooks' steps and the grader's calls. */
+  async function observe(run, file) {
+    folder.write('app/steps.log', '');
+    server.requests.length = 0;
+    const { all } = await run();
+    const results = folder.json(file).results.results;
+    const steps = folder.read('app/steps.log').trim().split('\n');
+    const brief = ({ provider, prompt, response, success, score, namedScores, gradingResult, testCase }) =>
+      JSON.stringify([
+        provider.label,
+        prompt.raw,
+        response.output,
+        success,
+        score,
+        namedScores,
+        gradingResult.reason,
+        testCase.assert.map(({ type }) => type),
+      ]);
+    const counts = Object.fromEntries(
+      [...new Set(steps)].map((step) => [step, steps.filter((each) => each === step).length]),
+    );
+    return { all, results, brief, steps: counts, graderCalls: server.requests.filter(({ json }) => json.model).length };
+  }
+
+  test('stress gives the results of promptfoo eval at load 0, and the same verdicts under load', async () => {
+    const plain = await observe(() => folder.evaluate('-c', 'app/config.yaml', '--no-cache'), 'results.json');
+    expect(plain.results.map(({ success }) => success).sort()).toEqual([
+      ...Array(3).fill(false),
+      ...Array(9).fill(true),
+    ]);
+    const flags = ['--var', 'prompt', '--loads', '100', '--positions', 'end', '--with', 'filler'];
+    const { all, results, brief, steps, graderCalls } = await observe(
+      () => folder.cli('stress', '-c', 'app/config.yaml', ...flags),
+      'stress.json',
+    );
+    const at = (load) => results.filter(({ testCase }) => testCase.metadata.load === load);
+    expect(at('0').map(brief).sort(), all).toEqual(plain.results.map(brief).sort());
+    expect(at('100').filter(({ success }) => success)).toHaveLength(9);
+    expect({ steps, graderCalls }).toEqual({
+      steps: { beforeAll: 1, beforeEach: 24, afterEach: 24, 'afterAll 24': 1 },
+      graderCalls: 8,
+    });
+  });
+
+  test('span gives the results of promptfoo eval on its rows, and runs each hook and grader once for each', async () => {
+    const flags = ['--suite', './app/suite.mjs', '--budget', '1M', '--precision', '100'];
+    const search = await observe(() => folder.cli('span', '-c', 'app/config.yaml', ...flags), 'span.json');
+    const rows = search.results.length;
+    expect(rows, search.all).toBeGreaterThan(30);
+    expect(search).toMatchObject({
+      steps: { beforeAll: 1, beforeEach: rows, afterEach: rows, [`afterAll ${rows}`]: 1 },
+      graderCalls: rows,
+    });
+    expect(new Set(search.results.map(({ success }) => success))).toEqual(new Set([true, false]));
+
+    const tests = search.results.map(({ provider, vars }) => ({
+      vars: { prompt: vars.prompt },
+      assert: [{ type: 'llm-rubric', value: 'file://rubric.txt' }],
+      providers: [provider.label],
+    }));
+    folder.write('app/rows.yaml', { ...config, tests, scenarios: undefined });
+    const plain = await observe(() => folder.evaluate('-c', 'app/rows.yaml', '--no-cache'), 'results.json');
+    const same = plain.results.filter(({ testCase }) => testCase.description !== 'Added');
+    expect(search.results.map(search.brief).sort()).toEqual(same.map(plain.brief).sort());
+  });
+});
+
+test('after kill -9 the worker stops, and --resume pays only for the calls that were in flight', async () => {
+  let run;
+  const answered = [];
+  const server = await serve((request, count) => {
+    if (count === 9) return void run.child.kill('SIGKILL');
+    answered.push(request.text);
+    return request.json.model === 'grader' ? grading(request) : completion(`${read(promptOf(request)).code} #${count}`);
+  });
+  const folder = project();
+  const tests = lockerTests(3).map((each) => ({
+    ...each,
+    assert: [{ type: 'llm-rubric', value: 'Gives a code', metric: 'code' }],
+  }));
+  folder.write('promptfooconfig.yaml', {
+    prompts: ['{{context}}\n{{question}}'],
+    providers: [openai(server, 'm')],
+    defaultTest: { options: { provider: openai(server, 'grader', { apiKey: 'MARKER-key' }) } },
+    tests,
+    // With a time limit, promptfoo grades each reply before it asks the next.
+    evaluateOptions: { maxConcurrency: 1, timeoutMs: 60_000 },
+  });
+  run = folder.launch('promptfoo-attention', ['stress', ...ONE_LOAD]);
+  await run.done;
+  const journal = folder.read('stress.journal');
+  expect(journal).not.toContain('MARKER');
+
+  expect(await folder.cli('stress', ...ONE_LOAD)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(
+      /stress.journal holds 4 paid calls of a run that did not finish. Add --resume .* --no-cache/,
+    ),
+  });
+  expect({ calls: server.requests.length, journal: folder.read('stress.journal') }).toEqual({ calls: 9, journal });
+
+  expect(await folder.cli('stress', ...ONE_LOAD, '--resume')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('Going on from 4 paid calls'),
+  });
+  // Twelve replies and twelve grades.
+  expect({ calls: answered.length, distinct: new Set(answered).size }).toEqual({ calls: 24, distinct: 24 });
+  expect(folder.json('stress.json').results.results).toMatchObject(
+    Array(12).fill({
+      success: true,
+      score: 0.75,
+      namedScores: { code: 0.75 },
+      testCase: { assert: [{ type: 'llm-rubric' }] },
+    }),
+  );
+  expect(readdirSync(folder.folder).filter((name) => name.includes('journal'))).toEqual([]);
+});
+
+test('a killed search keeps its delay, goes on without paying for any row twice, and passes no gate as fresh', async () => {
+  const answered = [];
+  const atOnce = { now: 0, most: 0 };
+  let running;
+  const server = await serve(async (request, count) => {
+    if (count === 12) return void running.child.kill('SIGKILL');
+    answered.push(promptOf(request));
+    atOnce.most = Math.max(atOnce.most, ++atOnce.now);
+    await sleep(10);
+    atOnce.now--;
+    return completion(solve(request, { kind: 'forgetful', rate: 0.06 }));
+  });
+  const folder = project();
+  folder.configure({ providers: [openai(server, 'model')], evaluateOptions: { delay: 1 } });
+  const search = ['span', '--axis', 'sustained', '--precision', '3'];
+  running = folder.launch('promptfoo-attention', search);
+  expect((await running.done).code).toBeNull();
+
+  const { code, stdout, stderr } = await folder.cli(...search, '--resume');
+  expect({ code, distinct: new Set(answered).size, atOnce: atOnce.most }).toEqual({
+    code: 0,
+    distinct: answered.length,
+    atOnce: 1,
+  });
+  expect(stderr).toContain(`${answered.length} rows, ${(120 * answered.length).toLocaleString('en')} tokens spent`);
+  const [line] = /sustained: 50% at depth [\d.]+ \([\d.]+ to [\d.]+\)/.exec(stdout);
+  for (const source of [['span.json'], []]) expect((await folder.cli('report', ...source)).stdout).toContain(line);
+  const { providers, warnings } = await folder.report('span.json');
+  expect(providers).toMatchObject([{ calls: answered.length }]);
+  expect({ ...providers[0].suites, ...providers[0].tasks, ...providers[0].curves }).toEqual({});
+  expect(warnings.join()).not.toContain('lacks');
+  expect(await folder.cli('check', 'span.json')).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining(`11 of ${answered.length} replies came from`),
+  });
+});
+
+const script = (reply) =>
+  `import { reply } from './lib/reply.mjs';\nexport default class { id() { return 'app'; } async callApi(prompt) { return ${reply}; } }`;
+
+test('a journal that an outage left never answers for a changed application', async () => {
+  const folder = project();
+  folder.write(
+    'app.mjs',
+    script(
+      "/locker 1\\?/.test(prompt) && prompt.startsWith('The code of locker 1') && prompt.length > 400 ? { error: 'HTTP 503' } : reply(prompt)",
+    ),
+  );
+  folder.write('lib/reply.mjs', 'export const reply = (output) => ({ output });');
+  folder.write('promptfooconfig.yaml', {
+    prompts: ['{{context}}\n{{question}}'],
+    providers: ['file://app.mjs'],
+    tests: lockerTests(2),
+    evaluateOptions: { cache: false },
+  });
+  const stress = (...flags) => folder.cli('stress', ...ONE_LOAD, ...flags);
+  expect(await stress()).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Add --resume to ask only those again'),
+  });
+
+  folder.write('lib/reply.mjs', "export const reply = () => ({ output: 'No idea' });");
+  expect(await stress()).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--resume to go on with it, or --no-cache'),
+  });
+  expect(await stress('--resume')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('because lib/reply.mjs changed'),
+  });
+  await stress('--no-cache');
+  expect((await profilesIn(folder)).app.suites.stress.score).toBe(0);
+});
+
+test('two runs at once in one folder, which differ by a variable, each get their own replies', async () => {
+  let second;
+  let noteSecondCall;
+  const secondHasCalled = new Promise((resolve) => (noteSecondCall = resolve));
+  const app = await application({});
+  const server = await serve(async (request, count) => {
+    if (count === 5) second = start('wrong');
+    if (request.json.model === 'wrong') noteSecondCall();
+    if (count >= 5) await secondHasCalled;
+    return completion(request.json.model === 'right' ? read(promptOf(request)).code : 'No idea');
+  });
+  app.configure({
+    providers: [{ ...openai(server, '{{env.MODEL}}'), label: 'app' }],
+    tests: lockerTests(3),
+    evaluateOptions: { maxConcurrency: 1 },
+  });
+  const start = (MODEL) =>
+    app.launch('promptfoo-attention', ['stress', ...ONE_LOAD], {
+      env: { ...app.env, MODEL, PROMPTFOO_CONFIG_DIR: app.path(MODEL) },
+    }).done;
+  const first = await start('right');
+  expect(first.stdout).toMatch(/app +1\.000/);
+  expect((await second).all).toMatch(/app +0\.000/);
+  expect(server.requests).toHaveLength(24);
+  const files = readdirSync(app.folder).filter((name) => name.startsWith('stress'));
+  expect(files.sort()).toEqual([expect.stringMatching(/^stress.20.*json$/), 'stress.json']);
+  const scores = await Promise.all(files.map(async (name) => (await profilesIn(app, name)).app.suites.stress.score));
+  expect(scores.sort()).toEqual([0, 1]);
+});
+
+/** On its first run it loses a stored row, and on its second it crashes, as promptfoo does beside another eval. */
+const BUSY_DATABASE = `import { execFileSync } from 'node:child_process';
+import { appendFileSync, readFileSync } from 'node:fs';
+appendFileSync('runs', '.');
+const run = readFileSync('runs').length;
+const loseRows = "import sqlite3; db = sqlite3.connect('.promptfoo/promptfoo.db'); db.execute('delete from eval_results'); db.commit()";
+let rows = 0;
+export function everyStep(step) {
+  if (run === 1 && step === 'afterEach' && ++rows === 3) execFileSync('python3', ['-c', loseRows]);
+  if (run === 2 && step === 'afterAll') throw new Error('SQLITE_BUSY: database is locked');
+}`;
+
+test("a worker that promptfoo's database fails starts again, pays nothing twice, and keeps its replies fresh", async () => {
+  const config = {
+    tests: lockerTests(1),
+    extensions: ['file://busy.mjs:everyStep'],
+    evaluateOptions: { maxConcurrency: 1 },
+  };
+  const app = await application({ m: ({ code }) => code }, config);
+  app.write('busy.mjs', BUSY_DATABASE);
+  expect((await app.cli('stress', ...ONE_LOAD)).code).toBe(0);
+  expect({ calls: app.server.requests.length, runs: app.read('runs').length }).toEqual({ calls: 4, runs: 3 });
+  expect((await app.cli('check', 'stress.json', '--min', 'stress=0.5')).code).toBe(0);
+});
+
+test('a failure that passes is asked again, but a wrong or an empty reply is not', async () => {
+  const asked = new Set();
+  const isFirst = ({ text }) => !asked.has(text) && asked.add(text);
+  const app = await application(
+    {
+      flaky: ({ code }, request) => (isFirst(request) ? refusal(503, 'Try later') : code),
+      mute: ({ code, isLoaded }, request) => (isLoaded && isFirst(request) ? '' : code),
+    },
+    { tests: lockerTests(1) },
+  );
+  await app.cli('stress', ...ONE_LOAD);
+  expect(await profilesIn(app)).toMatchObject({ flaky: { errors: 0, suites: { stress: { score: 1 } } } });
+  expect(app.server.requests.filter(({ json }) => json.model === 'mute')).toHaveLength(4);
+  expect((await profilesIn(app)).mute.limits.documents.held).toBe(0);
+});
