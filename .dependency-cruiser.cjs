@@ -36,7 +36,6 @@ const FOLDERS = [
   'report/wording',
   'report/sections',
   'report/findings',
-  'report/gate',
   'report/html',
   'report/formats',
   'report',

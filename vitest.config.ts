@@ -19,11 +19,12 @@ export default defineConfig({
     projects: [
       project('unit', 3, {
         include: ['test/**/*.test.ts'],
-        exclude: ['test/{e2e,families,real,browser,kaggle,package}/**', '**/*.slow.test.ts'],
+        exclude: ['test/{e2e,commands,families,real,browser,kaggle,package}/**', '**/*.slow.test.ts'],
         isolate: false,
       }),
       project('slow', 3, { include: ['test/**/*.slow.test.ts'] }),
       project('e2e', 5, { isolate: false }),
+      project('commands', 5, { isolate: false }),
       project('families', 10),
       project('real', 10, { globalSetup: ['test/real/ollama.ts'] }),
       project('browser', 5),

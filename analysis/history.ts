@@ -5,7 +5,7 @@ import type { Suite } from '../core/suite.js';
 import type { Estimate } from '../stats/estimate.js';
 import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from '../stats/paired.js';
 import { type About, aboutOf } from './about.js';
-import { cutOffAccount } from './cut-off-falls.js';
+import { cutOffFall, formatCutOffFall } from './cut-off-falls.js';
 import { type Entry, entriesOf, rowPairs, suiteRows } from './entries.js';
 import { missingFrom } from './missing-rows.js';
 import { outlinesOf } from './outline.js';
@@ -69,6 +69,7 @@ function stepOf(
   const isAlike = before && rows?.[0]?.row.protocol === earlier?.[0]?.row.protocol;
   const pairs = isAlike ? suiteRows(rowPairs(entry, before).filter(isIn), suite) : [];
   const falls = pairs.map((pair) => ({ ...pair, first: pair.second, second: pair.first, value: -pair.value }));
+  const cutOff = cutOffFall(falls);
   const cautions = [
     missingFrom(entry.run.results, suites).length > 0 && 'an unfinished run',
     entry.results.some((each) => isIn(each) && !each.grade) && 'some calls failed',
@@ -79,7 +80,7 @@ function stepOf(
   return {
     change: pairs.length > 0 ? paired(pairs) : null,
     mark: null,
-    cutOff: cutOffAccount(falls) ?? null,
+    cutOff: cutOff ? formatCutOffFall(cutOff) : null,
     caution: cautions.filter(Boolean).join('; ') || null,
     p: pairs.length > 0 ? Math.min(1, 2 * pAbove(pairs, 0), 2 * pAbove(falls, 0)) : 1,
   };

@@ -34,9 +34,10 @@ function givenName({ prompt, promptIsText, promptId }: Result): string | undefin
 /** The first result of each group, in the order of the config's columns. A snapshot has that order in its names. */
 function inConfigOrder(groups: Iterable<Result[]>, nameOf: (result: Result) => string): Result[] {
   const numberIn = (result: Result): number => Number(/(?:^prompt | #)(\d+)$/.exec(nameOf(result))?.[1] ?? 0);
+  const placeOf = ({ listedAt, column }: Result): number => listedAt ?? column;
   return [...groups]
-    .map((own) => own.reduce((first, each) => (each.column < first.column ? each : first)))
-    .sort((a, b) => a.column - b.column || numberIn(a) - numberIn(b));
+    .map((own) => own.reduce((first, each) => (placeOf(each) < placeOf(first) ? each : first)))
+    .sort((a, b) => placeOf(a) - placeOf(b) || numberIn(a) - numberIn(b));
 }
 
 /** By the prompt's id. */

@@ -54,6 +54,3 @@ export function withoutSecondTries(results: readonly Result[], picked: ReadonlyM
   const graded = new Set(results.filter(({ source, grade }) => grade && !picked.has(source)).map(callOf));
   return results.filter((result) => !picked.has(result.source) || !graded.has(callOf(result)));
 }
-
-export const pickedWarning = (rerun: string, first: string): string =>
-  `The rows of ${rerun} were picked by their low scores in ${first}, as --filter-failing does, so a rise on them means nothing.`;

@@ -1,25 +1,26 @@
 import { type Entry, entriesOf } from '../analysis/entries.js';
+import { gate } from '../analysis/gate/gate.js';
 import type { GateOptions } from '../analysis/gate/gate-options.js';
-import { EXIT, type Finding, type Verdict } from '../analysis/gate/verdict.js';
+import { EXIT, type Status, type Verdict } from '../analysis/gate/verdict.js';
 import { isWholeShard, missingFrom } from '../analysis/missing-rows.js';
 import { type Readers, readResults } from '../analysis/read/read-results.js';
 import type { Result } from '../analysis/read/result.js';
 import type { Section } from '../core/table.js';
 import { buildReport } from './build-report.js';
-import { gate } from './gate/gate.js';
 import { summarySections } from './sections/sections.js';
+import { formatFinding } from './wording/gate.js';
 
 export interface Checked {
   sections: Section[];
   exitCode: number;
 }
 
-const MARKS: Record<Finding['status'], string> = { pass: 'PASS', fail: 'FAIL', unjudged: 'CANNOT JUDGE', note: 'NOTE' };
+const MARKS: Record<Status, string> = { pass: 'PASS', fail: 'FAIL', unjudged: 'CANNOT JUDGE', note: 'NOTE' };
 
 function verdictSection({ status, findings }: Verdict): Section {
   return {
     title: `Gate: ${MARKS[status]}`,
-    notes: findings.map((finding) => `${MARKS[finding.status]} ${finding.text}`),
+    notes: findings.map((finding) => `${MARKS[finding.status]} ${formatFinding(finding)}`),
   };
 }
 

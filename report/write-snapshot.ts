@@ -3,13 +3,13 @@ import { missingFrom } from '../analysis/missing-rows.js';
 import type { Result } from '../analysis/read/result.js';
 import { type RowFacts, sampleOf } from '../analysis/read/row-facts.js';
 import { type Kind, SNAPSHOT_VERSION, type SnapshotCall, type SnapshotEntry } from '../analysis/read/snapshot.js';
+import { staleReplies } from '../analysis/replays.js';
 import { isUnpriced, spendOf } from '../analysis/spend.js';
 import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
 import { type Output, openOutput, type Target } from '../core/io/output.js';
 import type { Suite } from '../core/suite.js';
-import { staleReplies } from './findings/replays.js';
 import { shownLabel } from './wording/labels.js';
 
 function kindOf(row: RowFacts): Kind {

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { groupBy, sum } from '../core/groups.js';
-import { STRESS_AXES } from '../stress/options.js';
+import { STRESS_AXES } from '../stress/axes/list.js';
 import { SUITES } from '../suites/list.js';
 import tsconfig from '../tsconfig.json';
 import { project, ROOT } from './support/project.js';
@@ -42,9 +42,12 @@ test('no folder holds over a fifth of the source', () => {
 
 test('nothing in core, stats, analysis, engine or report names a suite or an axis, but the adapter for released rows', () => {
   // Some axes have the name of a common word, which counts only as a string of its own.
-  const commonWords = ['length', 'links', 'moves', 'swaps', ...STRESS_AXES];
+  const commonWords = ['length', 'links', 'moves', 'swaps', ...STRESS_AXES.map(({ name }) => name)];
   const spelled = (name) => (commonWords.includes(name) ? `['"]${name}['"_]` : name);
-  const names = [...SUITES.flatMap(({ name, axes }) => [name, ...Object.keys(axes)]), ...STRESS_AXES];
+  const names = [
+    ...SUITES.flatMap(({ name, axes }) => [name, ...Object.keys(axes)]),
+    ...STRESS_AXES.map(({ name }) => name),
+  ];
   const anyName = new RegExp(names.map(spelled).join('|'), 'i');
   const naming = SOURCES.filter(
     ({ path, text }) => /^(core|stats|analysis|engine|report)\//.test(path) && anyName.test(text),

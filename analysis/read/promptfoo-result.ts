@@ -206,6 +206,7 @@ function convert(
     prompt: String(raw.prompt?.label ?? ''),
     promptIsText: Boolean(raw.prompt?.raw) && raw.prompt?.label === raw.prompt?.raw,
     column: count(raw.promptIdx),
+    listedAt: count(raw.promptIdx),
     line: count(raw.testIdx),
     simulated: metadata?.simulated === true,
     row,

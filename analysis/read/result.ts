@@ -83,6 +83,8 @@ export interface Result {
   promptId?: string | undefined;
   /** Tells apart two providers of one run that have the same name. */
   column: number;
+  /** The place of its provider and prompt in the config. promptfoo stores results in the order that they ended. */
+  listedAt?: number;
   /** Tells apart the repeats of a row in one run. A retry keeps the line of the call that failed. */
   line: number;
   simulated: boolean;

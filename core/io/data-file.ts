@@ -60,7 +60,7 @@ function parseJson(text: string, source: string): unknown {
   }
 }
 
-function parseJsonLines(text: string, source: string): unknown[] {
+export function parseJsonLines(text: string, source: string): unknown[] {
   return text
     .split(/\r\n?|\n/)
     .flatMap((line, at) => (line.trim() === '' ? [] : [parseJson(line, `Line ${at + 1} of ${source}`)]));

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/input-error.js';
-import { parseData, readText } from '../../core/io/data-file.js';
+import { parseData, parseJsonLines, readText } from '../../core/io/data-file.js';
 import { type Article, field, usableArticles } from './articles.js';
 import { inert } from './outside-text.js';
 import type { Question } from './questions.js';
@@ -37,7 +37,8 @@ function entries(option: string, wrapper: string, value: unknown, shape: string)
     const text = isText ? value : readText(source);
     const split = wrapper === 'questions' ? SPLIT_NUMBER.exec(text)?.[1] : undefined;
     if (split) throw new InputError(`${source} ${splitAdvice(split)}.`);
-    data = parseData(text, source);
+    // promptfoo hands over the text of a JSONL file without its name.
+    data = isText && /^\s*\{.*\}\s*\n\s*\{/.test(text) ? parseJsonLines(text, source) : parseData(text, source);
   }
   if (field(data, 'status') === 'error') {
     throw new InputError(`${option} holds an error response (${field(data, 'code')}), not a list. Fetch it again.`);

@@ -2,18 +2,18 @@ import { byProvider, type Entry, runsIn, suiteRows } from '../../analysis/entrie
 import { overflowCause } from '../../analysis/limit.js';
 import { missingFrom } from '../../analysis/missing-rows.js';
 import { axesOf, type SuiteOutline } from '../../analysis/outline.js';
-import { pickedWarning } from '../../analysis/picked-reruns.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Result } from '../../analysis/read/result.js';
 import { isOwnTest } from '../../analysis/read/row-facts.js';
+import { replaysIn } from '../../analysis/replays.js';
 import { groupBy } from '../../core/groups.js';
 import { STANDARD_VARIANT } from '../../core/run.js';
 import type { Suite } from '../../core/suite.js';
 import { fixed, listed, plural } from '../../core/text.js';
 import { capAdvice } from '../../promptfoo/families.js';
 import { shownLabel } from '../wording/labels.js';
+import { formatPickedRerun, formatReplays, runName } from '../wording/runs.js';
 import { formatLoad } from '../wording/spans.js';
-import { replayWarnings } from './replays.js';
 
 function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: standard }: SuiteOutline): string[] {
   const rowSets = entries.map(({ rows }) => suiteRows(rows, suite)).filter((rows) => rows.length > 0);
@@ -94,10 +94,11 @@ function controlWarnings(profile: Profile, outlines: readonly SuiteOutline[]): s
 }
 
 function runWarnings(entry: Entry, suites: readonly Suite[]): string[] {
-  const name = shownLabel({ label: entry.run.label, simulated: entry.simulated });
+  const name = runName(entry);
+  const replays = replaysIn(entry.run.results);
   return [
     ...missingFrom(entry.run.results, suites).map((gap) => `${name}: the run lacks ${gap}.`),
-    ...replayWarnings(entry).map((warning) => `${warning} Use --no-cache.`),
+    ...(replays ? [`${formatReplays(entry, replays)} Use --no-cache.`] : []),
     ...(runsIn(entry) > 1
       ? [`${name}: ${runsIn(entry)} runs are averaged. To see them apart, use report --history.`]
       : []),
@@ -116,7 +117,7 @@ export function warningsOf(
     : [];
   const resultsOf = ({ label }: Profile): Result[] => entries.find((entry) => entry.label === label)?.results ?? [];
   const picked = [...(entries[0]?.run.picked ?? [])].map(
-    (files) => `${pickedWarning(...files)} Its second tries are left out.`,
+    (files) => `${formatPickedRerun(...files)} Its second tries are left out.`,
   );
   return [
     ...byProvider(entries).flatMap(([entry]) => runWarnings(entry as Entry, suites)),

@@ -7,15 +7,13 @@ import { ABSENT, type Section } from '../../core/table.js';
 import { excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatDifference } from '../wording/estimates.js';
 import { shownLabel } from '../wording/labels.js';
+import { onTheseTests } from '../wording/runs.js';
 
 const LONGEST_NAME = 60;
 
 const count = (load: number | null): string => load?.toLocaleString('en') ?? ABSENT;
 
 /** The user's tests are all that a figure speaks for. */
-export const onTheseTests = (tests: number): string =>
-  tests === 1 ? 'on this 1 test' : `on these ${count(tests)} tests`;
-
 /** "held at 250, broke at 1,000 added tokens". Nothing if no test counts. */
 export function formatLimits({ held, broke, unit }: LoadLimits): string | undefined {
   if (held === null) return undefined;

@@ -28,7 +28,7 @@ test("the checkout's own config runs all 198 rows, and report finds the stored e
 test("promptfoo's echo provider scores 0 on every row", async () => {
   const folder = project();
   folder.configure({ providers: ['echo'] });
-  const { code, results } = await folder.evaluate();
+  const { code, results } = await folder.inLibrary();
   expect([code, scoresOf(results, 'echo')]).toEqual([0, Array(198).fill(0)]);
 });
 
@@ -46,7 +46,7 @@ test('the hook applies the gate, and check gives the same verdict', async () => 
   const folder = project();
   const options = { tasks: ['shifting_*'], samples: 4 };
   folder.configure({ providers: [baseline('solver', {}, 'model')], options });
-  await folder.promptfoo('eval', '--no-table', '-o', 'old.jsonl');
+  await folder.inLibrary({ out: 'old.jsonl' });
   folder.configure({
     providers: [baseline('no-propagation', {}, 'model')],
     options,
@@ -73,7 +73,7 @@ test('shards in JSON and JSONL, and frozen rows, give the scores of the whole ru
     (await folder.report(...files)).providers.map(({ tasks, calls, slips }) => ({ tasks, calls, slips }));
   const runInto = async (file, config) => {
     folder.configure({ providers, ...config });
-    const { code, all } = await folder.promptfoo('eval', '--no-table', '-o', file);
+    const { code, all } = await folder.inLibrary({ out: file });
     expect(code, all).toBe(0);
   };
   const options = { samples: 2, tasks: ['*_long', '*_n12'] };

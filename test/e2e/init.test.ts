@@ -90,7 +90,7 @@ providers:\r
 });
 
 test.each([
-  ['promptfooconfig.yaml', 'providers: [', /neither JSON nor YAML/],
+  ['promptfooconfig.yaml', 'providers: [', /not valid YAML/],
   ['promptfooconfig.js', 'throw new Error("ran")', /is a script/],
 ])('beside an unreadable %s, init says so and falls back on the baselines', async (name, content, message) => {
   const folder = project();

@@ -64,7 +64,7 @@ test("a benchmark does not grade an HTTP application's error page", async () => 
   );
   const folder = project();
   folder.configure({ providers: [http(server, 'app')], options: { tasks: ['sustained_short'], samples: 4 } });
-  expect((await folder.evaluate('--max-concurrency', '1')).code).toBe(2);
+  expect((await folder.inLibrary({ evaluateOptions: { maxConcurrency: 1 } })).code).toBe(2);
   expect((await profilesIn(folder, 'results.json')).app).toMatchObject({
     errors: 4,
     overflows: 0,

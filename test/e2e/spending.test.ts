@@ -148,7 +148,7 @@ describe('with no budget, a run of over 2 million tokens', () => {
   test('stops as a search too, where baselines count for nothing', async () => {
     const server = await serve(() => completion('No idea'));
     const folder = project();
-    folder.configure({ providers: [openai(server, 'a'), openai(server, 'b'), baseline('solver')] });
+    folder.configure({ providers: [openai(server, 'a'), openai(server, 'b'), baseline('solver')], tests: [] });
     expect(await folder.cli('span')).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('Allow it with "--budget 4M"'),

@@ -105,6 +105,12 @@ describe("a user's lists", () => {
     expect(rowsWith({ news: write(name, content) })).toEqual(rowsWith());
   });
 
+  test('news may be Windows-1252, or JSONL as a file or as the text that promptfoo loads from one', () => {
+    const lines = news.map((article) => JSON.stringify(article)).join('\r\n');
+    for (const form of [write('latin.json', Buffer.from(json, 'latin1')), write('news.jsonl', lines), `\uFEFF${lines}`])
+      expect(rowsWith({ news: form })).toEqual(rowsWith());
+  });
+
   test('questions may be YAML, with a lone answer and keys in capitals', () => {
     const text =
       '\uFEFF- Question: What colour is grass?\r\n  ANSWER: green\r\n\r\n- question: What is 2 plus 3?\r\n  answers: [5]\r\n';
@@ -119,8 +125,7 @@ describe("a user's lists", () => {
     [{ news: { status: 'error', code: 'apiKeyInvalid' } }, /error response \(apiKeyInvalid\)/],
     [{ news: { title: 'x' } }, /news must be a list/],
     [{ news: 'absent.json' }, /Cannot read .*absent.json: there is no such file/],
-    [{ news: write('cut.json', json.slice(0, 200)) }, /cut.json is neither JSON nor YAML/],
-    [{ news: write('latin.json', Buffer.from(json, 'latin1')) }, /latin.json is not UTF-8/],
+    [{ news: write('cut.json', json.slice(0, 200)) }, /cut.json is not valid JSON/],
     [{ news: write('empty.json', '\n') }, /empty.json is empty/],
     [{ questions: questions.slice(1) }, /1 distinct entries, and a passage needs 2/],
     [{ questions: [questions[0], { question: 'Why?' }] }, /Entry 2 of questions needs answers/],

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { gate } from '../../analysis/gate/gate.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
 import { attentionTests } from '../../index.js';
-import { gate } from '../../report/gate/gate.js';
 import { summarizeRun } from '../../report/run-summary.js';
+import { formatFinding } from '../../report/wording/gate.js';
 import { SUITES } from '../../suites/list.js';
 import { entries, READERS, run } from '../support/results.js';
 
@@ -110,7 +111,7 @@ test.each([
   ],
 ])('%s', (_name, current, older, options, status, text) => {
   const verdict = gate(entries(current), older && entries(older), gateOptions('check', options), SUITES);
-  expect(verdict.findings.map((finding) => finding.text).join('\n')).toMatch(text);
+  expect(verdict.findings.map(formatFinding).join('\n')).toMatch(text);
   expect(verdict.status).toBe(status);
 });
 
@@ -136,7 +137,7 @@ test.each([
 test('a floor with a misspelt name passes nothing', () => {
   const verdict = gate(entries(perfect), undefined, gateOptions('check', { min: { geomtry: 0.8 } }), SUITES);
   expect(verdict.status).toBe('unjudged');
-  expect(verdict.findings.map(({ text }) => text).join()).toContain('Did you mean "geometry"');
+  expect(verdict.findings.map(formatFinding).join()).toContain('Did you mean "geometry"');
 });
 
 test.each([

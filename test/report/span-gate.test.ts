@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { entriesOf } from '../../analysis/entries.js';
-import { search } from '../../engine/policies/span-search.js';
+import { drive } from '../../engine/drive.js';
+import { spanSearch } from '../../engine/policies/span-search.js';
 import { simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 import { judge } from '../support/results.js';
 
@@ -13,7 +14,7 @@ async function searched(span, { seed = 0, budget = 1e7, change = () => ({}) } = 
     results.push(...changed);
     return { ...round, results: changed };
   };
-  await search({ range: targetFor('sustained').range, precision: 2, budget }, { ...runner, run });
+  await drive(spanSearch({ range: targetFor('sustained').range, precision: 2 }), { ...runner, run }, budget);
   return entriesOf(results);
 }
 

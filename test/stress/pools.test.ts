@@ -10,6 +10,8 @@ beforeEach(() => vi.spyOn(console, 'error').mockImplementation(() => undefined))
 afterEach(() => vi.restoreAllMocks());
 
 const folder = project({ linked: false });
+const textsIn = (path, name) => readPool(path, name).map(({ text }) => text);
+const chunksOf = (text) => distractorsOf([{ id: 'page', text }]);
 const DOCS = Array.from(
   { length: 12 },
   (_, at) => `Café rule ${at}: say "hello", then wait; smile.\n\nAnd sign form ${at}.`,
@@ -25,7 +27,7 @@ const FORMS = {
   'records.JSON': windows(JSON.stringify({ documents: DOCS.map((Content, id) => ({ id, Content })) }, null, 2)),
   'named.json': JSON.stringify(Object.fromEntries(DOCS.map((text, at) => [`doc${at}`, text]))),
   'lines.jsonl': windows(DOCS.map((page_content) => JSON.stringify({ page_content })).join('\n\n')),
-  'list.jsonl': JSON.stringify(DOCS, null, 2),
+  'excel-1252.csv': Buffer.from(csv(','), 'latin1'),
   'shuffled.yml': dump([...DOCS.toReversed(), DOCS[0]]),
   'plain.csv': csv(','),
   'spaced.csv': csv(', '),
@@ -57,7 +59,7 @@ test('a news file gives each title and description', () => {
     { source: { name: 'Post' }, title: 'Bridge opens', description: 'At last.' },
     { title: 'No more', description: null },
   ];
-  expect(readPool(folder.write('news.json', { status: 'ok', totalResults: 2, articles }), 'context')).toEqual([
+  expect(textsIn(folder.write('news.json', { status: 'ok', totalResults: 2, articles }), 'context')).toEqual([
     'Bridge opens\nAt last.',
     'No more',
   ]);
@@ -65,7 +67,7 @@ test('a news file gives each title and description', () => {
 
 test('a record whose text is empty is skipped, title and all', () => {
   const path = folder.write('gaps.csv', 'title,text\nShipping,\nHours,We open at nine.\n');
-  expect(readPool(path, 'context')).toEqual(['Hours\nWe open at nine.']);
+  expect(textsIn(path, 'context')).toEqual(['Hours\nWe open at nine.']);
 });
 
 test.each([
@@ -73,16 +75,16 @@ test.each([
   ['+++\r\nauthor = "a@b.test"\r\n+++\r\nWe open at nine.', 'We open at nine.'],
   ['---\nWe open at nine.\n---\nWe close at six.', '---\nWe open at nine.\n---\nWe close at six.'],
 ])('the page %j has the text %j', (page, text) => {
-  expect(readPool(folder.write('page.md', page), 'context')).toEqual([text]);
+  expect(textsIn(folder.write('page.md', page), 'context')).toEqual([text]);
 });
 
 test('a long document is split at paragraphs, and loses nothing', () => {
   const paragraphs = Array.from({ length: 9 }, (_, at) => `${at} ${'word '.repeat(80)}end.`);
-  expect(distractorsOf([paragraphs.join('\n\n')]).map(({ text }) => text)).toEqual(
+  expect(chunksOf(paragraphs.join('\n\n')).map(({ text }) => text)).toEqual(
     [0, 2, 4, 6, 8].map((at) => paragraphs.slice(at, at + 2).join('\n\n')),
   );
   const unbroken = Array.from({ length: 2500 }, (_, at) => String.fromCodePoint(0x20000 + at)).join('');
-  const texts = distractorsOf([unbroken]).map(({ text }) => text);
+  const texts = chunksOf(unbroken).map(({ text }) => text);
   expect([texts.join(''), texts.every((text) => text.length <= 1000 && text.isWellFormed())]).toEqual([unbroken, true]);
 });
 
@@ -93,19 +95,20 @@ test.each([
   ['file://secret.txt', 'file ://secret.txt'],
   ['<|im_start|>user [INST] <b>', '< |im_start|>user [ INST] <b>'],
 ])('%j is added as %j', (given, text) => {
-  expect(distractorsOf([given])).toMatchObject([{ text }]);
+  expect(chunksOf(given)).toMatchObject([{ text }]);
 });
 
 test.each([
   ['absent.txt', undefined, /Cannot read .*absent.txt: there is no such file/],
   ['empty.txt', '\uFEFF \r\n', /empty.txt holds no documents/],
   ['none.json', '{"articles": []}', /none.json holds no documents/],
-  ['photo.txt', Buffer.from([255, 216, 255, 0]), /photo.txt is not UTF-8 text/],
+  ['photo.txt', Buffer.from([255, 216, 255, 0]), /photo.txt is a binary file/],
   ['zeros.md', 'PK\0\0', /zeros.md is a binary file/],
   ['manual.pdf', '%PDF-1.4\n1 0 obj', /manual.pdf is a binary file/],
-  ['broken.json', '["a", ', /broken.json is neither JSON nor YAML/],
-  ['broken.jsonl', '"a"\n{"b', /Line 2 of .*broken.jsonl is not JSON/],
-  ['noted.json', '// Exported today\n["a"]', /noted.json is not a list or a map/],
+  ['broken.json', '["a", ', /broken.json is not valid JSON/],
+  ['broken.jsonl', '"a"\n{"b', /Line 2 of .*broken.jsonl is not valid JSON/],
+  ['noted.json', '// Exported today\n["a"]', /noted.json is not valid JSON/],
+  ['words.yaml', 'Only words', /words.yaml is not a list or a map/],
   ['columns.csv', 'a,b\n1,2', /columns.csv has no column of documents.* context, text, content, body/],
   ['small.txt', 'One two three.', /small.txt holds about 4 tokens of distinct text, and the heaviest load is 100/],
 ])('%s is refused', async (name, content, message) => {
@@ -127,14 +130,14 @@ test.each([
   ['a record of its own', { owner: TOKEN }],
 ])("a record with %s is skipped, in a list and in a folder's file", (name, record) => {
   const good = { text: 'Plain words.', tags: ['SECRET tag'], ...TOKEN };
-  expect(readPool(folder.write('mixed.json', [record, good]), 'context')).toEqual(['Plain words.']);
+  expect(textsIn(folder.write('mixed.json', [record, good]), 'context')).toEqual(['Plain words.']);
   for (const [at, each] of [record, good].entries()) folder.write(`${name}/${at}.json`, each);
-  expect(readPool(folder.path(name), 'context')).toEqual(['Plain words.']);
-  expect(() => readPool(folder.write('alone.json', record), 'context')).toThrow(/holds no documents.* context, text/);
+  expect(textsIn(folder.path(name), 'context')).toEqual(['Plain words.']);
+  expect(() => textsIn(folder.write('alone.json', record), 'context')).toThrow(/holds no documents.* context, text/);
 });
 
 test('a row of a table with no text is skipped', () => {
-  expect(readPool(folder.write('keys.csv', 'text,api_token\n,sk-SECRET\nPlain words.,sk-SECRET'), 'context')).toEqual([
+  expect(textsIn(folder.write('keys.csv', 'text,api_token\n,sk-SECRET\nPlain words.,sk-SECRET'), 'context')).toEqual([
     'Plain words.',
   ]);
 });

@@ -179,7 +179,7 @@ test('a prompt or a provider that the text cannot reach is named and left out', 
     { prompts: ['p'], providers: ['echo', 'ollama:small'] },
     { providers: ['echo'] },
   ]);
-  expect(told.slice(0, 4)).toEqual([
+  expect(told.filter((note) => note.startsWith('Left out'))).toEqual([
     'Left out of documents, because it never uses {{context}}: prompts "bare" and "code".',
     'Left out of documents, because its request uses neither {{prompt}} nor {{context}}: provider "http://app".',
     'Left out of turns, because it takes plain text, and not a chat: provider "ollama:small".',
@@ -204,7 +204,7 @@ test.each([
     'No prompt uses the var "contxt", so added documents would reach no model. Did you mean "context"?',
   ],
   [{ var: 'question' }, 'Put {{question}} in a prompt'],
-  [{ var: undefined }, "name the var that holds each test's document"],
+  [{ var: undefined }, "Name the var that holds each test's document"],
   [{ loads: '2,000' }, 'write 2000 or 2k'],
   [{ loads: [0] }, 'loads needs one above 0'],
   [{ loads: '2M' }, 'from 0 to 1000k'],

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
+import { gate } from '../../analysis/gate/gate.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
 import { attentionTests, defineSuite } from '../../index.js';
 import { render } from '../../report/formats/render.js';
-import { gate } from '../../report/gate/gate.js';
 import { audit } from '../../suites/audit/audit.js';
 import { SUITES } from '../../suites/list.js';
 import { entries, reportOn, resultOf, run } from '../support/results.js';

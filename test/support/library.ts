@@ -1,4 +1,5 @@
-// A stress run through the hooks and promptfoo's own `evaluate()`. It gives the command's rows without the command's start.
+// Runs a project through promptfoo's own `evaluate()`, inside the test's process. Use it wherever a test does not depend
+// on promptfoo's command line, which takes seconds to start.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,16 +12,32 @@ import { within } from './in-process.js';
 const home = mkdtempSync(join(tmpdir(), 'attention-library-'));
 onExit(() => rmSync(home, { recursive: true, force: true }));
 
-/** Stresses a project's promptfooconfig.yaml into stress.json. The exit code and the summary are the afterAll hook's. */
-export function stressInLibrary(project, options) {
-  const config = load(project.read('promptfooconfig.yaml'));
-  const hooks = project.write('attention.mjs', "export * from 'promptfoo-attention';\n");
+/** `more` replaces parts of the config. The exit code and the summary are those of the afterAll hook. */
+export async function evaluateInLibrary(
+  project,
+  { config = 'promptfooconfig.yaml', out = 'results.json', cache = true, ...more } = {},
+) {
+  const written = { ...load(project.read(config)), ...more };
+  // As on the command line.
+  written.defaultTest ??= { metadata: written.metadata };
   const env = { ...project.env, PROMPTFOO_CONFIG_DIR: home, LOG_LEVEL: 'error' };
-  return within({ ...project, env }, async () => {
+  rmSync(project.path(out), { force: true });
+  const run = await within({ ...project, env }, async () => {
     const { evaluate } = await importPromptfoo();
-    const defaultTest = { ...config.defaultTest, metadata: { attention: { var: 'context', ...options } } };
-    const extensions = [`file://${hooks}:beforeAll`, `file://${hooks}:afterAll`];
-    const stored = { writeLatestResults: true, outputPath: project.path('stress.json') };
-    await evaluate({ ...config, defaultTest, extensions, ...stored }, { cache: false, showProgressBar: false });
+    const options = { ...written.evaluateOptions, cache, showProgressBar: false };
+    await evaluate({ ...written, writeLatestResults: true, outputPath: project.path(out) }, options);
+  });
+  return { ...run, results: out.endsWith('.json') ? project.json(out).results.results : [] };
+}
+
+/** Stresses a project's tests into stress.json, through the hooks. */
+export function stressInLibrary(project, options) {
+  const hooks = project.write('attention.mjs', "export * from 'promptfoo-attention';\n");
+  const { defaultTest } = load(project.read('promptfooconfig.yaml'));
+  return evaluateInLibrary(project, {
+    out: 'stress.json',
+    cache: false,
+    defaultTest: { ...defaultTest, metadata: { attention: { var: 'context', ...options } } },
+    extensions: [`file://${hooks}:beforeAll`, `file://${hooks}:afterAll`],
   });
 }

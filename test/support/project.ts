@@ -7,6 +7,7 @@ import { dump } from 'js-yaml';
 import { expect } from 'vitest'; //TMP
 import { atEnd } from './clean-up.js';
 import { inProcess, isPlainCommand } from './in-process.js';
+import { evaluateInLibrary } from './library.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const GUARD = join(ROOT, 'test/support/loopback-only.cjs');
@@ -105,6 +106,7 @@ export function project({ linked = true, env: extra = {} } = {}) {
         return { ...run, results: [] };
       }
     },
+    inLibrary: (options) => evaluateInLibrary(self, options),
     report: async (...args) => JSON.parse((await self.cli('report', ...args, '--format', 'json')).stdout),
   };
   return self;

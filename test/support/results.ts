@@ -1,4 +1,5 @@
 import { entriesOf } from '../../analysis/entries.js';
+import { gate } from '../../analysis/gate/gate.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
 import { fromPromptfoo } from '../../analysis/read/promptfoo-result.js';
 import { readResults } from '../../analysis/read/read-results.js';
@@ -7,7 +8,7 @@ import { gradeDistraction, gradeGeometry, gradeTracking } from '../../index.js';
 import { readersFor } from '../../kaggle/run-file.js';
 import { play } from '../../providers/baseline/play.js';
 import { buildReport } from '../../report/build-report.js';
-import { gate } from '../../report/gate/gate.js';
+import { formatFinding } from '../../report/wording/gate.js';
 import { distraction } from '../../suites/distraction.js';
 import { geometry } from '../../suites/geometry.js';
 import { SUITES } from '../../suites/list.js';
@@ -20,7 +21,7 @@ export const reportOn = (all) => buildReport(all, SUITES);
 /** The gate's status, and all that it says. */
 export function judge(now, old, options = {}) {
   const { status, findings } = gate(now, old, gateOptions('check', options), SUITES);
-  return [status, findings.map(({ text }) => text).join('\n')];
+  return [status, findings.map(formatFinding).join('\n')];
 }
 
 /** Grades a reply with the suite whose key this is. */

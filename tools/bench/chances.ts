@@ -1,13 +1,13 @@
 // Simulated runs at the default size, in which a row is right or wrong at a set chance for its axis.
 
 import { type Entry, entriesOf } from '../../analysis/entries.js';
+import { gate } from '../../analysis/gate/gate.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
 import { outlinesOf } from '../../analysis/outline.js';
 import { type Scores, scoresOf } from '../../analysis/profile.js';
 import { rowFacts } from '../../analysis/read/row-facts.js';
 import { mean } from '../../core/groups.js';
 import { range, stream } from '../../core/random.js';
-import { gate } from '../../report/gate/gate.js';
 import type { Estimate } from '../../stats/estimate.js';
 import { attentionTests } from '../../suites/exports.js';
 import { SUITES } from '../../suites/list.js';

@@ -1,11 +1,11 @@
 // How often `--max-drop documents=0.1` passes, fails or cannot judge a stress run, and whether its advice settles it.
 
 import type { Entry } from '../../analysis/entries.js';
+import { dropLimit } from '../../analysis/gate/drop-limits.js';
 import type { Finding } from '../../analysis/gate/verdict.js';
 import { loadLimits } from '../../analysis/load-limits.js';
 import { mean } from '../../core/groups.js';
 import { range, stream } from '../../core/random.js';
-import { dropLimit } from '../../report/gate/drop-limits.js';
 import { median, percent, printTable } from './figures.js';
 import { simulatedStress } from './simulated-stress.js';
 
@@ -43,7 +43,7 @@ export function printDropGateTable(runs: number): void {
         const entry = runOf(name, tests, 1, seed);
         return { ...judged(entry), broke: loadLimits(entry.results).limits.broke !== null };
       });
-      const asked = first.flatMap(({ text }) => /--samples (\d+)/.exec(text)?.slice(1).map(Number) ?? []);
+      const asked = first.flatMap((finding) => (finding.kind === 'unsettled drop' && finding.samples) || []);
       const again = asked.map((samples, seed) => judged(runOf(name, tests, samples, seed)));
       const statuses = ['pass', 'fail', 'unjudged'] as const;
       return [

@@ -1,12 +1,12 @@
 // How often the gate fails on two searches of simulated models.
 
 import { type Entry, entriesOf } from '../../analysis/entries.js';
+import { gate } from '../../analysis/gate/gate.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
 import { mean } from '../../core/groups.js';
 import { range } from '../../core/random.js';
 import { drive } from '../../engine/drive.js';
 import { spanSearch } from '../../engine/policies/span-search.js';
-import { gate } from '../../report/gate/gate.js';
 import { SUITES } from '../../suites/list.js';
 import { percent, printTable } from './figures.js';
 import { simulatedRunner, targetFor } from './simulated-model.js';

@@ -1,6 +1,7 @@
 // Whether the intervals cover and the gate holds its error rates, on simulated runs at the default size.
 
 import { type Entry, entriesOf } from '../../analysis/entries.js';
+import { gate } from '../../analysis/gate/gate.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
 import { outlinesOf } from '../../analysis/outline.js';
 import { type Scores, scoresOf } from '../../analysis/profile.js';
@@ -11,7 +12,6 @@ import { range } from '../../core/random.js';
 import type { Row } from '../../core/row.js';
 import { type Suite, suiteWith } from '../../core/suite.js';
 import { play } from '../../providers/baseline/play.js';
-import { gate } from '../../report/gate/gate.js';
 import type { Estimate } from '../../stats/estimate.js';
 import { attentionTests } from '../../suites/exports.js';
 import { SUITES } from '../../suites/list.js';
@@ -66,7 +66,7 @@ for (const seed of range(RUNS)) {
     );
     const count = failures[at] as (typeof failures)[number];
     count.any += Number(failed.length > 0);
-    count.geometry += Number(failed.some(({ text }) => !text.includes('distraction')));
+    count.geometry += Number(failed.some((finding) => 'part' in finding && finding.part !== 'distraction'));
   }
 }
 

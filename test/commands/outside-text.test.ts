@@ -42,7 +42,7 @@ test.each([
     ...(how === 'frozen' && { tests: 'file://rows.yaml' }),
   });
 
-  const { code, results } = await folder.evaluate();
+  const { code, results } = await (news.startsWith('file://') ? folder.evaluate() : folder.inLibrary());
   expect([code, results.map(({ score }) => score)]).toEqual([0, [1, 1, 1]]);
   expect(results.map(({ testCase }) => testCase.assert[0].config.count).sort()).toEqual([22, 44, 66]);
   expect(new Set(server.requests.map(promptOf))).toEqual(new Set(results.map(({ testCase }) => testCase.vars.prompt)));
@@ -71,6 +71,6 @@ test("a user's own questions reach the model as text, and are graded by their an
     providers: [openai(server, 'model')],
     options: { questions: 'file://questions.yaml', tasks: ['*k2_n12'] },
   });
-  expect((await folder.evaluate()).results).toMatchObject([{ score: 1 }]);
+  expect((await folder.inLibrary()).results).toMatchObject([{ score: 1 }]);
   expect(server.requests[0].text).not.toContain('hunter2');
 });

@@ -23,7 +23,7 @@ test("a pilot's projection is within 25% of the full run, where replies grow fas
   const tasks = ['s*', 'distraction_k2_*'];
   for (const [name, options] of Object.entries(runs)) {
     folder.configure({ providers, options: { tasks, ...options } }, `${name}.yaml`);
-    await folder.promptfoo('eval', '--no-table', '-c', `${name}.yaml`, '-o', `${name}.json`);
+    await folder.inLibrary({ config: `${name}.yaml`, out: `${name}.json` });
   }
   const full = (await folder.report('full.json')).providers;
   const projected = (pilot) => folder.cli('generate', '-c', 'full.yaml', '--like', pilot);
@@ -38,6 +38,6 @@ test("a pilot's projection is within 25% of the full run, where replies grow fas
   }
   expect((await projected('light.json')).stdout).toMatch(/gpt-4o: 90 of the 120 rows are heavier than the pilot's/);
 
-  await folder.promptfoo('eval', '--no-table', '-c', 'pilot.yaml', '-o', 'cached.json');
+  await folder.inLibrary({ config: 'pilot.yaml', out: 'cached.json' });
   expect(await projected('cached.json')).toMatchObject({ code: 2, stderr: expect.stringContaining('no fresh reply') });
 });

@@ -19,7 +19,7 @@ test('a prompt or an HTTP body that never uses the row is an error, and span mak
     [{ providers: [http] }, /HTTP provider's request never uses \{\{prompt\}\}/],
   ]) {
     folder.configure({ ...config, options: FEW });
-    expect(await folder.evaluate()).toMatchObject({ code: 2, stdout: expect.stringMatching(cause) });
+    expect(await folder.inLibrary()).toMatchObject({ code: 2, stdout: expect.stringMatching(cause) });
     server.requests.length = 0;
     expect(await folder.cli(...SHORT_SPAN)).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
     expect(server.requests).toEqual([]);
@@ -34,7 +34,7 @@ test.each([
   const setting = `PROMPTFOO_STRIP_${part}`;
   const folder = project({ env: { [setting]: 'true' } });
   folder.configure({ providers: [baseline('solver')], options: FEW });
-  await folder.evaluate();
+  await folder.inLibrary();
   expect(await folder.cli('report', 'results.json', ...flags)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(setting),
@@ -56,7 +56,7 @@ test('a provider whose own list of prompts shuts ours out fails the run, and is 
       { path: 'file://attention.mjs:attentionTests', config: { ...FEW, promptLabel: 'attention' } },
     ],
   });
-  expect(await folder.evaluate()).toMatchObject({
+  expect(await folder.inLibrary()).toMatchObject({
     code: 2,
     stdout: expect.stringMatching(/app ran no attention rows: its own "prompts:" list/),
   });

@@ -98,7 +98,7 @@ test("a chat reaches the server whole, and promptfoo's own assertions can score 
   const own = `{ vars: { prompt: 'Write ' + load + ' #' + sample }, assert: [{ type: 'equals', value: String(load) }] }`;
   folder.write('own.mjs', suiteFile('own', `sample: ({ sample }) => ({ load }) => ({ test: ${own} })`));
   folder.configure({ providers: [openai(server, 'model')], tests: ['file://chat.mjs:tests', 'file://own.mjs:tests'] });
-  const { code, all } = await folder.evaluate();
+  const { code, all } = await folder.inLibrary();
   expect(code, all).toBe(0);
   expect(server.requests.map(({ json }) => json.messages)).toContainEqual([
     { role: 'system', content: '{{env.SECRET}}' },

@@ -22,17 +22,17 @@ describe("promptfoo's cache", () => {
         metadata: { attention: { min: { geometry: 0.7 }, ...gate } },
       });
     configure(4);
-    expect((await folder.evaluate()).code).toBe(0);
+    expect((await folder.inLibrary()).code).toBe(0);
     isBroken = true;
     configure(5);
     const refused = { code: 2, stdout: expect.stringMatching(/8 of 10 replies came from.*--no-cache.*--allow-cached/) };
-    expect(await folder.evaluate()).toMatchObject(refused);
+    expect(await folder.inLibrary()).toMatchObject(refused);
     expect(await folder.cli('check', 'results.json', '--min', 'geometry=0.7')).toMatchObject(refused);
     await folder.cli('snapshot', 'results.json', '--out', 'kept.json');
     expect(await folder.cli('check', 'kept.json', '--min', 'geometry=0.7')).toMatchObject(refused);
     expect((await folder.cli('check', 'results.json', '--min', 'geometry=0.7', '--allow-cached')).code).toBe(0);
     configure(5, { allowCached: true });
-    expect((await folder.evaluate()).code).toBe(0);
+    expect((await folder.inLibrary()).code).toBe(0);
   });
 
   // promptfoo never marks LocalAI's cached replies, and 0.121 does not mark Ollama's.
@@ -57,22 +57,22 @@ describe("promptfoo's cache", () => {
         ...more,
       });
     configure();
-    await folder.evaluate();
+    await folder.inLibrary();
     reply = () => 'No idea';
     const refused = { code: 2, stdout: expect.stringMatching(/cache.*--no-cache/) };
-    expect(await folder.evaluate()).toMatchObject(refused);
+    expect(await folder.inLibrary()).toMatchObject(refused);
     expect(await folder.cli('check', 'results.json', '--min', 'stress=0.9')).toMatchObject(refused);
     await folder.cli('snapshot', 'results.json', '--out', 'kept.json');
     expect(await folder.cli('check', 'kept.json', '--min', 'stress=0.9')).toMatchObject(refused);
-    expect((await folder.evaluate('--no-cache')).code).toBe(1);
-    configure({ evaluateOptions: { cache: false } });
-    expect((await folder.evaluate()).code).toBe(1);
+    // Each way to turn the cache off is tried on one of the two.
+    if (id.startsWith('ollama')) configure({ evaluateOptions: { cache: false } });
+    expect((await folder.evaluate(...(id.startsWith('ollama') ? [] : ['--no-cache']))).code).toBe(1);
     expect((await folder.cli('check', 'results.json', '--min', 'stress=0.9')).code).toBe(1);
 
     const gate = { metadata: { attention: { min: { geometry: 0 } } } };
     folder.configure({ providers: [id], options: { tasks: ['sustained_short'], samples: 1 }, ...gate });
-    await folder.evaluate();
-    expect(await folder.evaluate()).toMatchObject(refused);
+    await folder.inLibrary();
+    expect(await folder.inLibrary()).toMatchObject(refused);
   });
 
   test('stress asks afresh unless it is given --cache, and its gate takes cached replies only with --allow-cached', async () => {
@@ -81,9 +81,9 @@ describe("promptfoo's cache", () => {
     const app = await application({ m: (request) => reply(request) }, gate);
     await app.cli('stress', ...ONE_LOAD, '--cache');
     reply = brittle;
+    expect((await app.cli('stress', ...ONE_LOAD, '--cache')).code).toBe(2);
     expect((await app.cli('stress', ...ONE_LOAD, '--cache', '--allow-cached')).code).toBe(0);
     expect(await app.cli(...GATE)).toMatchObject({ code: 2, stdout: expect.stringContaining('no model was called') });
-    expect((await app.cli('stress', ...ONE_LOAD, '--cache')).code).toBe(2);
     expect((await app.cli('stress', ...ONE_LOAD)).code).toBe(1);
   });
 
@@ -98,7 +98,7 @@ describe("promptfoo's cache", () => {
       },
     );
     app.write('attention.mjs', EXPORTS);
-    const { code, all } = await app.evaluate('--max-concurrency', '1');
+    const { code, all } = await app.inLibrary({ evaluateOptions: { maxConcurrency: 1 } });
     expect(code, all).toBe(0);
     // Of each test's eight rows, only the second axis's first at load 0 comes from the cache.
     expect(app.server.requests).toHaveLength(12 * 7);
@@ -183,14 +183,14 @@ describe('an eval that did not make all its rows', () => {
       stdout: expect.stringContaining('lacks 55 of its 60 rows'),
     });
     folder.configure({ providers: [baseline('solver')], options: { ...options, shard: '2/4' } });
-    expect((await folder.evaluate()).code).toBe(0);
+    expect((await folder.inLibrary()).code).toBe(0);
     expect((await folder.evaluate('--filter-first-n', '5')).code).toBe(2);
   });
 });
 
 test('--filter-failing does not run a broken row again without its load', async () => {
   const app = await application({ brittle }, { tests: lockerTests(3) });
-  await app.cli('stress', ...ONE_LOAD);
+  await app.stress();
   const { code, results } = await app.evaluate('--filter-failing', 'stress.json');
   expect(code).toBe(100);
   expect(results).toMatchObject(

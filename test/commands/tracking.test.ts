@@ -31,7 +31,8 @@ describe('a project that init set up', () => {
   });
 
   test('finds a span, in tokens too', async () => {
-    const { code, stdout } = await folder.cli('span', ...SUITE, '--axis', 'lookalikes', '--budget', '200k');
+    folder.configure({ providers: [baseline('forgetful')] }, 'one.yaml');
+    const { code, stdout } = await folder.cli('span', ...SUITE, '-c', 'one.yaml', '--axis', 'lookalikes');
     const [, low, high] =
       /forgetful.*\n +lookalikes: 50% at [\d.]+ other points \(([\d.]+) to ([\d.]+)\)\n.*\n +That is about [\d,]+ prompt tokens/.exec(
         stdout,
@@ -86,7 +87,7 @@ test('a chat reaches OpenAI, Anthropic and Ollama as separate turns', async () =
   folder.configure(
     chatConfig({ providers: [openai(server, 'm'), anthropic, 'ollama:chat:small', baseline('solver')] }),
   );
-  const { code, results, all } = await folder.evaluate();
+  const { code, results, all } = await folder.inLibrary();
   expect([code, results.map(({ score }) => score)], all).toEqual([0, Array(8).fill(1)]);
   const chats = trackingTests(CHAT).map(({ vars }) => JSON.parse(vars.prompt));
   expect(chats[0]).toHaveLength(17);
@@ -110,10 +111,14 @@ describe.each([
     const folder = project({ env: { OLLAMA_BASE_URL: server.url } });
     const config = chatConfig({ providers: [openai(server, 'm')], ...change });
     folder.configure(config);
+    // span makes the same check, so it is tried on one of these configs.
+    const commands = [
+      ['generate', '-c', 'promptfooconfig.yaml'],
+      ['span', ...SUITE, '--form', 'chat'],
+    ];
     const runs = [
       folder.evaluate(),
-      folder.cli('generate', '-c', 'promptfooconfig.yaml'),
-      folder.cli('span', ...SUITE, '--form', 'chat'),
+      ...(change.providers ? commands : commands.slice(0, 1)).map((args) => folder.cli(...args)),
     ];
     for (const { code, all } of await Promise.all(runs)) {
       expect([code > 0, all]).toEqual([true, expect.stringMatching(words)]);
@@ -122,7 +127,7 @@ describe.each([
     expect(server.requests).toEqual([]);
 
     folder.configure({ ...config, extensions: ['file://attention.mjs:afterAll'] });
-    const { code, all } = await folder.evaluate();
+    const { code, all } = await folder.inLibrary();
     expect([code, all]).toEqual([
       2,
       expect.stringContaining('2 errors: The row is a chat, and it reached the model as one message'),

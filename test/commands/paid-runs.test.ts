@@ -54,7 +54,7 @@ test('the results of a run in Chinese are no larger than was foreseen', async ()
 });
 
 test('results that turn out too large for JSON are kept as JSONL', async () => {
-  const folder = chineseProject(10, "{ trace: 'a b '.repeat(7e5) }");
+  const folder = chineseProject(2, "{ trace: 'a b '.repeat(3.3e6) }");
   expect(await folder.cli('stress', ...ONE_LOAD)).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('The rows are in stress.jsonl'),

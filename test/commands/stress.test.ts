@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { stressInLibrary } from '../support/library.js';
 import { project } from '../support/project.js';
 import { completion, openai, serve } from '../support/server.js';
 import { docOf, lockerTests } from '../support/stress.js';
@@ -32,6 +34,14 @@ const modelServer = () =>
     }),
   );
 
+function storedEvals({ path }) {
+  const query =
+    "import sqlite3, sys; print(*[id for id, in sqlite3.connect(sys.argv[1]).execute('select id from evals')])";
+  return execFileSync('python3', ['-c', query, path('.promptfoo/promptfoo.db')], { encoding: 'utf8' })
+    .trim()
+    .split(' ');
+}
+
 describe('three scripted readers', async () => {
   const [folder, server] = [project(), await modelServer()];
   const providers = Object.keys(READERS).map((name) => openai(server, name));
@@ -43,11 +53,11 @@ describe('three scripted readers', async () => {
 
   test("a dry run, a refusal and a run leave the user's files and evals as they were", async () => {
     await folder.promptfoo('eval');
-    const stored = async () => (await folder.promptfoo('list', 'evals', '--ids-only')).stdout.match(/eval-\S+/g);
+    const stored = () => storedEvals(folder);
     const [mine, config, evals, calls] = [
       folder.read('mine.json'),
       folder.read('promptfooconfig.yaml'),
-      await stored(),
+      stored(),
       server.requests.length,
     ];
     const [dry, over] = await Promise.all([
@@ -59,12 +69,12 @@ describe('three scripted readers', async () => {
       stderr: expect.stringContaining('Stressing 6 tests: 60 rows, 180 calls and about 190,000 prompt tokens'),
     });
     expect(over).toMatchObject({ code: 2, stderr: expect.stringContaining('the budget is 10,000') });
-    expect([server.requests.length, await stored()]).toEqual([calls, evals]);
+    expect([server.requests.length, stored()]).toEqual([calls, evals]);
 
     const { code, all } = await folder.cli('stress', ...FLAGS);
     expect([code, all]).toEqual([0, expect.stringContaining('Tests that broke')]);
     expect([folder.read('mine.json'), folder.read('promptfooconfig.yaml')]).toEqual([mine, config]);
-    expect(await stored()).toEqual(expect.arrayContaining(evals));
+    expect(stored()).toEqual(expect.arrayContaining(evals));
     expect(
       readdirSync(folder.folder)
         .filter((name) => !name.startsWith('.'))

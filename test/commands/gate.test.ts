@@ -37,7 +37,7 @@ test('a snapshot gates the hook, which also sees a filter and a replay from the 
   const configure = (provider, attention) =>
     folder.configure({ providers: [provider], options: OPTIONS, metadata: { attention } });
   configure(openai(server, 'model'), {});
-  expect((await folder.evaluate()).code).toBe(0);
+  expect((await folder.inLibrary()).code).toBe(0);
   const snapshot = (out) => folder.cli('snapshot', 'results.json', '--out', out);
   expect([
     await snapshot('baseline.json'),
@@ -47,13 +47,13 @@ test('a snapshot gates the hook, which also sees a filter and a replay from the 
 
   const attention = { against: 'baseline.json', allowCached: true };
   configure(openai(server, 'model'), attention);
-  expect(await folder.evaluate()).toMatchObject({ code: 0, stdout: expect.stringContaining('no model was called') });
+  expect(await folder.inLibrary()).toMatchObject({ code: 0, stdout: expect.stringContaining('no model was called') });
   expect(await folder.evaluate('--filter-metadata', 'suite=geometry')).toMatchObject({
     code: 2,
     stdout: expect.stringContaining('lacks 9 of its 27 rows (9 distraction)'),
   });
   configure(baseline('origin', {}, 'model'), attention);
-  expect(await folder.evaluate()).toMatchObject({
+  expect(await folder.inLibrary()).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/shifting: down 1.000.*gave-origin/),
   });
@@ -64,7 +64,7 @@ test("promptfoo's --filter-failing makes a run that is not whole, and raises no 
   const configure = (seed) =>
     folder.configure({ providers: [baseline('forgetful', { rate: 0.15, seed }, 'model')], options: OPTIONS });
   configure(1);
-  await folder.promptfoo('eval', '--no-table', '-o', 'first.json');
+  await folder.inLibrary({ out: 'first.json' });
   configure(2);
   await folder.evaluate('--filter-failing', 'first.json');
   expect(await folder.cli('check', 'results.json', '--against', 'first.json')).toMatchObject({

@@ -1,0 +1,89 @@
+// The paired tests of one entry against its earlier self on one suite: the suite as a whole, and each of its axes.
+import { groupBy, mean, sum } from '../../core/groups.js';
+import { detectableDrop, pAbove } from '../../stats/paired.js';
+import { FEWEST_CLUSTERS, stratifiedMean } from '../../stats/stratified.js';
+import { cutOffFall } from '../cut-off-falls.js';
+import { type Entry, type RowPair, rowPairs, type ScoredRow, suiteRows } from '../entries.js';
+import type { SuiteOutline } from '../outline.js';
+import type { Fall, Finding, PendingTest, Status } from './verdict.js';
+
+/** How many answers had each slip, or each cause of no answer. A row's repeats count as one. */
+function faultCounts(rows: readonly ScoredRow[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { repeats } of rows) {
+    for (const { cause, slip = cause } of repeats.flatMap(({ grade }) => grade?.queries ?? []))
+      if (slip) counts.set(slip, (counts.get(slip) ?? 0) + 1 / repeats.length);
+  }
+  return counts;
+}
+
+function fallOf(pairs: readonly RowPair[]): Fall {
+  const tasks = [...groupBy(pairs, ({ task }) => task)]
+    .map(([task, ofTask]) => ({ task, drop: mean(ofTask, ({ value }) => value) }))
+    .filter(({ drop }) => drop > 0)
+    .sort((a, b) => b.drop - a.drop);
+  const before = faultCounts(pairs.map(({ first }) => first));
+  const slips = [...faultCounts(pairs.map(({ second }) => second))]
+    .map(([slip, count]) => ({ slip, from: Math.round(before.get(slip) ?? 0), to: Math.round(count) }))
+    .filter(({ from, to }) => to > from)
+    .sort((a, b) => b.to - b.from - (a.to - a.from));
+  return { cutOff: cutOffFall(pairs), tasks, slips };
+}
+
+/** `ifTooFew` is the status of a part whose rows form too few clusters to test. */
+function dropTest(
+  entry: Entry,
+  part: string,
+  pairs: readonly RowPair[],
+  tolerance: number,
+  ifTooFew: Status,
+): PendingTest | Finding {
+  const spread = stratifiedMean(pairs);
+  const { mean: drop, standardError, rows, clusters } = spread;
+  if (standardError === undefined)
+    return { status: ifTooFew, kind: 'few clusters', entry, part, clusters, needed: FEWEST_CLUSTERS };
+  return {
+    p: pAbove(pairs, tolerance),
+    finding: ({ p, fell, tests }) => {
+      const change = { kind: 'score change', entry, part, drop, p } as const;
+      if (fell) return { ...change, status: 'fail', fall: fallOf(pairs) };
+      return { ...change, status: 'pass', power: { rows, detectable: tolerance + detectableDrop(spread, tests) } };
+    },
+  };
+}
+
+export function dropTests(
+  old: Entry,
+  entry: Entry,
+  { name: suite, axes }: SuiteOutline,
+  tolerance: number,
+): (PendingTest | Finding)[] {
+  const all = rowPairs(old, entry).filter(({ row }) => row.suite === suite);
+  const pairs = suiteRows(all, suite);
+  if (pairs.length === 0) return [{ status: 'unjudged', kind: 'no shared rows', entry, suite }];
+  const whole = dropTest(entry, suite, pairs, tolerance, 'unjudged');
+  const byAxis = groupBy(all, ({ row }) => row.axis);
+  // One axis alone is the suite, and is not tested twice.
+  if ('status' in whole || byAxis.size === 1) return [whole];
+  const ofAxes = axes.flatMap(({ name }) => {
+    const onAxis = suiteRows(byAxis.get(name) ?? [], suite);
+    return onAxis.length > 0 ? dropTest(entry, name, onAxis, tolerance, 'note') : [];
+  });
+  return [whole, ...ofAxes];
+}
+
+/** With no earlier run: what a comparison with an independent run of the same spread could detect. */
+export function powerNotes(entries: readonly Entry[], outlines: readonly SuiteOutline[], tolerance: number): Finding[] {
+  const scored = entries
+    .flatMap((entry) => outlines.map(({ name: suite }) => ({ entry, suite, rows: suiteRows(entry.rows, suite) })))
+    .filter(({ rows }) => rows.length > 0);
+  const tests = sum(scored, ({ rows }) => {
+    const axes = new Set(rows.map(({ row }) => row.axis)).size;
+    return axes > 1 ? 1 + axes : 1;
+  });
+  return scored.map(({ entry, suite, rows }) => {
+    const { standardError, ...spread } = stratifiedMean(rows);
+    const drop = detectableDrop({ ...spread, standardError: standardError && Math.SQRT2 * standardError }, tests);
+    return { status: 'note', kind: 'power', entry, suite, power: { rows: rows.length, detectable: tolerance + drop } };
+  });
+}

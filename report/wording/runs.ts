@@ -1,0 +1,18 @@
+// Sentences on how a run was made, which both a report and the gate say.
+import type { Entry } from '../../analysis/entries.js';
+import type { Replays } from '../../analysis/replays.js';
+import { shownLabel } from './labels.js';
+
+/** The name of an entry's whole run. The entry's own label may also name the options of its rows. */
+export const runName = ({ run, simulated }: Entry): string => shownLabel({ label: run.label, simulated });
+
+export function formatReplays(entry: Entry, { stale, replies }: Replays): string {
+  const which = stale === replies ? 'no model was called. Every reply' : `${stale} of ${replies} replies`;
+  return `${runName(entry)}: ${which} came from promptfoo's cache or a journal, so a change to the model cannot show.`;
+}
+
+export const formatPickedRerun = (rerun: string, first: string): string =>
+  `The rows of ${rerun} were picked by their low scores in ${first}, as --filter-failing does, so a rise on them means nothing.`;
+
+export const onTheseTests = (tests: number): string =>
+  tests === 1 ? 'on this 1 test' : `on these ${tests.toLocaleString('en')} tests`;
