@@ -8,6 +8,20 @@ const PROVIDERS = [baseline('ignores-transforms', {}, 'model')];
 /** What the first release printed for this search. */
 const SPAN = 'shifting: 50% at 0.4 transforms (0 to 1)';
 
+/** A journal is resumed only with these very files. */
+const STRESSED_APP = `export default class {
+  id() { return 'app'; }
+  async callApi(prompt) { return prompt.startsWith('The code') && prompt.length > 200 ? { error: 'HTTP 400' } : { output: prompt.slice(0, 28) }; }
+}
+`;
+const STRESSED_CONFIG = `prompts: ['{{context}} {{question}}']
+providers: [file://app.mjs]
+tests:
+  - description: Locker
+    vars: { question: What is the code?, context: The code of locker 1 is K1X. }
+    assert: [{ type: contains, value: K1X }]
+`;
+
 test('a span file gives the span that it gave', async () => {
   for (const flags of [[], ['--rescore']])
     expect((await project().cli('report', stored('span-0.121.json'), ...flags)).stdout).toContain(SPAN);
@@ -45,6 +59,53 @@ test('stress results give their curve and the test that broke', async () => {
       broken: [{ test: 'Locker', load: 100, positions: ['end'], before: 'The code of locker 1 is K1X.' }],
     },
   ]);
+});
+
+describe('a stress run of one test, whose provider read only the first 28 characters', () => {
+  test('gives the request of a row from its case', async () => {
+    const { stdout } = await project().cli(
+      'show',
+      'documents_stress.100.414108.d9d85d600965',
+      '--from',
+      stored('stress-2.json'),
+    );
+    expect(stdout).toMatch(
+      /^Row \S+\n\nPROMPT\nOur gardener .*K1X\. What is the code\?\n\nADDED: 2 items\nfiller#281\n/s,
+    );
+  });
+
+  test('of protocol 1 is shown without a case, and is never set against one of protocol 2', async () => {
+    const { cli } = project();
+    const [{ testCase }] = JSON.parse(readFileSync(stored('stress-1.json'), 'utf8')).results.results;
+    expect((await cli('show', testCase.metadata.id, '--from', stored('stress-1.json'))).stdout).toContain(
+      'stored without its case',
+    );
+    expect((await cli('report', stored('stress-1.json'), stored('stress-2.json'))).stderr).toContain('protocol 2');
+  });
+
+  test.each(['stress-2.journal', 'stress-3.journal'])('goes on from %s', async (name) => {
+    const folder = project();
+    folder.write('app.mjs', STRESSED_APP);
+    folder.write('promptfooconfig.yaml', STRESSED_CONFIG);
+    folder.write('stress.journal', readFileSync(stored(name)));
+    await folder.cli(
+      'stress',
+      '--var',
+      'context',
+      '--loads',
+      '100',
+      '--positions',
+      'start,end',
+      '--with',
+      'filler',
+      '--resume',
+    );
+    const cached = folder.json('stress.json').results.results.filter(({ response }) => response.cached);
+    expect(cached.map(({ testCase, success }) => `${testCase.metadata.position} ${success}`).sort()).toEqual([
+      'end false',
+      'none true',
+    ]);
+  });
 });
 
 test('a tracking snapshot gives its scores, and a history of it has the fields that it had', async () => {

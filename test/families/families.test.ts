@@ -1,69 +1,10 @@
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
+import { expectNoBlame, FAMILIES, LADDER, losesError, SMALL_CAP, setUp } from '../support/families.js';
 import { project, start } from '../support/project.js';
-import { services, WINDOW } from '../support/services.js';
+import { WINDOW } from '../support/services.js';
 
 const SIDE = 'promptfooconfig.attention.yaml';
-const capIn = (path) => (cap) => path.split('.').reduceRight((value, key) => ({ [key]: value }), cap);
-
-/** Each family that a loopback server can play, with a setting that its service takes as the cap. */
-const FAMILIES = Object.entries({
-  'openai:gpt-4o-mini': 'max_tokens',
-  'openai:chat:gpt-5': 'max_completion_tokens',
-  'openai:chat:ft:o4-mini:acme': 'max_completion_tokens',
-  'openai:gpt-5-pro': 'max_output_tokens',
-  'openai:responses:gpt-4.1': 'max_output_tokens',
-  'azure:chat:main': 'max_tokens',
-  'azureopenai:responses:main': 'max_output_tokens',
-  'anthropic:messages:claude-haiku-4-5': 'max_tokens',
-  'google:gemini-2.5-flash': 'generationConfig.maxOutputTokens',
-  'vertex:gemini-2.5-flash': 'maxOutputTokens',
-  'bedrock:anthropic.claude-haiku-4-5-20251001-v1:0': 'max_tokens',
-  'bedrock:converse:anthropic.claude-haiku-4-5-20251001-v1:0': 'maxTokens',
-  'bedrock:meta.llama3-1-8b-instruct-v1:0': 'max_gen_len',
-  'bedrock:amazon.nova-lite-v1:0': 'interfaceConfig.max_new_tokens',
-  'ollama:chat:small': 'num_predict',
-  'llama:small': 'n_predict',
-  'openrouter:openai/gpt-5': 'max_completion_tokens',
-  'mistral:mistral-small-latest': 'max_tokens',
-}).map(([id, path]) => ({ id, cap: capIn(path) }));
-
-/** Light rows fit the small cap and the small window, and heavy ones fit neither. */
-const LADDER = { axis: 'sustained', loads: [3, 4, 24, 48], samples: 3 };
-const SMALL_CAP = 170;
-
-async function setUp() {
-  const served = await services();
-  const folder = project({ env: served.env });
-  folder.env.NODE_EXTRA_CA_CERTS = folder.write('ca.pem', served.certificate);
-  const each = (behaviour, cap = 16_000, ids = /./) =>
-    FAMILIES.filter(({ id }) => ids.test(id)).map((family) => served.provider(family.id, behaviour, family.cap(cap)));
-  const profiles = async (...args) =>
-    Object.fromEntries((await folder.report(...args)).providers.map((one) => [one.label, one]));
-  return { ...served, folder, each, profiles };
-}
-
-/** Every answer that is not right is marked as cut off, and no fitted score falls. */
-function expectNoBlame(profile, label) {
-  const { tiers, refusals, curves, searches } = profile;
-  expect({ ...tiers, EXACT: 0 }, label).toEqual({
-    EXACT: 0,
-    CLOSE: 0,
-    APPROX: 0,
-    WRONG: 0,
-    REFUSED: refusals.truncated,
-  });
-  for (const { spans, points = [], drop } of [...Object.values(curves), ...Object.values(searches)]) {
-    expect(
-      [spans.filter(({ where }) => where !== 'above'), points.filter(({ score }) => score < 1), drop?.difference ?? 0],
-      label,
-    ).toEqual([[], [], 0]);
-  }
-}
-
-/** promptfoo drops what these servers say of a prompt that is too long, so the cause cannot be known. */
-const losesError = (label) =>
-  (process.env.PROMPTFOO_PROJECT ? /^(llama|mistral):\S+ window/ : /^(llama|mistral|ollama):\S+ window/).test(label);
 
 describe('init', () => {
   test('puts the cap that it announces on the wire, over any lower one', async () => {
@@ -187,56 +128,4 @@ test("a rerun from promptfoo's cache, which drops most counts, shows the same li
   const found = await profiles('results.json');
   for (const { label } of capped) expect.soft(found[label].cutOff, label).toBe(6);
   for (const { label } of shortened) expect.soft(found[label].overflows, label).toBe(6);
-});
-
-test('in a search, none of them gives a flawless model a span', async () => {
-  const { folder, each, profiles } = await setUp();
-  const kinds = {
-    capped: [each('capped', SMALL_CAP), /limited by cut-off replies/],
-    window: [[...each('window'), ...each('shortens', 16_000, /ollama|gpt-4o/)], /limited by context overflow/],
-    throttle: [each('throttle'), /50% above depth \d+\n.*stopped at the budget/],
-    outage: [each('outage'), /50% above depth \d+\n.*stopped on errors/],
-  };
-  const providers = Object.values(kinds).flatMap(([own]) => own);
-  folder.configure({ providers });
-  const { code, stdout } = await folder.cli(
-    'span',
-    '--axis',
-    'sustained',
-    '--budget',
-    String(20_000 * providers.length),
-  );
-  expect(code).toBe(2);
-  const found = await profiles('span.json');
-  for (const [own, line] of Object.values(kinds)) {
-    for (const { label } of own) {
-      expect
-        .soft(stdout.split(`${label}\n`)[1].split('\n', 2).join('\n'), label)
-        .toMatch(losesError(label) ? /limited by calls that fail/ : line);
-      expectNoBlame(found[label], label);
-    }
-  }
-});
-
-test('a healthy provider gets no flag in 1,000 rows, with prompt caching or without', async () => {
-  const { folder, each, profiles } = await setUp();
-  const providers = [...each('healthy', 16_000, /^llama:/), ...each('caches', 16_000, /ollama|^bedrock:anthropic/)];
-  const tests = [
-    { samples: 50, tasks: ['s*'] },
-    { samples: 6, tasks: ['distraction_*'] },
-  ].map((config) => ({
-    path: 'file://attention.mjs:attentionTests',
-    config,
-  }));
-  folder.configure({ providers, tests });
-  expect((await folder.promptfoo('eval', '--no-table', '--no-cache', '-o', 'results.jsonl')).code).toBe(0);
-  const perfect = { score: 1 };
-  const clean = {
-    calls: 1008,
-    errors: 0,
-    cutOff: 0,
-    overruled: 0,
-    suites: { geometry: perfect, distraction: perfect },
-  };
-  expect(Object.values(await profiles('results.jsonl'))).toMatchObject(providers.map(() => clean));
 });

@@ -12,15 +12,24 @@ async function exported(folder, ...options) {
   return readdirSync(folder.path('tasks')).map((name) => folder.path(`tasks/${name}`));
 }
 
-/** Runs a task file with the real SDK, in the folder layout of `kaggle b t download`. */
-async function runTask(folder, file, server, model, launcher = []) {
+/** One run of a task file, in the folder layout of `kaggle b t download`. */
+function placeOf(folder, file, server, model) {
   const place = `runs/${file.split('/').at(-1).slice(0, -3)}/1/${model.replace('/', '-')}/1`;
   mkdirSync(folder.path(place), { recursive: true });
   const env = { MODEL_PROXY_URL: `${server.url}/openapi`, MODEL_PROXY_API_KEY: 'token', LLM_DEFAULT: model };
-  const outcome = await runPython(folder.path(place), [...launcher, file], { env });
-  const run = folder.json(`${place}/${readdirSync(folder.path(place)).find((name) => name.endsWith('.run.json'))}`);
+  return { file, folder: folder.path(place), env };
+}
+
+function resultAt({ folder }) {
+  const run = JSON.parse(readFileSync(`${folder}/${readdirSync(folder).find((name) => name.endsWith('.run.json'))}`));
   const { value = 0, confidenceInterval } = run.results[0].numericResult ?? {};
-  return { ...outcome, run, value, confidenceInterval };
+  return { run, value, confidenceInterval };
+}
+
+/** Runs a task file with the real SDK. */
+async function runTask(folder, file, server, model, launcher = []) {
+  const place = placeOf(folder, file, server, model);
+  return { ...(await runPython(place.folder, [...launcher, file], { env: place.env })), ...resultAt(place) };
 }
 
 test('all 27 tasks give the scores that promptfoo gives, and so do their run files', async () => {
@@ -30,16 +39,19 @@ test('all 27 tasks give the scores that promptfoo gives, and so do their run fil
   const files = await exported(folder);
   expect(files).toHaveLength(27);
   folder.configure({ providers: [baseline('forgetful', { rate: 0.05 })] });
-  await folder.evaluate();
+  await folder.inLibrary();
   const [expected] = (await folder.report('results.json')).providers;
   expect(expected.suites.geometry.score).toBeLessThan(0.9);
 
-  for (const file of files) {
-    const [solver, flawed] = await Promise.all(
-      Object.keys(PLAYERS).map((model) => runTask(folder, file, server, model)),
-    );
+  const places = files.map((file) => Object.keys(PLAYERS).map((model) => placeOf(folder, file, server, model)));
+  const { stdout, stderr } = await runPython(folder.folder, ['-m', 'run_tasks'], {
+    input: JSON.stringify(places.flat()),
+  });
+  expect(stdout.trim().split('\n').at(-1), stderr.slice(-2000)).toBe(`[${Array(54).fill(0).join(', ')}]`);
+  for (const [at, file] of files.entries()) {
+    const [solver, flawed] = places[at].map(resultAt);
     const { score, low, high } = expected.tasks[/attention-([\w-]+)\.py$/.exec(file)[1].replaceAll('-', '_')];
-    expect([solver.code, solver.value, flawed.value], file).toEqual([0, 1, expect.closeTo(score, 9)]);
+    expect([solver.value, flawed.value], file).toEqual([1, expect.closeTo(score, 9)]);
     expect(flawed.confidenceInterval).toEqual(
       low === null ? undefined : expect.closeTo(Math.max(score - low, high - score), 6),
     );
@@ -75,7 +87,7 @@ test('tracking tasks give the scores that promptfoo gives, and chats are refused
   const files = await exported(folder, '--suite', 'tracking', '--tasks', tasks.join(), '--queries', '3');
   const tests = [{ path: 'file://attention.mjs:trackingTests', config: { tasks, queries: 3 } }];
   folder.configure({ providers: [baseline('forgetful', { rate: 0.05 })], tests });
-  await folder.evaluate();
+  await folder.inLibrary();
   const [expected] = (await folder.report('results.json')).providers;
   expect([expected.suites.tracking.score > 0.1, expected.suites.tracking.score < 0.9]).toEqual([true, true]);
   for (const [at, file] of files.entries())

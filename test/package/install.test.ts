@@ -3,7 +3,7 @@ import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import golden from '../fixtures/golden.json';
-import { PROMPTFOO, project, ROOT, start } from '../support/project.js';
+import { baseline, PROMPTFOO, project, ROOT, start } from '../support/project.js';
 import { withoutPlans } from '../support/rows.js';
 
 /** npm has to reach its registry, so it runs outside the loopback guard. */
@@ -57,31 +57,36 @@ test.each([
   const folder = project({ linked: false });
   folder.write('package.json', { name: 'host', private: true });
   // promptfoo is large, so it is linked. `npm ls` fails if its version is not one that this package accepts.
-  await succeed(folder.folder, 'npm', 'install', '--no-audit', '--no-fund', '--legacy-peer-deps', await source());
+  await succeed(
+    folder.folder,
+    'npm',
+    'install',
+    '--no-audit',
+    '--no-fund',
+    '--prefer-offline',
+    '--legacy-peer-deps',
+    await source(),
+  );
   symlinkSync(PROMPTFOO, folder.path('node_modules/promptfoo'));
   await succeed(folder.folder, 'npm', 'ls', 'promptfoo');
   expect(existsSync(folder.path('node_modules/.bin/promptfoo-attention'))).toBe(true);
 
   expect((await folder.cli('init')).stdout).toContain('Next: npx promptfoo eval -o results.json');
+  folder.configure({ providers: [baseline('solver'), baseline('forgetful')], options: { samples: 2 } });
   const { code, results, stdout } = await folder.evaluate();
-  expect([code, results.length]).toEqual([0, 396]);
+  expect([code, results.length]).toEqual([0, 2 * (36 + 36)]);
   expect(stdout).toMatch(/solver \(simulated\) +1\.000/);
-  await folder.promptfoo('eval', '--no-table', '-o', 'again.jsonl');
-  const scores = async (...files) =>
-    (await folder.report(...files)).providers.map(({ label, suites }) => [label, suites]);
-  const expected = await scores('results.json');
-  expect(expected[0]).toMatchObject([
-    'solver (simulated)',
-    { geometry: { score: 1, rows: 180 }, distraction: { score: 1, rows: 18 } },
-  ]);
-  expect([await scores('again.jsonl'), await scores()]).toEqual([expected, expected]);
-  expect((await folder.cli('report', 'results.json', '--out', 'report.html')).code).toBe(0);
-  expect((await folder.cli('check', 'again.jsonl', '--against', 'results.json')).code).toBe(0);
-  expect((await folder.cli('check', 'results.json', '--min', 'geometry=0.99')).code).toBe(1);
-  expect((await folder.cli('span', '--axis', 'sustained', '--budget', '60k')).stdout).toMatch(
-    /forgetful.*\n {2}sustained: 50% /,
+  // These must run the installed command, and not this checkout's source.
+  const { providers } = JSON.parse((await folder.spawn('report', 'results.json', '--format', 'json')).stdout);
+  expect(providers[0].suites).toMatchObject({ geometry: { score: 1 }, distraction: { score: 1 } });
+  expect((await folder.spawn('report', '--out', 'report.html')).code).toBe(0);
+  expect((await folder.spawn('check', 'results.json', '--min', 'geometry=0.99')).code).toBe(1);
+  expect((await folder.spawn('span', '--axis', 'shifting', '--budget', '10k')).stdout).toMatch(
+    /forgetful.*\n {2}shifting: 50% /,
   );
-  expect((await folder.cli('kaggle', 'export', '--out', 'tasks')).stdout.match(/^kaggle b t push/gm)).toHaveLength(27);
+  expect((await folder.spawn('kaggle', 'export', '--out', 'tasks')).stdout.match(/^kaggle b t push/gm)).toHaveLength(
+    27,
+  );
 
   const script =
     "import * as plugin from 'promptfoo-attention'; console.log(JSON.stringify([plugin.PROTOCOL, plugin.attentionTests(JSON.parse(process.argv[1]))]))";

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { geometryTests } from '../../index.js';
 import { safeMessage, safeProviderName } from '../../promptfoo/secrets.js';
+import { project, ROOT } from '../support/project.js';
 import { entries, judge, run } from '../support/results.js';
 
 test.each([
@@ -65,4 +67,22 @@ test('numbered prompts pair by their text, in whatever order a config has them',
   const [status, text] = judge(entries(under(prompts.toReversed())), entries(under(prompts)));
   expect(status).toBe('pass');
   expect(text.match(/no change/g)).toHaveLength(2);
+});
+
+test('prompts are numbered in the order of the config, whatever order their results ended in', async () => {
+  const stored = JSON.parse(readFileSync(`${ROOT}/test/fixtures/stored/stress-2.json`, 'utf8'));
+  const under = (promptIdx, success) =>
+    stored.results.results
+      .slice(0, 1)
+      .map((result) => ({ ...result, promptIdx, success, prompt: { label: `{{text}} ${promptIdx}` } }));
+  const folder = project();
+  folder.write('run.json', {
+    ...stored,
+    results: { ...stored.results, results: [...under(1, false), ...under(0, true)] },
+  });
+  const { providers } = await folder.report('run.json');
+  expect(Object.fromEntries(providers.map(({ label, suites }) => [label, suites.stress.score]))).toEqual({
+    'app / prompt 1': 1,
+    'app / prompt 2': 0,
+  });
 });

@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { dump } from 'js-yaml';
-import { expect } from 'vitest'; //TMP
 import { atEnd } from './clean-up.js';
 import { inProcess, isPlainCommand } from './in-process.js';
 import { evaluateInLibrary } from './library.js';
@@ -22,13 +21,6 @@ export function binOf(folder, name) {
 /** Starts a program. `done` gives its exit code and what it printed. */
 export function start(command, args, options) {
   const child = spawn(command, args, options);
-  const t0 = Date.now();
-  child.on('close', () =>
-    require('node:fs').appendFileSync(
-      '/tmp/spawns2.log',
-      `${expect.getState().testPath?.split('/').pop()}\t${String(args[0]).split('/').pop()}\t${args.slice(1, 5).join(' ').replace(/\s+/g, ' ').slice(0, 50)}\t${Date.now() - t0}\n`,
-    ),
-  ); //TMP
   const seen = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (seen[name] += text));
   if (!options.keepsInput) child.stdin.end(options.input);
@@ -54,7 +46,8 @@ export function project({ linked = true, env: extra = {} } = {}) {
     PATH: process.env.PATH,
     HOME: folder,
     NO_COLOR: '1',
-    NODE_OPTIONS: `--require ${JSON.stringify(GUARD)}`,
+    // promptfoo takes a stack trace for each line of its debug log. Two frames still show a crash for what it is.
+    NODE_OPTIONS: `--stack-trace-limit=2 --require ${JSON.stringify(GUARD)}`,
     PROMPTFOO_CONFIG_DIR: path('.promptfoo'),
     PROMPTFOO_DISABLE_TELEMETRY: '1',
     PROMPTFOO_DISABLE_UPDATE: '1',

@@ -165,7 +165,7 @@ function tokens(): void {
     const name = pattern.endsWith('*') ? `${rows[0]?.metadata.suite} suite` : pattern;
     return [name, String(rows.length), sum(rows, ({ vars }) => countTokens(vars.prompt)).toLocaleString('en')];
   };
-  printTable('Rough prompt tokens at the default samples', ['', 'Rows', 'Tokens'], runs.map(line));
+  printTable('Prompt tokens at the default samples', ['', 'Rows', 'Tokens'], runs.map(line));
 }
 
 printMachine();

@@ -11,17 +11,17 @@ const JOBS: Record<string, () => Promise<() => Promise<unknown>>> = {
     const { trackingTests } = await import('../../index.js');
     return async () => trackingTests(JSON.parse(argument));
   },
-  // Every row's prompt is filled in too, as promptfoo would ask for it, and then let go.
+  // Every row is also asked as promptfoo would ask it, with its case stored, and then let go.
   stress: async () => {
     const { beforeAll } = await import('../../index.js');
     const { supportSuite } = await import('./support-suite.js');
     const suite = supportSuite(Number(argument));
     return async () => {
-      const { tests = [], prompts } = (await beforeAll({ suite })).suite as typeof suite;
-      for (const { vars } of tests) {
-        const filled = { ...vars };
-        prompts[0]?.function?.({ vars: filled });
-        Buffer.byteLength(String(filled.context));
+      const { tests = [], prompts, providers } = (await beforeAll({ suite })).suite as typeof suite;
+      for (const test of tests) {
+        const vars = { ...test.vars };
+        prompts[0]?.function?.({ vars });
+        await providers[0]?.callApi(`${vars.context}\n\n${vars.question}`, { vars, test: { ...test } });
       }
     };
   },
