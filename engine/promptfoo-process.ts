@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { onExit } from 'signal-exit';
 import type { HostConfig } from '../promptfoo/config.js';
 import { entryOf } from '../promptfoo/provider-setup.js';
+import { isRecord } from '../promptfoo/records.js';
 import { safeMessage } from '../promptfoo/secrets.js';
 import { promptfooCommand } from '../promptfoo/stored-eval.js';
 import { type JobOrder, type PlanReply, WORKER_VARIABLE, type WorkerMessage } from './messages.js';
@@ -52,7 +53,11 @@ export async function runWorker({ config, order, flags, env, onMessage }: Worker
   // A send fails only if the worker has ended, which its exit reports.
   const send = (message: object): unknown => child.send(message, () => undefined);
   send(order);
-  child.on('message', (message: WorkerMessage) => onMessage(message)?.then(send));
+  // The user's own code shares the channel, and may send what it likes.
+  child.on(
+    'message',
+    (message) => isRecord(message) && message.attention && onMessage(message.attention as WorkerMessage)?.then(send),
+  );
   let output = '';
   let foundDatabaseBusy = false;
   for (const stream of [child.stdout, child.stderr]) {

@@ -9,6 +9,7 @@ import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { HostResult, HostSuite, HostTest } from '../promptfoo/host-suite.js';
 import { outputText, usageOf } from '../promptfoo/response.js';
 import { openMeter } from './calls/budget.js';
+import { gradeInTurn } from './calls/grade-in-turn.js';
 import { journaling } from './calls/journaling.js';
 import { withRetry } from './calls/retry.js';
 import { type CallWrapper, wrapCalls } from './calls/wrap-calls.js';
@@ -55,7 +56,7 @@ export interface OpenSession extends Session {
 export class NotApproved extends Error {}
 
 export const send = (message: WorkerMessage): Promise<unknown> =>
-  new Promise((resolve) => process.send?.(message, undefined, undefined, resolve));
+  new Promise((resolve) => process.send?.({ attention: message }, undefined, undefined, resolve));
 
 export const nextMessage = async <T>(): Promise<T> => (await once(process, 'message'))[0];
 
@@ -88,7 +89,11 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
   };
 
   const runner = <Trial>({ suite: given, testOf, size, suites = [] }: TrialRows<Trial>): Runner<Trial> => {
-    const suiteFor = (trials: readonly Trial[]): HostSuite => ({ ...given, tests: trials.map(testOf), scenarios: [] });
+    const suiteFor = (trials: readonly Trial[]): HostSuite => {
+      const round = { ...given, tests: trials.map(testOf), scenarios: [] };
+      gradeInTurn(round);
+      return round;
+    };
     const reading = { suites, setups: setupsOf(given.providers) };
     return {
       size,

@@ -32,6 +32,8 @@ export function workerHooks(jobs: Jobs): WorkerHooks {
   let heldBack: string[] = [];
   /** The results of the worker's own eval, and not those of its rounds. */
   let rowsMade = 0;
+  /** A replay must store every row, even if the rounds have used up the config's limit on the time of an eval. */
+  let rowsToReplay = 0;
 
   async function runJob(suite: HostSuite, hooks: string[], { job, options, settings }: JobOrder): Promise<HostSuite> {
     const userHooks = hooks.filter((hook) => !isWorkerHook(hook));
@@ -42,6 +44,7 @@ export function workerHooks(jobs: Jobs): WorkerHooks {
       if (isReplay) {
         // They have seen each of these rows in its round.
         heldBack = userHooks;
+        rowsToReplay = final.tests?.length ?? 0;
         hooks.splice(0, hooks.length, workerHook('afterAll'), workerHook('afterEach'));
       }
       await send({ answer, rows: final.tests?.length ?? 0 });
@@ -82,7 +85,7 @@ export function workerHooks(jobs: Jobs): WorkerHooks {
 
     async afterAll({ suite, evalId, results }) {
       if (!isWorker()) return;
-      await send({ evalId, hasLostRows: results.length < rowsMade });
+      await send({ evalId, hasLostRows: results.length < rowsMade || rowsMade < rowsToReplay });
       suite.extensions?.push(...heldBack.splice(0));
     },
   };

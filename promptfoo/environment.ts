@@ -43,12 +43,16 @@ export function environmentOf(config: HostConfig): Record<string, string> {
   );
 }
 
-/** A config with its `{{env.X}}` templates filled in. This loads `.env` into the process, since a script could read it. */
-export async function readFilledConfig(path: string): Promise<HostConfig> {
-  dotenv.config({ quiet: true });
-  const written = await readConfig(path);
+/** A config with its `{{env.X}}` templates filled in. */
+export function withEnvFilled(written: HostConfig): HostConfig {
   const env = filled(written.env, process.env);
   return { ...filled(written, { ...process.env, ...env }), env };
+}
+
+/** For a command. It first loads `.env` into the process, as promptfoo does, since a config that is a script could read it. */
+export async function readFilledConfig(path: string): Promise<HostConfig> {
+  dotenv.config({ quiet: true });
+  return withEnvFilled(await readConfig(path));
 }
 
 /** Reads a config, and gives this process the environment and the folder that its generators expect. */

@@ -2,8 +2,8 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { defaultConfig, type HostConfig } from './config.js';
-import { readFilledConfig } from './environment.js';
+import { defaultConfig, type HostConfig, readConfig } from './config.js';
+import { withEnvFilled } from './environment.js';
 import type { HostSuite } from './host-suite.js';
 import { isPromptfoo } from './plain-errors.js';
 import { valueAt } from './records.js';
@@ -39,7 +39,7 @@ export function evalSettings(config: Partial<HostConfig>): EvalSettings {
 async function configOfThisEval(named = '.'): Promise<HostConfig | undefined> {
   const stats = statSync(named, { throwIfNoEntry: false });
   const path = stats?.isDirectory() ? defaultConfig(named) : stats && named;
-  return path === undefined ? undefined : readFilledConfig(path).catch(() => undefined);
+  return path === undefined ? undefined : readConfig(path).then(withEnvFilled, () => undefined);
 }
 
 /** The settings of the eval that has called a hook, read from its command line and its config. */

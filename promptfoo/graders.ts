@@ -1,4 +1,5 @@
 // promptfoo's assertions that call a model of their own.
+import type { HostAssertion } from './host-suite.js';
 import { valueAt } from './records.js';
 
 export const isModelGraded = (type: unknown): boolean =>
@@ -32,3 +33,7 @@ export const callsOf = (type: unknown): number =>
 
 /** These graders are sent the test's `context` var. */
 export const readsContext = (type: unknown): boolean => /context-/.test(String(type));
+
+/** The assertions in a list, with those of each `assert-set` in its place. */
+export const flatAssertions = (assertions: readonly HostAssertion[] = []): HostAssertion[] =>
+  assertions.flatMap((assertion) => (assertion.assert ? flatAssertions(assertion.assert) : assertion));

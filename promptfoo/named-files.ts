@@ -19,9 +19,9 @@ const DATA = /\.(ya?ml|jsonl?|[ct]sv)$/i;
 
 /** A path after `file://` may end at a space or run on past it, so both readings are tried. */
 const FILE_URLS = [/file:\/\/([^\s"',\]}]+)/g, /file:\/\/([^\n"']+)/g];
-const SCRIPT_PATH = /[\w./-]+\.(?:[cm]?[jt]s|py|rb|go|sh)\b/g;
+const SCRIPT_PATH = /(?<![\w./-])[\w./-]+\.(?:[cm]?[jt]s|py|rb|go|sh)\b/g;
 const JS_IMPORT = /(?:from|import|require)[\s(]*["'](\.[^"']+)["']/g;
-const PYTHON_IMPORT = /^\s*(?:from\s+([\w.]+)\s+import\s+([\w, ]*)|import\s+([\w., ]+))/gm;
+const PYTHON_IMPORT = /^[ \t]*(?:from\s+([\w.]+)\s+import\s+([\w, ]*)|import\s+([\w., ]+))/gm;
 
 function pythonImports(code: string): string[] {
   return [...code.matchAll(PYTHON_IMPORT)]

@@ -15,6 +15,7 @@ export interface Expansion {
   plan: Plan;
   trials: StressTrial[];
   testOf(trial: StressTrial): HostTest;
+  hasRow(id: string): boolean;
   /** The tests that are on no axis. */
   untouched: HostTest[];
   /** The suite with prompts that add each row's items. Its providers must be given `wrapper`. */
@@ -44,6 +45,7 @@ export async function expand(suite: HostSuite, settings: Settings, evalSettings:
     },
     trials,
     testOf,
+    hasRow: (id) => byId.has(id),
     untouched: untouched.map(({ test }) => test),
     suite: { ...suite, prompts: suite.prompts.map(prompt), scenarios: undefined },
     wrapper,

@@ -15,14 +15,14 @@ const stressedPrompts = new WeakSet<object>();
 export async function stressSuite(given: HostSuite, options: unknown): Promise<HostSuite> {
   if (given.prompts.some((prompt) => prompt.function && stressedPrompts.has(prompt.function))) return given;
   const settings = stressSettings('defaultTest.metadata.attention', options);
-  const { plan, trials, testOf, untouched, suite, wrapper } = await expand(
+  const { plan, trials, testOf, hasRow, untouched, suite, wrapper } = await expand(
     given,
     settings,
     await settingsOfThisEval(given),
   );
   for (const note of plan.notes) console.error(printable(note));
   const budget = await approveSpending(plan, 'budget:');
-  wrapCalls(suite.providers, [wrapper, openMeter(budget).wrapper]);
+  wrapCalls(suite.providers, [wrapper, openMeter(budget).wrapper], hasRow);
   for (const prompt of suite.prompts) stressedPrompts.add(prompt.function as object);
   return { ...suite, tests: [...untouched, ...trials.map(testOf)] };
 }

@@ -19,15 +19,21 @@ const settled: CallWrapper = (call, entry) => async (prompt, context, options) =
 };
 
 /**
- * Puts wrappers around the calls for our rows, the first one outermost. Other calls pass by them: a test that is not
- * ours, or a grader's call to a provider that is also under test.
+ * Puts wrappers around the calls for a run's rows, the first one outermost. Other calls pass by them: a test that is no
+ * part of the run, or a grader's call to a provider that is also under test. `isOfRun` is given a row's id.
  */
-export function wrapCalls(providers: readonly HostProvider[], wrappers: readonly CallWrapper[]): void {
+export function wrapCalls(
+  providers: readonly HostProvider[],
+  wrappers: readonly CallWrapper[],
+  isOfRun: (id: string) => boolean = () => true,
+): void {
   for (const provider of new Set(providers)) {
     const entry = entryOf(provider) as ProviderEntry;
     const bare = provider.callApi.bind(provider);
     const wrapped = [...wrappers, settled].reduceRight((call, wrap) => wrap(call, entry, provider), bare);
-    provider.callApi = (prompt, context, options) =>
-      (factsIn(context?.test?.metadata) ? wrapped : bare)(prompt, context, options);
+    provider.callApi = (prompt, context, options) => {
+      const row = factsIn(context?.test?.metadata);
+      return (row && isOfRun(String(row.id)) ? wrapped : bare)(prompt, context, options);
+    };
   }
 }

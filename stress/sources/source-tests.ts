@@ -5,6 +5,7 @@ import { globSync, isDynamicPattern } from 'tinyglobby';
 import { digest } from '../../core/identity.js';
 import { readDataFile, readText } from '../../core/io/data-file.js';
 import { type EvalSettings, isSwitchedOn } from '../../promptfoo/eval-settings.js';
+import { flatAssertions } from '../../promptfoo/graders.js';
 import type { HostAssertion, HostSuite, HostTest, Vars } from '../../promptfoo/host-suite.js';
 
 export interface SourceTest {
@@ -57,9 +58,6 @@ function combinations(vars: Vars, folder: string): Vars[] {
   return all;
 }
 
-const flat = (assertions: readonly HostAssertion[] = []): HostAssertion[] =>
-  assertions.flatMap((assertion) => (assertion.assert ? flat(assertion.assert) : assertion));
-
 /** A path is relative in one promptfoo and absolute in the next, and differs between machines. */
 const portable = (value: unknown): unknown => (pathIn(value) ? basename(value as string) : value);
 
@@ -93,8 +91,8 @@ export function sourceTests(suite: HostSuite, stressed: string, settings: EvalSe
     const options = { ...defaultTest.options, ...test.options };
     const merged = { ...defaultTest.vars, ...test.vars };
     const keepsLists = options.disableVarExpansion || isSwitchedOn('PROMPTFOO_DISABLE_VAR_EXPANSION', settings);
-    const own = flat(test.assert);
-    const assertions = [...(options.disableDefaultAsserts ? [] : flat(defaultTest.assert)), ...own];
+    const own = flatAssertions(test.assert);
+    const assertions = [...(options.disableDefaultAsserts ? [] : flatAssertions(defaultTest.assert)), ...own];
 
     return (keepsLists ? [merged] : combinations(merged, settings.folder)).map((vars): SourceTest => {
       const named = Object.keys(vars).sort();

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { profilesIn } from '../support/applications.js';
 import { project } from '../support/project.js';
@@ -122,4 +123,16 @@ test('a second search asks afresh, under its own prompt, and the search that it 
   expect(new Set(passed('cold'))).toEqual(new Set([false]));
   expect(datedCopies().map(folder.read)).toEqual([earlier]);
   expect((await folder.cli('check', 'span.json')).code).toBe(0);
+});
+
+test("a search that outlasts the config's limit on the time of an eval still stores all its rows", async () => {
+  const server = await serve(async (request) => {
+    await sleep(4000);
+    return billed(request, solve(request));
+  });
+  const folder = project();
+  folder.configure({ providers: [openai(server, 'm')], tests: [], evaluateOptions: { maxEvalTimeMs: 6000 } });
+  await folder.cli('span', '--axis', 'shifting', '--budget', '4k');
+  expect(server.requests.length).toBeGreaterThan(2);
+  expect((await profilesIn(folder, 'span.json')).m).toMatchObject({ errors: 0, calls: server.requests.length });
 });

@@ -19,6 +19,7 @@ const PROVIDER_FILES = {
 
 const HOOKS = `import { appendFileSync } from 'node:fs';
 const log = (step) => appendFileSync(new URL('steps.log', import.meta.url), step + '\\n');
+process.send?.('ready');
 export function everyStep(step, context) {
   log(step === 'afterAll' ? 'afterAll ' + context.results.length : step);
   if (step === 'beforeAll') context.suite.tests.push({ description: 'Added', vars: { prompt: 'K4X. Asked 4' }, assert: [{ type: 'contains', value: 'K4X' }] });
@@ -149,22 +150,24 @@ test('after kill -9 the worker stops, and --resume pays only for the calls that 
   let run;
   const answered = [];
   const server = await serve((request, count) => {
-    if (count === 9) return void run.child.kill('SIGKILL');
+    if (count === 13) return void run.child.kill('SIGKILL');
     answered.push(request.text);
     return request.json.model === 'grader' ? grading(request) : completion(`${read(promptOf(request)).code} #${count}`);
   });
   const folder = project();
   const tests = lockerTests(3).map((each) => ({
     ...each,
-    assert: [{ type: 'llm-rubric', value: 'Gives a code', metric: 'code' }],
+    assert: [
+      { type: 'llm-rubric', value: 'Gives a code', metric: 'code' },
+      { type: 'llm-rubric', value: 'Is brief' },
+    ],
   }));
   folder.write('promptfooconfig.yaml', {
     prompts: ['{{context}}\n{{question}}'],
     providers: [openai(server, 'm')],
     defaultTest: { options: { provider: openai(server, 'grader', { apiKey: 'MARKER-key' }) } },
     tests,
-    // With a time limit, promptfoo grades each reply before it asks the next.
-    evaluateOptions: { maxConcurrency: 1, timeoutMs: 60_000 },
+    evaluateOptions: { maxConcurrency: 1 },
   });
   run = folder.launch('promptfoo-attention', ['stress', ...ONE_LOAD]);
   await run.done;
@@ -177,20 +180,20 @@ test('after kill -9 the worker stops, and --resume pays only for the calls that 
       /stress.journal holds 4 paid calls of a run that did not finish. Add --resume .* --no-cache/,
     ),
   });
-  expect({ calls: server.requests.length, journal: folder.read('stress.journal') }).toEqual({ calls: 9, journal });
+  expect({ calls: server.requests.length, journal: folder.read('stress.journal') }).toEqual({ calls: 13, journal });
 
   expect(await folder.cli('stress', ...ONE_LOAD, '--resume')).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('Going on from 4 paid calls'),
   });
-  // Twelve replies and twelve grades.
-  expect({ calls: answered.length, distinct: new Set(answered).size }).toEqual({ calls: 24, distinct: 24 });
+  // Twelve replies, each with two grades.
+  expect({ calls: answered.length, distinct: new Set(answered).size }).toEqual({ calls: 36, distinct: 36 });
   expect(folder.json('stress.json').results.results).toMatchObject(
     Array(12).fill({
       success: true,
       score: 0.75,
       namedScores: { code: 0.75 },
-      testCase: { assert: [{ type: 'llm-rubric' }] },
+      testCase: { assert: Array(2).fill({ type: 'llm-rubric' }) },
     }),
   );
   expect(readdirSync(folder.folder).filter((name) => name.includes('journal'))).toEqual([]);

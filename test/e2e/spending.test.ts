@@ -2,6 +2,7 @@
 import { getEncoding } from 'js-tiktoken';
 import { describe, expect, test } from 'vitest';
 import { integer, range, stream } from '../../core/random.js';
+import { geometryTests } from '../../index.js';
 import { application, ONE_LOAD, PROMPT, profilesIn, read } from '../support/applications.js';
 import { stressInLibrary } from '../support/library.js';
 import { baseline, project, ROOT, start } from '../support/project.js';
@@ -188,6 +189,19 @@ test('a run stops when its providers and graders report more than the budget, an
   });
   expect({ calls: app.server.requests.length, grades: grader.requests.length }).toEqual({ calls: 2, grades: 2 });
   expect((await profilesIn(app)).m).toMatchObject({ overflows: 0, limits: { documents: { broke: null } } });
+});
+
+test("the hook's budget is for its own rows, and not for a benchmark in the same config", async () => {
+  const server = await serve(() => completion('No idea', { usage: { prompt_tokens: 2000 } }));
+  const folder = project();
+  const rows = geometryTests({ tasks: ['sustained_short'], samples: 3, promptLabel: 'attention' });
+  folder.write('promptfooconfig.yaml', {
+    prompts: [PROMPT, { label: 'attention', raw: '{{prompt}}' }],
+    providers: [openai(server, 'm')],
+    tests: [...rows, { ...lockerTests(1)[0], prompts: ['ask'] }],
+  });
+  await stressInLibrary(folder, { loads: [100], positions: 'end', budget: '5k' });
+  expect(server.requests).toHaveLength(6 + 2);
 });
 
 test('generate prices every prompt and repeat of a config, whatever its pilot had', async () => {
