@@ -11,7 +11,7 @@ export interface Curve {
   slope: number;
 }
 
-/** Keeps the fit finite when scores fall straight from 1 to 0, and is too small to matter otherwise. */
+/** A ridge penalty. It keeps the fit finite when scores fall straight from 1 to 0, and is negligible otherwise. */
 const RIDGE = 1e-4;
 
 export function scoreAt({ intercept, slope }: Curve, load: number): number {
@@ -26,9 +26,15 @@ export function loadAt({ intercept, slope }: Curve, score: number): number {
 export function fitCurve(totals: readonly LoadTotal[], from: Curve = { intercept: 0, slope: 0 }): Curve {
   const xs = totals.map(({ load }) => Math.log1p(load));
   const center = xs.reduce((a, b) => a + b, 0) / xs.length;
-  let [level, slope] = [from.intercept + from.slope * center, from.slope];
+  let level = from.intercept + from.slope * center;
+  let slope = from.slope;
   for (let round = 0; round < 60; round++) {
-    let [g0, g1, h00, h01, h11] = [-RIDGE * level, -RIDGE * slope, RIDGE, 0, RIDGE];
+    // The gradient (g) and the negated Hessian (h) of the penalised log-likelihood.
+    let g0 = -RIDGE * level;
+    let g1 = -RIDGE * slope;
+    let h00 = RIDGE;
+    let h01 = 0;
+    let h11 = RIDGE;
     for (let at = 0; at < totals.length; at++) {
       const { rows, total } = totals[at] as LoadTotal;
       const x = (xs[at] as number) - center;
@@ -41,7 +47,8 @@ export function fitCurve(totals: readonly LoadTotal[], from: Curve = { intercept
       h11 += weight * x * x;
     }
     const determinant = h00 * h11 - h01 * h01;
-    const [toLevel, toSlope] = [(h11 * g0 - h01 * g1) / determinant, (h00 * g1 - h01 * g0) / determinant];
+    const toLevel = (h11 * g0 - h01 * g1) / determinant;
+    const toSlope = (h00 * g1 - h01 * g0) / determinant;
     const size = Math.max(Math.abs(toLevel), Math.abs(toSlope));
     const damping = Math.min(1, 3 / size);
     level += damping * toLevel;

@@ -1,7 +1,7 @@
 import { type Observation, stratifiedMean } from './stratified.js';
 import { tQuantile } from './student.js';
 
-/** A score with its 95% interval. The bounds are null when there are too few clusters. */
+/** A score with its 95% confidence interval. The bounds are null when there are too few clusters. */
 export interface Estimate {
   score: number;
   low: number | null;
@@ -9,14 +9,15 @@ export interface Estimate {
   rows: number;
 }
 
-/** The largest share of outcomes that `draws` draws could all miss: Clopper and Pearson's bound for none seen. */
+/** The Clopper–Pearson upper 95% bound on the rate of an event that was never seen in `draws` draws. */
 export function unseenShare(draws: number): number {
   return 1 - 0.025 ** (1 / draws);
 }
 
 /**
- * Student's t interval, widened where the observed spread would flatter the score: it allows for
- * a kind of row not yet seen, and never claims more than a perfect or a zero score could.
+ * The mean score with a Student's t interval. Where scores barely vary, that interval is too narrow, so it is widened
+ * in two ways. It allows for a share of rows, too rare to have been drawn, that score 0 or 1. And its bounds are never
+ * tighter than the exact binomial bounds for all clusters passing, or all failing.
  */
 export function estimate(observations: readonly Observation[]): Estimate {
   const { mean: score, standardError, freedom, clusters, rows } = stratifiedMean(observations);

@@ -3,7 +3,7 @@ import { range } from '../core/random.js';
 
 type Inputs = readonly number[];
 
-/** Solves a small system by elimination. Nothing if its equations repeat each other. */
+/** Solves a small augmented matrix in place, by Gauss–Jordan elimination. Undefined if it is singular. */
 function solved(matrix: number[][]): number[] | undefined {
   for (const [at, row] of matrix.entries()) {
     const pivot = row[at] as number;
@@ -24,12 +24,12 @@ function solved(matrix: number[][]): number[] | undefined {
  */
 export function nonNegativeLeastSquares(samples: readonly (readonly [Inputs, number])[]): (inputs: Inputs) => number {
   const all = range(samples[0]?.[0].length ?? 0);
-  const sizes = all.map((at) => Math.sqrt(sum(samples, ([inputs]) => (inputs[at] as number) ** 2)) || 1);
-  const scaled = (inputs: Inputs, at: number): number => (inputs[at] as number) / (sizes[at] as number);
-  const missOf = (fit: (inputs: Inputs) => number): number =>
+  const norms = all.map((at) => Math.sqrt(sum(samples, ([inputs]) => (inputs[at] as number) ** 2)) || 1);
+  const scaled = (inputs: Inputs, at: number): number => (inputs[at] as number) / (norms[at] as number);
+  const squaredError = (fit: (inputs: Inputs) => number): number =>
     sum(samples, ([inputs, value]) => (fit(inputs) - value) ** 2);
   let best = (_inputs: Inputs): number => 0;
-  const slack = 1e-9 * missOf(best);
+  const tolerance = 1e-9 * squaredError(best);
   for (let subset = 1; subset < 2 ** all.length; subset++) {
     const used = all.filter((at) => subset & (1 << at));
     const weights = solved(
@@ -41,7 +41,7 @@ export function nonNegativeLeastSquares(samples: readonly (readonly [Inputs, num
     if (!weights?.every((weight) => weight >= 0)) continue;
     const fit = (inputs: Inputs): number =>
       sum([...used.entries()], ([place, at]) => (weights[place] as number) * scaled(inputs, at));
-    if (missOf(fit) < missOf(best) - slack) best = fit;
+    if (squaredError(fit) < squaredError(best) - tolerance) best = fit;
   }
   return best;
 }

@@ -35,6 +35,7 @@ function bisect(low: number, high: number, isBelow: (value: number) => boolean):
 const slopeAt = ({ passed, calls }: Passes, rate: number): number =>
   (passed && passed / rate) - (calls - passed && (calls - passed) / (1 - rate));
 
+/** The variance of one test's observed drop, at the maximum-likelihood pass rates that are `drop` apart. */
 function varianceIf({ light, heavy }: PassPair, drop: number): number {
   const isTooLow = (rate: number): boolean => slopeAt(light, rate) + slopeAt(heavy, rate - drop) > 0;
   const lightRate = bisect(Math.max(0, drop), Math.min(1, 1 + drop), isTooLow);
@@ -50,21 +51,21 @@ export function dropIn(pairs: readonly PassPair[]): number {
   return Math.round(1e12 * drop) / 1e12;
 }
 
-/** The standard error of the drop that is seen, if the true one is `drop`. */
+/** The standard error of the observed drop, if the true drop is `drop`. */
 export function standardErrorIf(pairs: readonly PassPair[], drop: number): number {
   const alike = groupBy(pairs, ({ light, heavy }) => `${light.passed}/${light.calls} ${heavy.passed}/${heavy.calls}`);
   const variance = sum([...alike.values()], (same) => same.length * varianceIf(same[0] as PassPair, drop));
   return Math.sqrt(variance) / pairs.length;
 }
 
-/** By how many standard errors the drop that is seen lies above `drop`. */
+/** The z statistic: how many standard errors the observed drop lies above `drop`. */
 const zAbove = (pairs: readonly PassPair[], drop: number): number =>
   (dropIn(pairs) - drop) / Math.max(1e-9, standardErrorIf(pairs, drop));
 
-/** The one-sided p-value against the claim that the true drop is `drop` or less. */
+/** The one-sided p-value for the null hypothesis that the true drop is `drop` or less. */
 export const pDropAbove = (pairs: readonly PassPair[], drop: number): number => normalTail(zAbove(pairs, drop));
 
-/** The drop, with the 95% interval of all the true drops that the test cannot rule out. */
+/** The drop, with a 95% confidence interval made by inverting the score test. */
 export function passRateDrop(pairs: readonly PassPair[]): Difference {
   const difference = dropIn(pairs);
   return {

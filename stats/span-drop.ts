@@ -10,8 +10,8 @@ const scaled = (load: number): number => Math.log1p(load);
 const errorOf = (span: Span, side: Crossing): number => Math.abs(scaled(side.load) - scaled(span.load)) / ERRORS_A_SIDE;
 
 /**
- * The one-sided p-value against the claim that a span is still `share` of what it was. Nothing if the searches
- * cannot tell: one has no interval, or the new one stopped under the old span with its interval still open.
+ * The one-sided p-value for the null hypothesis that the new span is at least `share` of the old one. Undefined if the
+ * searches cannot tell: one has no interval, or the new one stopped below the old interval with no upper bound found.
  */
 export function pSpanFell(old: Span, now: Span, share: number): number | undefined {
   if (!old.low || !now.high) return undefined;

@@ -1,15 +1,16 @@
-// Holds a span to the scores that are drawn beside it.
+// Corrects a fitted span so that it agrees with the observed scores that a report shows beside it.
 //
-// A fitted curve is smooth, and a real one may be a cliff. When every cluster falls at the same load, each resample
-// also gives the same fit, and so an interval of no width around a load that nobody tested.
+// A fitted curve is smooth, but the real one may be a cliff. When every cluster falls at the same load, every bootstrap
+// resample gives the same fit, and so a confidence interval of zero width around a load that was never tested.
 import type { LoadTotal } from './curve.js';
 import { between, type Crossing, isMiddling, type Span, TELLING_ROWS } from './span.js';
 
-/** A span, with the two tested loads that it lies between if no tested load shows the slope there. */
+/** A span. `gap` is the two tested loads around it, where the scores do not show how the curve falls between them. */
 export type GapSpan = Span & { gap?: { from: number; to: number } };
 
 const at = (load: number): Crossing => ({ where: 'at', load });
 
+/** Moves a span that the observed scores contradict, and widens its interval to cover any gap. */
 export function withinScores(span: Span, totals: readonly LoadTotal[]): GapSpan {
   if (span.where !== 'at') return span;
   const isOver = ({ rows, total }: LoadTotal): boolean => total >= span.level * rows;
@@ -18,12 +19,12 @@ export function withinScores(span: Span, totals: readonly LoadTotal[]): GapSpan 
   const under = totals[totals.findLastIndex(isOver) + 1];
   if (!over || !under) return span;
 
-  const isDenied =
+  const isContradicted =
     (span.load < over.load && over.rows >= TELLING_ROWS) || (span.load > under.load && under.rows >= TELLING_ROWS);
-  const load = isDenied ? between(over, under, span.level) : span.load;
+  const load = isContradicted ? between(over, under, span.level) : span.load;
   const lighter = totals.findLast((each) => each.load <= load) ?? over;
   const heavier = totals.find((each) => each.load > load) ?? under;
-  if (!isDenied && isMiddling(lighter) && isMiddling(heavier)) return span;
+  if (!isContradicted && isMiddling(lighter) && isMiddling(heavier)) return span;
   const { low, high } = span;
   return {
     ...span,

@@ -10,13 +10,17 @@ export interface LoadedScore {
   value: number;
 }
 
-/** A load, or the end of the tested range that the true one lies beyond. Never extrapolated. */
+/** Where a score crosses a level: `at` a load, or `above` or `below` the tested range, whose end is then `load`. */
 export interface Crossing {
   where: 'at' | 'above' | 'below';
   load: number;
 }
 
-/** The load at which the fitted score falls to `level`, with a 95% interval if there are enough clusters. */
+/**
+ * A span is the load at which the fitted score falls to `level`: how much load a model can take. It is never
+ * extrapolated past the tested loads. `low` and `high` bound its confidence interval, and are null with too few
+ * clusters.
+ */
 export interface Span extends Crossing {
   level: number;
   low: Crossing | null;
@@ -25,7 +29,7 @@ export interface Span extends Crossing {
 
 const SPAN_LEVELS: readonly number[] = [0.8, 0.5];
 const RESAMPLES = 1000;
-/** With fewer, one level's score is too unsure to overrule the curve. */
+/** The fewest rows at one load whose mean score is reliable enough to overrule the fitted curve. */
 export const TELLING_ROWS = 5;
 
 export function totalsByLoad(scores: readonly LoadedScore[]): LoadTotal[] {
@@ -34,7 +38,7 @@ export function totalsByLoad(scores: readonly LoadedScore[]): LoadTotal[] {
     .sort((a, b) => a.load - b.load);
 }
 
-/** A load whose score is on the slope, and not on the flat before or after it. */
+/** Whether a load's mean score is on the slope of the curve, and not on the plateau before or after it. */
 export const isMiddling = ({ rows, total }: LoadTotal): boolean => total > 0.1 * rows && total < 0.9 * rows;
 
 interface Fit {
@@ -44,10 +48,13 @@ interface Fit {
 
 let lastCounts = new Uint16Array();
 
-/** How often each resample draws each cluster. One report's curves mostly have as many clusters, and so the same counts. */
+/**
+ * How often each bootstrap resample draws each cluster. Cached, since most curves of a report have as many clusters.
+ */
 function drawCounts(clusters: number): Uint16Array {
   if (lastCounts.length === RESAMPLES * clusters) return lastCounts;
-  const [random, counts] = [stream('span bootstrap'), new Uint16Array(RESAMPLES * clusters)];
+  const random = stream('span bootstrap');
+  const counts = new Uint16Array(RESAMPLES * clusters);
   for (let draw = 0; draw < counts.length; draw++) {
     const at = draw - (draw % clusters) + integer(random, 0, clusters - 1);
     counts[at] = (counts[at] as number) + 1;
@@ -56,7 +63,7 @@ function drawCounts(clusters: number): Uint16Array {
   return counts;
 }
 
-/** One figure of each cluster, added up over a resample. This is the hottest loop of a large report. */
+/** Sums one number per cluster, weighted by a resample's draw counts. This is the hottest loop of a large report. */
 function resampledSum(figures: Float64Array): (counts: Uint16Array, from: number) => number {
   if (figures.every((figure) => figure === figures[0])) return () => figures.length * (figures[0] as number);
   return (counts, from) => {
@@ -81,7 +88,7 @@ function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fi
     total: resampledSum(values as Float64Array),
   }));
   const counts = drawCounts(clusters.length);
-  // From a gentle fit, a resample's own is a few steps away. From a steep one, Newton's method can overshoot.
+  // Starting at the full data's fit saves steps. But from a steep fit Newton's method can overshoot, so start afresh.
   const start = Math.abs(curve.slope) < 5 ? curve : undefined;
   return Array.from({ length: RESAMPLES }, (_, resample) => {
     const from = resample * clusters.length;
@@ -94,20 +101,24 @@ function resampledFits(clusters: readonly LoadedScore[][], { totals, curve }: Fi
   });
 }
 
-/** Where the line between two neighbouring levels' scores passes `level`. */
+/** The load at which the score passes `level`, interpolated on a log scale between two neighbouring tested loads. */
 export function between(over: LoadTotal, under: LoadTotal, level: number): number {
   const share = (over.total / over.rows - level) / (over.total / over.rows - under.total / under.rows);
   return Math.expm1((1 - share) * Math.log1p(over.load) + share * Math.log1p(under.load));
 }
 
 /**
- * The load at which the score falls to `level`, or one outside the tested range. A curve can miss a sudden fall at an
- * end of the range. Where it would put the crossing past a level whose own score denies that, the scores decide.
+ * The load at which the score falls to `level`, or a load outside the tested range if it does not cross there.
+ *
+ * A smooth curve can miss a sudden fall at either end of the range. So where the curve puts the crossing outside the
+ * range, but the observed score at that end contradicts it, the crossing is interpolated from the observed scores.
  */
 function crossing({ totals, curve }: Fit, level: number): number {
-  const [first, last] = [totals[0] as LoadTotal, totals.at(-1) as LoadTotal];
+  const first = totals[0] as LoadTotal;
+  const last = totals.at(-1) as LoadTotal;
   const isOver = ({ rows, total }: LoadTotal): boolean => total >= level * rows;
-  const [startsUnder, endsOver] = [scoreAt(curve, first.load) < level, scoreAt(curve, last.load) >= level];
+  const startsUnder = scoreAt(curve, first.load) < level;
+  const endsOver = scoreAt(curve, last.load) >= level;
   if (!startsUnder && !endsOver) return loadAt(curve, level);
   const seen = totals.filter(({ rows }) => rows > 0);
   const fall = startsUnder
@@ -122,7 +133,8 @@ function crossing({ totals, curve }: Fit, level: number): number {
 export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[] {
   const totals = totalsByLoad(scores);
   if (totals.length < 2) return [];
-  const [least, most] = [(totals[0] as LoadTotal).load, (totals.at(-1) as LoadTotal).load];
+  const least = (totals[0] as LoadTotal).load;
+  const most = (totals.at(-1) as LoadTotal).load;
   const bounded = (load: number): Crossing => {
     if (load < least) return { where: 'below', load: least };
     return load > most ? { where: 'above', load: most } : { where: 'at', load };
@@ -143,8 +155,10 @@ export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[]
     const tail = normalTail(Math.sqrt(count / (count - 1)) * tQuantile((1 + confidence) / 2, count - 1));
     const loads = fits.map((fit) => crossing(fit, level)).sort((a, b) => a - b);
     const skipped = Math.floor(tail * RESAMPLES);
-    let [low, high] = [Math.min(load, loads[skipped] as number), Math.max(load, loads.at(-1 - skipped) as number)];
-    // Without two loads of middling score, only the step between two tested loads is known.
+    let low = Math.min(load, loads[skipped] as number);
+    let high = Math.max(load, loads.at(-1 - skipped) as number);
+    // With fewer than two loads on the slope, the curve's shape is unknown. Widen the interval to the loads around the
+    // fall.
     const middling = totals.filter(isMiddling);
     if (middling.length < 2 && bounded(load).where === 'at') {
       low = Math.min(low, totals.findLast((level) => level.load < load && !middling.includes(level))?.load ?? least);

@@ -1,6 +1,7 @@
 /** By Stirling's series, after a shift that makes it accurate to double precision. */
 function logGamma(value: number): number {
-  let [x, shift] = [value, 0];
+  let x = value;
+  let shift = 0;
   for (; x < 15; x++) shift += Math.log(x);
   const inverse = 1 / (x * x);
   const series = (1 / 12 - inverse * (1 / 360 - inverse * (1 / 1260 - inverse / 1680))) / x;
@@ -33,7 +34,8 @@ export function tQuantile(probability: number, freedom: number): number {
   const key = `${probability} ${freedom}`;
   const known = quantiles.get(key);
   if (known !== undefined) return known;
-  let [low, high] = [0, 1e6];
+  let low = 0;
+  let high = 1e6;
   while (high - low > 1e-10) {
     const middle = (low + high) / 2;
     if (tTail(middle, freedom) > 1 - probability) low = middle;
