@@ -1,4 +1,4 @@
-// What a report says of itself.
+// The "About" part of a report: when it was made, by which version, and from which suites, options and seeds.
 import { createRequire } from 'node:module';
 import { groupBy } from '../core/groups.js';
 import { STANDARD_VARIANT } from '../core/run.js';
@@ -35,16 +35,16 @@ function distinct<T>(results: readonly Result[], of: (result: Result) => T): T[]
 export function aboutOf(results: readonly Result[], isPublic: boolean): About {
   const { version } = createRequire(import.meta.url)('promptfoo-attention/package.json');
   const options = [...groupBy(results, ({ row }) => `${row.suite} ${row.protocol}`).values()].map(
-    (own): SuiteOptions => {
-      const { suite, protocol } = (own[0] as Result).row;
-      const seeded = isPublic ? [] : own.filter(({ origin }) => !origin?.isSettled);
+    (ofSuite): SuiteOptions => {
+      const { suite, protocol } = (ofSuite[0] as Result).row;
+      const seeded = isPublic ? [] : ofSuite.filter(({ origin }) => !origin?.isSettled);
       return {
         suite,
         protocol,
-        rows: distinct(own, ({ row }) => row.key).length,
-        tasks: distinct(own, ({ row }) => row.task).length,
-        samples: distinct(own, ({ row }) => row.sample).length,
-        variants: distinct(own, ({ row }) => row.variant)
+        rows: distinct(ofSuite, ({ row }) => row.key).length,
+        tasks: distinct(ofSuite, ({ row }) => row.task).length,
+        samples: distinct(ofSuite, ({ row }) => row.sample).length,
+        variants: distinct(ofSuite, ({ row }) => row.variant)
           .filter((variant) => variant !== STANDARD_VARIANT)
           .sort(),
         seeds: distinct(seeded, ({ row }) => row.seed).sort(),

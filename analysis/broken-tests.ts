@@ -6,12 +6,12 @@ import type { Result } from './read/result.js';
 export interface BrokenTest {
   test: string;
   axis: string;
-  /** The lightest load that broke it, and the positions that did there. */
+  /** The lightest load that broke the test, and the positions at which it failed under that load. */
   load: number;
   positions: Position[];
-  /** What failed the reply that is shown. */
+  /** Why the reply in `after` failed. */
   cause: 'assertions' | 'cut off' | 'declined' | 'transform threw';
-  /** A snapshot has none of these texts. */
+  /** The replies with no load and under load, the grader's reason, and the added text. All are empty for a snapshot. */
   before: string;
   after: string;
   reason: string;

@@ -2,7 +2,9 @@
 import type { Outcome } from '../promptfoo/outcome.js';
 import type { Result } from './read/result.js';
 
-/** Kinds of row differ in their bytes to a token, so one is surely shorter than another only under this share. */
+/**
+ * Bytes per token vary between kinds of row, so a prompt is surely shorter only below this share of another's bytes.
+ */
 export const SURELY_SHORTER = 0.4;
 
 export const bytesOf = ({ signals }: Result): number => signals.bytes;
@@ -10,7 +12,7 @@ export const bytesOf = ({ signals }: Result): number => signals.bytes;
 /** Rows of one kind have the same sort of text, so their lengths compare. */
 export const kindOf = ({ row }: Result): string => `${row.suite} ${row.stratum} ${row.variant}`;
 
-/** The call as a failure, which its run shows it to be. */
+/** A copy of the result as a failure with no grade, for when the rest of its run shows that the call failed. */
 export function overruled(result: Result, outcome: Outcome, error = result.error): Result {
   return { ...result, outcome, error, grade: undefined, evidence: undefined, overruled: result.grade !== undefined };
 }

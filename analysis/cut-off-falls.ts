@@ -3,7 +3,7 @@ import { capAdvice } from '../promptfoo/families.js';
 import type { RowPair } from './entries.js';
 import type { Result } from './read/result.js';
 
-/** A fall in score that comes from replies that met the output cap, and not from attention. */
+/** A fall in score that comes from replies truncated at the output cap, and not from attention. */
 export interface CutOffFall {
   cutOff: number;
   replies: number;
@@ -12,7 +12,7 @@ export interface CutOffFall {
 
 const isCutOff = ({ outcome }: Result): boolean => outcome === 'cut off';
 
-/** Nothing unless most of the fall from each pair's first run to its second is on rows that were cut off in the second. */
+/** Undefined unless most of the fall between the paired runs is on rows whose reply was truncated in the second run. */
 export function cutOffFall(pairs: readonly RowPair[]): CutOffFall | undefined {
   const fallIn = (some: readonly RowPair[]): number => sum(some, ({ value }) => value);
   const cutOff = pairs.filter(({ second }) => second.repeats.some(isCutOff));
@@ -25,6 +25,6 @@ export function cutOffFall(pairs: readonly RowPair[]): CutOffFall | undefined {
   };
 }
 
-/** The sentence is here because the JSON of a history holds it. */
+/** This wording is not in report/, because the JSON history holds the sentence as data. */
 export const formatCutOffFall = ({ cutOff, replies, providerId }: CutOffFall): string =>
   `That is from cut-off replies, and is no fall in attention: ${cutOff} of ${replies} were cut off. ${capAdvice(providerId)}.`;

@@ -5,16 +5,16 @@ const isCopyOf = (call: Result, kept: Result): boolean => call.callId === kept.c
 /** With `--repeat`, one file asks a row on several lines, and each of those calls counts. */
 const isRepeatOf = (call: Result, kept: Result): boolean => call.source === kept.source && call.line !== kept.line;
 
-const isMadeGoodBy = (call: Result, kept: Result): boolean => !call.grade && kept.grade !== undefined;
+const isSupersededBy = (call: Result, kept: Result): boolean => !call.grade && kept.grade !== undefined;
 
 const isReplayOf = (call: Result, kept: Result): boolean =>
   call.cached && call.grade !== undefined && call.grade.score === kept.grade?.score;
 
 function addsNothingTo(call: Result, kept: Result): boolean {
-  return isCopyOf(call, kept) || (!isRepeatOf(call, kept) && (isMadeGoodBy(call, kept) || isReplayOf(call, kept)));
+  return isCopyOf(call, kept) || (!isRepeatOf(call, kept) && (isSupersededBy(call, kept) || isReplayOf(call, kept)));
 }
 
-/** One row's calls, less copies, cached replays, and failures that a retry or another run has made good. */
+/** One row's calls, without duplicates, cached replays, or failures that succeeded in a retry or another run. */
 export function distinctCalls(calls: readonly Result[]): Result[] {
   if (calls.length === 1) return [...calls];
   const fresh = calls.filter(({ grade, cached }) => grade && !cached);

@@ -1,3 +1,4 @@
+// Groups results into entries, the units that a report scores and compares.
 import { groupBy, mean } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { STANDARD_VARIANT } from '../core/run.js';
@@ -16,20 +17,20 @@ export interface ScoredRow extends Observation {
   repeats: readonly Result[];
 }
 
-/** All that one provider gave under one prompt, before copies are dropped and variants are split. */
+/** All the results of one provider under one prompt, before duplicates are dropped and variants are split. */
 export interface ProviderRun {
   label: string;
-  /** Its label, with a digest for any prompt that has only a number. It pairs the run with an earlier one. */
+  /** Matches this run to an earlier one. It is the label, but with a digest in place of a numbered prompt name. */
   key: string;
   provider: string;
   prompt: string;
   promptId: string;
   results: readonly Result[];
-  /** Files whose second tries were left out, each with the file that its rows were picked from. */
+  /** Maps each file that reran only low-scoring rows to the file that it reran. See picked-reruns.ts. */
   picked: ReadonlyMap<string, string>;
 }
 
-/** One line of a leaderboard: a provider under one prompt. */
+/** An entry is one line of a leaderboard: a provider under one prompt, on rows made with one set of options. */
 export interface Entry {
   label: string;
   provider: string;
@@ -38,7 +39,7 @@ export interface Entry {
   run: ProviderRun;
   /** Every distinct call, failed ones too. */
   results: Result[];
-  /** Without the rows of a span search. */
+  /** The rows that have a score, except those of a span search. */
   rows: ScoredRow[];
 }
 
@@ -67,25 +68,26 @@ function numberNamesakes(results: readonly Result[]): Result[] {
   );
 }
 
-/** Figures are listed by the name of their axis and task, so where two suites share one, each gets its suite's name too. */
-function withOwnNames(results: readonly Result[]): readonly Result[] {
+/** Reports key their figures by axis and task name. A name that two suites share gets its suite's name as a prefix. */
+function withUniqueNames(results: readonly Result[]): readonly Result[] {
   const shared = (field: 'axis' | 'task'): Set<string> => {
     const groups = [...groupBy(results, ({ row }) => row[field])];
     return new Set(
-      groups.filter(([, own]) => own.some(({ row }) => row.suite !== own[0]?.row.suite)).map(([name]) => name),
+      groups.filter(([, group]) => group.some(({ row }) => row.suite !== group[0]?.row.suite)).map(([name]) => name),
     );
   };
-  const [axes, tasks] = [shared('axis'), shared('task')];
+  const axes = shared('axis');
+  const tasks = shared('task');
   if (axes.size + tasks.size === 0) return results;
   return results.map(({ row, ...result }) => {
-    const own = (name: string, among: Set<string>): string => (among.has(name) ? `${row.suite}_${name}` : name);
-    return { ...result, row: { ...row, axis: own(row.axis, axes), task: own(row.task, tasks) } };
+    const qualified = (name: string, among: Set<string>): string => (among.has(name) ? `${row.suite}_${name}` : name);
+    return { ...result, row: { ...row, axis: qualified(row.axis, axes), task: qualified(row.task, tasks) } };
   });
 }
 
 /**
- * What a row's noise is measured against. A benchmark draws its samples, so each is a cluster. A user's tests are all
- * that there are, so each is a stratum, and its rows are the draws.
+ * A row's stratum and cluster, for estimating variance. A benchmark's samples are random draws, so each is a cluster. A
+ * user's tests are the whole population, not a sample, so each test is a stratum, and each of its rows a cluster.
  */
 export const drawOf = (row: RowFacts): Pick<Observation, 'stratum' | 'cluster'> =>
   isOwnTest(row) ? { stratum: row.cluster, cluster: row.key } : row;
@@ -125,7 +127,7 @@ function entryOf(label: string, run: ProviderRun, given: readonly Result[]): Ent
   };
 }
 
-/** Rows made with other options, such as filler noise, are another test: they get an entry of their own. */
+/** Rows made with other options, such as filler noise, measure something else, so each variant gets its own entry. */
 function byVariant(run: ProviderRun): Entry[] {
   const { label, results } = run;
   const mixed = [
@@ -140,15 +142,16 @@ function byVariant(run: ProviderRun): Entry[] {
 
 /** Merges shards, repeats and separate runs, so that no row counts twice. */
 export function entriesOf(results: readonly Result[]): Entry[] {
-  for (const own of groupBy(results, ({ row }) => row.suite).values()) requireOneProtocol(own);
-  const settled = numberNamesakes(settleOutcomes(withOwnNames(results)));
+  for (const ofSuite of groupBy(results, ({ row }) => row.suite).values()) requireOneProtocol(ofSuite);
+  const settled = numberNamesakes(settleOutcomes(withUniqueNames(results)));
   const picked = pickedReruns(settled);
   const promptIdOf = promptIdsOf(settled);
-  const [providers, prompts] = [providerNames(settled), promptNames(settled, promptIdOf)];
+  const providers = providerNames(settled);
+  const prompts = promptNames(settled, promptIdOf);
   const entries = [...groupBy(withoutSecondTries(settled, picked), ({ provider }) => provider)].flatMap(
-    ([given, own]) => {
+    ([given, ofProvider]) => {
       const provider = providers.get(given) as string;
-      const byPrompt = groupBy(own, promptIdOf);
+      const byPrompt = groupBy(ofProvider, promptIdOf);
       const under = (prompt: string): string => (byPrompt.size > 1 ? `${provider} / ${prompt}` : provider);
       return [...byPrompt].flatMap(([promptId, group]) => {
         const { name: prompt, key } = prompts.get(promptId) as PromptName;
@@ -161,9 +164,9 @@ export function entriesOf(results: readonly Result[]): Entry[] {
 
 /** The rows behind a suite's score: its standard tasks, or its opt-in tasks if only those were run. */
 export function suiteRows<T extends { row: RowFacts }>(rows: readonly T[], suite: string): T[] {
-  const own = rows.filter(({ row }) => row.suite === suite);
-  const standard = own.filter(({ row }) => row.standard);
-  return standard.length > 0 ? standard : own;
+  const ofSuite = rows.filter(({ row }) => row.suite === suite);
+  const standard = ofSuite.filter(({ row }) => row.standard);
+  return standard.length > 0 ? standard : ofSuite;
 }
 
 /** A row that two entries both have a score for. Its value is the first score less the second. */
@@ -178,7 +181,7 @@ export function rowPairs(one: Pick<Entry, 'rows'>, other: Pick<Entry, 'rows'>): 
   return one.rows.flatMap((first) => {
     const second = theirs.get(first.row.key);
     if (!second) return [];
-    // Against a fuller run, a row counts if either run counts it.
+    // The two runs may disagree on whether a row is standard, if one is fuller. It is standard if either says so.
     const row = second.row.standard ? second.row : first.row;
     const { task, load, stratum, cluster } = first;
     return { task, load, stratum, cluster, row, first, second, value: first.value - second.value };
@@ -188,7 +191,7 @@ export function rowPairs(one: Pick<Entry, 'rows'>, other: Pick<Entry, 'rows'>): 
 /** Each provider's entries. It has several when its rows were made with different options. */
 export const byProvider = (entries: readonly Entry[]): Entry[][] => [...groupBy(entries, ({ run }) => run).values()];
 
-/** The files that each hold a fresh reply to one of an entry's rows, at the most. */
+/** How many runs an entry averages: the largest number of files that hold a fresh reply to any one of its rows. */
 export const runsIn = ({ rows }: Entry): number =>
   rows.reduce(
     (runs, { repeats }) =>

@@ -8,27 +8,27 @@ export interface ErrorLine {
 
 const MOST_LINES = 3;
 const LONGEST = 300;
-/** A count, a time or a request's id. */
+/** The parts of a message that vary between calls: a count, a time or a request's id. */
 const VARYING = /\b[\w-]*\d(?:[\w-]|[.,](?=\d))*/g;
 
-/** A service's own words, without the JSON around them. */
+/** A service's error message, without the JSON around it. */
 function plain(error: string): string {
   const [, before = '', quoted] = /^([^{]*)\{[\s\S]*?"(?:message|error|detail)": ?"((?:[^"\\]|\\.)+)/.exec(error) ?? [];
   const words = quoted?.replace(/\\(.)/g, (_, letter: string) => ('nrt'.includes(letter) ? ' ' : letter));
   return excerpt(words ? `${before.trim().replace(/(?<=[^:])$/, ':')} ${words}` : error, LONGEST);
 }
 
-/** The commonest errors, and then the rest as one. Those that differ only in their numbers are one, with N for each. */
+/** The commonest errors, then one line for the rest. Messages that differ only in numbers merge, with N for those. */
 export function errorLines(errors: readonly string[]): ErrorLine[] {
   const lines = [...groupBy(errors.map(plain), (message) => message.replace(VARYING, 'N')).values()]
-    .map((own) => {
-      const numbers = own.map((message) => message.match(VARYING) ?? []);
+    .map((messages) => {
+      const numbers = messages.map((message) => message.match(VARYING) ?? []);
       let at = -1;
       const shared = (number: string): string => {
         at++;
         return numbers.every((each) => each[at] === number) ? number : 'N';
       };
-      return { message: (own[0] as string).replace(VARYING, shared), count: own.length };
+      return { message: (messages[0] as string).replace(VARYING, shared), count: messages.length };
     })
     .sort((a, b) => b.count - a.count);
   const rest = lines.slice(MOST_LINES).reduce((total, { count }) => total + count, 0);

@@ -15,11 +15,11 @@ import type { Result } from './read/result.js';
 import { isAdaptive } from './read/row-facts.js';
 
 export interface HistoryPoint extends Estimate {
-  /** Its place in `runs`, from 0. */
+  /** The index of its run in `runs`. */
   run: number;
-  /** This run less the last that has the score, on the rows that they share. */
+  /** This score minus that of the latest earlier run that has one, on the rows that they share. */
   change: Difference | null;
-  /** Set where the paired test supports the change. */
+  /** Set where the paired test finds the change significant. */
   mark: 'fell' | 'rose' | null;
   /** Set where the score is down because more replies were cut off, in a sentence that says so. */
   cutOff: string | null;
@@ -86,14 +86,14 @@ function stepOf(
   };
 }
 
-/** As in the gate, the tests of one entry in one run are corrected together. */
+/** Marks the significant changes. As in the gate, the p-values of one entry in one run are Holm-adjusted together. */
 function mark(steps: readonly Step[]): void {
-  for (const own of groupBy(
+  for (const stepsOfEntry of groupBy(
     steps.filter(({ point }) => point.change),
     ({ entry }) => entry,
   ).values()) {
-    const pValues = holm(own.map(({ p }) => p));
-    for (const [at, { point }] of own.entries())
+    const pValues = holm(stepsOfEntry.map(({ p }) => p));
+    for (const [at, { point }] of stepsOfEntry.entries())
       if ((pValues[at] as number) < SIGNIFICANCE)
         point.mark = (point.change as Difference).difference < 0 ? 'fell' : 'rose';
   }
@@ -121,11 +121,11 @@ export function buildHistory(files: readonly RunFile[], suites: readonly Suite[]
           const estimate = axis === null ? scores.suites[suite] : scores.axes[axis];
           if (!estimate) continue;
           const key = JSON.stringify([entry.label.replace(entry.run.label, () => entry.run.key), suite, axis]);
-          const own = series.get(key) ?? { label: entry.label, simulated: entry.simulated, suite, axis, points: [] };
-          const { p, ...step } = stepOf(entry, own.last, own, suites);
+          const soFar = series.get(key) ?? { label: entry.label, simulated: entry.simulated, suite, axis, points: [] };
+          const { p, ...step } = stepOf(entry, soFar.last, soFar, suites);
           const point = { run, ...estimate, ...step };
           steps.push({ entry, point, p });
-          series.set(key, { ...own, points: [...own.points, point], last: entry });
+          series.set(key, { ...soFar, points: [...soFar.points, point], last: entry });
         }
       }
     }

@@ -3,7 +3,10 @@ import { errorLines } from './error-lines.js';
 import type { Result } from './read/result.js';
 import { isOwnTest } from './read/row-facts.js';
 
-/** A load from which a provider cannot be tested, for a reason other than attention. */
+/**
+ * A limit is the load from which a provider cannot be tested, for a reason other than attention, such as its context
+ * window. It is unrelated to `LoadLimits`, the loads at which a user's tests held and broke.
+ */
 export interface Limit {
   cause: 'context overflow' | "the account's rate limit" | 'calls that fail' | 'cut-off replies';
   load: number;
@@ -11,14 +14,14 @@ export interface Limit {
   advice: string;
 }
 
-/** On a user's own test, a cut-off reply is a failure like any other, and so blocks nothing. */
+/** Whether the call overflowed or was truncated. On a user's own test, a truncated reply is an ordinary failure. */
 export const isBlocked = ({ outcome, row }: Result): boolean =>
   outcome === 'overflow' || (outcome === 'cut off' && !isOwnTest(row));
 
 /** Whether a call says anything about the effect of its load. */
 export const isTelling = (result: Result): boolean => result.outcome !== 'error' && !isBlocked(result);
 
-/** Why a long prompt was stopped. Where that is a guess, the advice only quotes the server. */
+/** Why a long prompt was rejected, with advice. If the cause is unknown, the advice only quotes the server. */
 export function overflowCause({ refusedBy, providerId, error = '' }: Result): Omit<Limit, 'load'> {
   if (refusedBy === undefined) return { cause: 'context overflow', advice: windowAdvice(providerId) };
   if (refusedBy === 'account')
@@ -45,7 +48,7 @@ export function limitOf(results: readonly Result[]): Limit | null {
   return null;
 }
 
-/** The calls that a curve rests on. */
+/** The calls that a curve is fitted to: those below the limit that neither failed nor were blocked. */
 export function underLimit(results: readonly Result[], limit: Limit | null): Result[] {
   return results.filter((result) => isTelling(result) && (!limit || result.row.load < limit.load));
 }

@@ -20,13 +20,13 @@ export interface LoadCurve {
   drop: Difference | null;
   spans: SizedSpan[];
   control: Control | null;
-  /** No figure here rests on a load from this one up. */
+  /** Loads at or above the limit are left out of every figure here. */
   limit: Limit | null;
-  /** The calls that were cut off or overflowed, which no figure here rests on. */
+  /** How many calls were truncated or overflowed. They are left out of every figure here. */
   leftOut: number;
 }
 
-/** What a span is fitted to. */
+/** A row's value for fitting a span: the mean of its repeats' `spanValue`, or of their scores if they have none. */
 export function spanScore(repeats: readonly Result[]): LoadedScore {
   const { cluster, load } = (repeats[0] as Result).row;
   return { cluster, load, value: mean(repeats, ({ grade }) => grade?.spanValue ?? grade?.score ?? 0) };
@@ -38,7 +38,7 @@ function levelsOf(calls: readonly Result[]): [load: number, rows: ScoredRow[]][]
   return [...groupBy(rows, ({ load }) => load)].sort(([a], [b]) => a - b);
 }
 
-/** From one entry's calls on one axis of a benchmark: each sample's score at the lowest load, less that at the highest. */
+/** For one entry on one axis of a benchmark: each sample's score at the lowest load minus that at the highest. */
 export function sampleDrops(results: readonly Result[]): Observation[] {
   const [lightest, ...heavier] = levelsOf(underLimit(results, limitOf(results)));
   const heavy = groupBy(heavier.at(-1)?.[1] ?? [], ({ row }) => sampleOf(row));

@@ -11,29 +11,29 @@ export interface LoadLimits {
   unit: string;
 }
 
-/** What the limits of one axis rest on. */
+/** The facts behind one axis's `LoadLimits`. */
 export interface LimitBasis {
   /** How many tests count. */
   tests: number;
-  /** The names of those that fail as written, which do not count. */
+  /** The names of the tests that fail even with no load, and so do not count. */
   failAsWritten: string[];
-  /** The share of its passes at load 0 that a load must keep. */
+  /** The share of the pass rate at load 0 that a load must keep to count as held. */
   hold: number;
   /** Some calls seem to fail by chance. */
   noisy: boolean;
-  /** The load after the last that held, if it was seen neither to hold nor to break. */
+  /** The first load that did not hold, if it was not shown to break either. */
   undecided: { load: number; why: Doubt } | null;
 }
 
 const DEFAULT_HOLD = 0.9;
 
-/** The results as if their run had chosen this share. */
+/** The results with `hold` in place of the share that their run set. */
 export const withHold = (results: Result[], hold: number | undefined): Result[] =>
   hold === undefined ? results : results.map((result) => ({ ...result, row: { ...result.row, hold } }));
 
 type Doubt = 'failed calls' | 'noise';
 
-/** The mean over the tests of the share that pass. A call that failed, or was never made, counts as `unseen`. */
+/** The mean of the tests' pass rates at a load. A call that errored, or was never made, counts as `unseen` (0 or 1). */
 function passRate(tests: readonly TestCalls[], load: number, unseen: number): number {
   return mean(tests, (test) => {
     const calls = test.filter(({ row }) => row.load === load);
@@ -41,7 +41,9 @@ function passRate(tests: readonly TestCalls[], load: number, unseen: number): nu
   });
 }
 
-/** A load holds or breaks only if it would whatever its failed calls had said. */
+/**
+ * A load holds only if it would with every errored call as a failure, and breaks only if it would with each as a pass.
+ */
 function verdictAt({ counted, isNoisy }: OwnTests, load: number, hold: number): 'held' | 'broke' | Doubt {
   const baseline = mean(passPairs(counted, 0), ({ light }) => light.passed / light.calls);
   const needed = hold * baseline - 1e-9;
@@ -53,22 +55,22 @@ function verdictAt({ counted, isNoisy }: OwnTests, load: number, hold: number): 
 /** From one entry's calls on one axis of a user's own tests, failed ones too. */
 export function loadLimits(results: readonly Result[]): { limits: LoadLimits; basis: LimitBasis; tests: TestCalls[] } {
   const { unit, hold = DEFAULT_HOLD } = (results[0] as Result).row;
-  const own = ownTestsIn(results);
-  const loads = own.counted.length > 0 ? ascending(results.map(({ row }) => row.load)) : [];
-  const verdicts = loads.map((load) => ({ load, why: load === 0 ? 'held' : verdictAt(own, load, hold) }));
+  const ownTests = ownTestsIn(results);
+  const loads = ownTests.counted.length > 0 ? ascending(results.map(({ row }) => row.load)) : [];
+  const verdicts = loads.map((load) => ({ load, why: load === 0 ? 'held' : verdictAt(ownTests, load, hold) }));
   const next = verdicts.find(({ why }) => why !== 'held');
   return {
-    tests: own.counted,
+    tests: ownTests.counted,
     limits: {
       held: loads.findLast((load) => !next || load < next.load) ?? null,
       broke: verdicts.find(({ why }) => why === 'broke')?.load ?? null,
       unit,
     },
     basis: {
-      tests: own.counted.length,
-      failAsWritten: own.failing,
+      tests: ownTests.counted.length,
+      failAsWritten: ownTests.failing,
       hold,
-      noisy: own.isNoisy,
+      noisy: ownTests.isNoisy,
       undecided: next && next.why !== 'broke' ? { load: next.load, why: next.why as Doubt } : null,
     },
   };

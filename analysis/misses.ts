@@ -24,8 +24,8 @@ export function worstMisses(results: readonly Result[], suite: string): Miss[] {
 export function slipExamples(results: readonly Result[]): Record<string, Miss[]> {
   const kept = results.filter(({ evidence }) => evidence).sort(lightestFirst);
   const examples = [...new Set(kept.flatMap(slipsIn))].map((slip) => {
-    const own = kept.filter((result) => slipsIn(result).includes(slip)).slice(0, EXAMPLES_SHOWN);
-    return [slip, own.flatMap((result) => shown(result, slip))];
+    const withSlip = kept.filter((result) => slipsIn(result).includes(slip)).slice(0, EXAMPLES_SHOWN);
+    return [slip, withSlip.flatMap((result) => shown(result, slip))];
   });
   return Object.fromEntries(examples);
 }

@@ -15,11 +15,11 @@ export interface PromptName {
   name: string;
   /** A digest of promptfoo's label. */
   id: string;
-  /** What pairs it with itself in another run. A number depends on the other prompts, so it cannot. */
+  /** Matches the prompt across runs. A numbered name depends on the other prompts, so the id is used in its place. */
   key: string;
 }
 
-/** The same for a prompt in a results file and in a snapshot of it. */
+/** Returns a function that gives a prompt's id, which is the same in a results file and in a snapshot of it. */
 export function promptIdsOf(results: readonly Result[]): (result: Result) => string {
   const ids = new Map([...new Set(results.map(({ prompt }) => prompt))].map((label) => [label, digest(label)]));
   return ({ prompt, promptId }) => promptId ?? (ids.get(prompt) as string);
@@ -36,20 +36,21 @@ function inConfigOrder(groups: Iterable<Result[]>, nameOf: (result: Result) => s
   const numberIn = (result: Result): number => Number(/(?:^prompt | #)(\d+)$/.exec(nameOf(result))?.[1] ?? 0);
   const placeOf = ({ listedAt, column }: Result): number => listedAt ?? column;
   return [...groups]
-    .map((own) => own.reduce((first, each) => (placeOf(each) < placeOf(first) ? each : first)))
+    .map((group) => group.reduce((first, each) => (placeOf(each) < placeOf(first) ? each : first)))
     .sort((a, b) => placeOf(a) - placeOf(b) || numberIn(a) - numberIn(b));
 }
 
-/** By the prompt's id. */
+/** Each prompt's display name, by its id. Prompts with no name, or with the same name, are numbered. */
 export function promptNames(results: readonly Result[], idOf: (result: Result) => string): Map<string, PromptName> {
   const prompts = inConfigOrder(groupBy(results, idOf).values(), ({ prompt }) => prompt);
   const given = prompts.map(givenName);
-  // A snapshot has numbered its prompts already, and does not hold the places of those that have names.
+  // Keep a snapshot's prompt numbers. They cannot be worked out again, as it does not store where named prompts stood.
   const stored = prompts.filter((_, at) => given[at] === undefined).map(({ prompt, promptId }) => promptId && prompt);
   const keepsNumbers = stored.every(Boolean) && new Set(stored).size === stored.length;
   return new Map(
     prompts.map((result, at) => {
-      const [id, name] = [idOf(result), given[at]];
+      const id = idOf(result);
+      const name = given[at];
       const namesakes = [...given.keys()].filter((other) => given[other] === name);
       if (name !== undefined && namesakes.length === 1) return [id, { id, name, key: name }];
       if (name === undefined && keepsNumbers) return [id, { id, name: result.prompt, key: id }];
@@ -59,7 +60,7 @@ export function promptNames(results: readonly Result[], idOf: (result: Result) =
   );
 }
 
-/** By promptfoo's name. Providers that differ only in what is left out are numbered. */
+/** Each provider's display name, by promptfoo's name. Names that are equal once secrets are removed are numbered. */
 export function providerNames(results: readonly Result[]): Map<string, string> {
   const byName = groupBy(results, ({ provider }) => provider);
   const given = inConfigOrder(byName.values(), ({ provider }) => provider).map(({ provider }) => provider);

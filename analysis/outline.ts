@@ -21,16 +21,21 @@ export interface GridOutline extends Pick<Grid, 'title' | 'rowHead' | 'brief'> {
   cells: { task: string; row: string; column: string }[];
 }
 
-/** The shape of a suite in a report. Its rows give all that is needed, and the suite itself adds order and layout. */
+/**
+ * An outline is what a report needs to know of a suite: its axes, tasks, parts and slips. It can be built from results
+ * alone. If the suite is loaded, its definition adds order and layout.
+ */
 export interface SuiteOutline {
   name: string;
-  /** That of its results, if it has any. */
+  /** The protocol of its results. Undefined if it has none. */
   protocol: string | undefined;
   axes: AxisOutline[];
   tasks: string[];
   /** Empty for a suite that is not loaded. */
   standardTasks: string[];
-  /** `key` is the part's name in a profile, which has the suite's name too if an earlier suite has such a part. */
+  /**
+   * The parts of its score. `key` names one in a profile, prefixed with the suite if an earlier suite has that name.
+   */
   parts: { name: string; key: string }[];
   slips: string[];
   grid?: GridOutline | undefined;
@@ -114,8 +119,8 @@ function outlineOf(
   };
 }
 
-/** Figures go by the name of their axis or task. So a name belongs to the suite whose results have it, and no other lists it. */
-function withOwnNames(outline: SuiteOutline, owners: ReadonlyMap<string, string>): SuiteOutline {
+/** Reports key their figures by name, so this drops the axes and tasks whose names another suite's results use. */
+function withoutForeignNames(outline: SuiteOutline, owners: ReadonlyMap<string, string>): SuiteOutline {
   const isOwn = (kind: string, name: string): boolean =>
     (owners.get(`${kind} ${name}`) ?? outline.name) === outline.name;
   const axes = outline.axes.filter(({ name }) => isOwn('axis', name));
@@ -141,7 +146,7 @@ export function outlinesOf(suites: readonly Suite[], results: readonly Result[])
         takenParts,
       ),
     )
-    .map((outline) => withOwnNames(outline, owners));
+    .map((outline) => withoutForeignNames(outline, owners));
 }
 
 export const axesOf = (outlines: readonly SuiteOutline[]): AxisOutline[] => outlines.flatMap(({ axes }) => axes);

@@ -1,13 +1,14 @@
-// Which of a user's own tests a curve rests on.
+// Decides which of a user's own tests count toward a curve.
 //
-// A test that fails with no load "fails as written". Load cannot break it, so it is named apart and is in no curve.
+// A test that fails with no load "fails as written". Load cannot break it, so it is listed separately, and is in no
+// curve.
 //
-// That needs care when an application fails some calls by chance. Keeping only the tests that happened to pass their
-// call at load 0 would score load 0 at 100%, and the same chance failures at every other load would then look like a
-// drop. So where the run shows such chance, a test is left out only if it fails at every load.
+// That needs care when an application is flaky. Keeping only the tests that happened to pass at load 0 would score the
+// baseline at 100%, and the same random failures at every other load would then look like a drop. So where the run
+// shows flakiness, a test is left out only if it fails at every load.
 //
-// A test that fails with no load and passes with one then counts, and offsets a test that broke. That is fair if it
-// failed by chance. So where more tests do that than chance can explain, all that fail with no load are left out again.
+// A test that fails with no load and passes under load then counts, and offsets a test that broke. That is fair only if
+// it failed by chance. So if more tests do that than chance can explain, all that fail with no load are left out again.
 import { groupBy, mean } from '../core/groups.js';
 import type { Position } from '../core/positions.js';
 import type { Passes, PassPair } from '../stats/pass-rates.js';
@@ -19,7 +20,7 @@ import type { Result } from './read/result.js';
 export type TestCalls = readonly Result[];
 
 export interface OwnTests {
-  /** The tests that a curve rests on. */
+  /** The tests that count toward a curve. */
   counted: TestCalls[];
   /** The names of those that fail as written. */
   failing: string[];
@@ -36,31 +37,32 @@ const unloaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => 
 const loaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => grade && row.load > 0);
 const disagree = (calls: readonly Result[]): boolean => calls.some(passed) && !calls.every(passed);
 
-/** In one position, it passes more often at a heavier load than at a lighter one. Load alone would not do that. */
+/** Whether, at some position, the test passes more often at a heavier load. Load alone would not cause that. */
 function recovers(test: TestCalls): boolean {
   return [...groupBy(loaded(test), positionOf).values()].some((calls) => {
     const rates = [...groupBy(calls, ({ row }) => row.load)]
       .sort(([a], [b]) => a - b)
-      .map(([, own]) => mean(own, (call) => Number(passed(call))));
+      .map(([, callsAtLoad]) => mean(callsAtLoad, (call) => Number(passed(call))));
     return rates.some((rate, at) => rate > (rates[at - 1] ?? 1));
   });
 }
 
-function showsChance(tests: readonly TestCalls[]): boolean {
-  // Load 0 asked more than once is direct evidence, either way.
+function looksFlaky(tests: readonly TestCalls[]): boolean {
+  // Repeated calls at load 0 settle the question: the application is flaky if, and only if, they disagree.
   if (tests.some((test) => unloaded(test).length > 1)) return tests.some((test) => disagree(unloaded(test)));
   if (tests.some(recovers)) return true;
-  // A test that fails only with no load may be chance. It is taken for that unless every load's calls agree.
+  // A test that fails only at load 0 may be flaky. Assume so, unless tests have several calls under load, and the calls
+  // at each load all agree.
   const failsOnlyUnloaded = tests.some((test) => !unloaded(test).some(passed) && loaded(test).some(passed));
   const isSplit = (test: TestCalls): boolean =>
     [...groupBy(loaded(test), ({ row }) => row.load).values()].some(disagree);
   return failsOnlyUnloaded && (tests.some(isSplit) || tests.every((test) => loaded(test).length < 2));
 }
 
-/** How seldom chance alone may put so many failures at load 0. */
+/** The significance level for deciding that the failures at load 0 are too many to be chance. */
 const UNLIKELY = 0.005;
 
-/** If a test's calls are all alike, the chance that its failures take up every one of its calls at load 0. */
+/** The chance that all of a test's calls at load 0 fail, if its failures fall at random among its calls. */
 function chanceOfFailingUnloaded(test: TestCalls): number {
   const { passed: passes, calls } = passesIn(test);
   return unloaded(test).reduce((chance, _, at) => (chance * Math.max(0, calls - passes - at)) / (calls - at), 1);
@@ -76,7 +78,7 @@ function failsUnloadedBeyondChance(tests: readonly TestCalls[]): boolean {
 /** From one entry's calls on one axis. A test with no reply at load 0 has nothing to be compared with. */
 export function ownTestsIn(results: readonly Result[]): OwnTests {
   const tests = [...groupBy(results, ({ row }) => row.cluster).values()].filter((test) => unloaded(test).length > 0);
-  const isNoisy = tests.some((test) => unloaded(test).some(passed)) && showsChance(tests);
+  const isNoisy = tests.some((test) => unloaded(test).some(passed)) && looksFlaky(tests);
   const isLoad0Chance = isNoisy && !failsUnloadedBeyondChance(tests);
   const counts = (test: TestCalls): boolean => (isLoad0Chance ? test : unloaded(test)).some(passed);
   const failing = tests.filter((test) => !counts(test)).map(([call]) => call?.row.sourceTest ?? '');
@@ -87,7 +89,7 @@ export function ownTestsIn(results: readonly Result[]): OwnTests {
   };
 }
 
-/** Of the calls that got a reply. */
+/** Counts passes among the calls that have a grade. */
 export const passesIn = (calls: readonly Result[]): Passes => ({
   passed: calls.filter(passed).length,
   calls: calls.filter(({ grade }) => grade).length,

@@ -1,3 +1,4 @@
+// Detects a file that reran only the worst rows of another. Averaging the two would bias the score upward.
 import { groupBy } from '../core/groups.js';
 import type { Result } from './read/result.js';
 import { isAdaptive } from './read/row-facts.js';
@@ -11,43 +12,47 @@ function lowestScores(results: readonly Result[]): Map<string, number | undefine
   return new Map([...groupBy(results, ({ row }) => row.key)].map(([key, calls]) => [key, lowest(calls)]));
 }
 
-/** With fewer, a run's first rows can be its worst by chance. */
+/** With fewer rows, a short run could match another's worst rows by chance. */
 const FEWEST_ROWS = 2;
 
 function isPickedFrom(rerun: readonly Result[], first: readonly Result[]): boolean {
   const runs = new Set(first.map(({ row }) => row.plan?.run));
-  // Other options make another run, and its rows were chosen by those.
+  // Rows from a different plan were selected by their options, and not by their scores.
   if (!runs.has(undefined) && rerun.some(({ row }) => !runs.has(row.plan?.run))) return false;
   const providers = new Set(first.map(({ provider }) => provider));
   if (!rerun.some(({ provider }) => providers.has(provider))) return false;
-  const [scores, again] = [lowestScores(first), new Set(rerun.map(({ row }) => row.key))];
+  const scores = lowestScores(first);
+  const again = new Set(rerun.map(({ row }) => row.key));
   if (again.size >= scores.size || [...again].some((key) => !scores.has(key))) return false;
   const scoresWhere = (isAgain: boolean): number[] =>
     [...scores].flatMap(([key, score]) => (again.has(key) === isAgain ? (score ?? []) : [])).sort((a, b) => a - b);
-  const [inside, outside] = [scoresWhere(true), scoresWhere(false)];
+  const inside = scoresWhere(true);
+  const outside = scoresWhere(false);
   return inside.length >= FEWEST_ROWS && (inside.at(-1) as number) < (outside[0] ?? 0);
 }
 
 /**
- * The files that hold just the lowest-scoring rows of another, as `--filter-failing` gives, each with that other file.
- * A second try at the misses alone can only raise a score.
+ * Maps each file that holds only the lowest-scoring rows of another, as `--filter-failing` makes, to that other file. A
+ * second try at the misses alone can only raise a score.
  */
 export function pickedReruns(results: readonly Result[]): Map<string, string> {
   const fixed = results.filter(({ row }) => !isAdaptive(row));
   const files = [...groupBy(fixed, ({ source }) => source)];
-  const firstRows = new Map(files.map(([source, own]) => [source, own[0]?.row.key]));
+  const firstRows = new Map(files.map(([source, ofFile]) => [source, ofFile[0]?.row.key]));
   return new Map(
-    files.flatMap(([source, own]) => {
+    files.flatMap(([source, ofFile]) => {
       const first = files.find(
-        ([other, theirs]) =>
-          other !== source && theirs.some(({ row }) => row.key === firstRows.get(source)) && isPickedFrom(own, theirs),
+        ([other, ofOther]) =>
+          other !== source &&
+          ofOther.some(({ row }) => row.key === firstRows.get(source)) &&
+          isPickedFrom(ofFile, ofOther),
       );
       return first ? [[source, first[0]] as const] : [];
     }),
   );
 }
 
-/** Leaves out those second tries. One that makes good a failed call is a first try, and stays. */
+/** Drops the results of picked reruns. A rerun of a call that errored is the row's first grade, so it stays. */
 export function withoutSecondTries(results: readonly Result[], picked: ReadonlyMap<string, string>): readonly Result[] {
   if (picked.size === 0) return results;
   const callOf = ({ provider, prompt, row }: Result): string => `${provider}\n${prompt}\n${row.key}`;

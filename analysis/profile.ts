@@ -19,12 +19,12 @@ export interface Scores {
   tasks: Record<string, Estimate>;
 }
 
-/** Everything that a report knows of one provider under one prompt. */
+/** A profile is everything that a report says of one entry: its scores, curves, limits, call counts and misses. */
 export interface Profile extends Scores, Tally {
   label: string;
   provider: string;
   prompt: string;
-  /** A baseline, not a model. */
+  /** Whether it is a scripted baseline, and not a model. */
   simulated: boolean;
   /** The parts of a suite's score, each from 0 to 1. */
   parts: Record<string, Estimate>;
@@ -33,7 +33,7 @@ export interface Profile extends Scores, Tally {
   limits: Record<string, LoadLimits>;
   limitBasis: Record<string, LimitBasis>;
   searches: Record<string, SearchOutcome>;
-  /** By axis, and by suite where it has several such axes. */
+  /** Scores by the answer's position: for each axis, and for each suite that has positions on several axes. */
   positions: Record<string, PositionScore[]>;
   misses: Miss[];
   /** By slip. */
@@ -57,8 +57,8 @@ const axisNamesOf = (outlines: readonly SuiteOutline[]): string[] => axesOf(outl
 export function scoresOf({ rows }: Entry, outlines: readonly SuiteOutline[]): Scores {
   const byTask = groupBy(rows, ({ task }) => task);
   const onAxis = (axis: string): ScoredRow[] => {
-    const own = rows.filter(({ row }) => row.axis === axis);
-    return own[0] ? suiteRows(own, own[0].row.suite) : [];
+    const rowsOnAxis = rows.filter(({ row }) => row.axis === axis);
+    return rowsOnAxis[0] ? suiteRows(rowsOnAxis, rowsOnAxis[0].row.suite) : [];
   };
   return {
     suites: tabulate(
@@ -96,11 +96,13 @@ function positionScores(results: readonly Result[], outlines: readonly SuiteOutl
     ({ row }) => row.axis,
   );
   const sets = outlines.flatMap(({ name: suite, axes }) => {
-    const own = axes.flatMap(({ name }) => (placed.has(name) ? [[name, placed.get(name)] as [string, Result[]]] : []));
-    return own.length > 1 ? [[suite, own.flatMap(([, each]) => each)] as const, ...own] : own;
+    const byAxis = axes.flatMap(({ name }) =>
+      placed.has(name) ? [[name, placed.get(name)] as [string, Result[]]] : [],
+    );
+    return byAxis.length > 1 ? [[suite, byAxis.flatMap(([, each]) => each)] as const, ...byAxis] : byAxis;
   });
   return Object.fromEntries(
-    sets.map(([name, own]) => [name, byPosition(own)] as const).filter(([, { length }]) => length > 0),
+    sets.map(([name, calls]) => [name, byPosition(calls)] as const).filter(([, { length }]) => length > 0),
   );
 }
 
@@ -126,14 +128,14 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
     curves: tabulate(
       axes,
       (axis) => fixed.filter(({ row, outcome }) => row.axis === axis && outcome !== 'error'),
-      (own, axis) => loadCurve(own, leastOf(axis)),
+      (calls, axis) => loadCurve(calls, leastOf(axis)),
     ),
     limits: Object.fromEntries(stressed.map(({ axis, limits }) => [axis, limits])),
     limitBasis: Object.fromEntries(stressed.map(({ axis, basis }) => [axis, basis])),
     searches: tabulate(
       axes,
       (axis) => searched.filter(({ row }) => row.axis === axis),
-      (own, axis) => searchOutcome(own, leastOf(axis)),
+      (calls, axis) => searchOutcome(calls, leastOf(axis)),
     ),
     positions: positionScores(counted, outlines),
     // A search seeks out the loads that fail, so its calls would distort the mix of a standard run.

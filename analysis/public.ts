@@ -1,8 +1,8 @@
-// Takes out of results, before any figure is made from them, whatever could give away a row.
+// For a public report: removes whatever could reveal a row from the results, before any figure is computed.
 import { type Entry, entriesOf } from './entries.js';
 import type { Result } from './read/result.js';
 
-/** promptfoo labels a prompt that has no label with its text. */
+/** Whether the prompt's label is a short name that is safe to show. promptfoo uses the text if there is no label. */
 const isLabel = ({ prompt, promptIsText }: Result): boolean => !promptIsText && /^[\w .,/()-]{0,40}$/.test(prompt);
 
 type Namer = (value: string) => string;
@@ -15,7 +15,7 @@ function numbering(noun: string): Namer {
 
 type Names = Record<'prompts' | 'files' | 'tests' | 'services', Namer>;
 
-/** Runs that share these give a thing the same name. */
+/** Makes anonymous names, such as "prompt 1". Share one set between runs, so that a thing has one name in all. */
 export const publicNames = (): Names => ({
   prompts: numbering('prompt'),
   files: numbering('file'),
@@ -23,7 +23,7 @@ export const publicNames = (): Names => ({
   services: numbering('service'),
 });
 
-/** An address can hold a key, and a file's name a seed. */
+/** Entries with anonymous names and no texts. A provider's URL can hold an API key, and a file's name a seed. */
 export function publicEntries(
   results: readonly Result[],
   { prompts, files, tests, services }: Names = publicNames(),
@@ -43,7 +43,8 @@ export function publicEntries(
       };
     }),
   );
-  // Only now, because a call's outcome can rest on its error's words. A server may quote the prompt in them.
+  // A server may quote the prompt in an error. Errors are redacted last, because `entriesOf` reads them to settle
+  // outcomes.
   for (const result of entries.flatMap((entry) => entry.results))
     if (result.error !== undefined)
       result.error =

@@ -8,7 +8,7 @@ export interface Replays {
 
 const requestOf = ({ source, signals }: Result): string => `${source} ${signals.request}`;
 
-/** Of one provider's results, the replies that are older than their run. One that repeats a call of the same run is not. */
+/** One provider's cached replies that predate their run. A cache hit on a call made in the same run is not stale. */
 export function staleReplies(results: readonly Result[]): Result[] {
   const cached = results.filter((result) => result.grade && result.cached);
   if (cached.length === 0) return [];

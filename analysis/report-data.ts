@@ -21,7 +21,7 @@ export interface Findings {
 /** What every format shows. This is also the JSON format: fields may be added, never changed. */
 export interface Report extends Figures {
   version: 1;
-  /** That of the first suite with results. */
+  /** The protocol of the first suite that has results. */
   protocol: string;
   about: About;
   findings: Findings;

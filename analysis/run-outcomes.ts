@@ -1,4 +1,5 @@
-// What no single call shows: a window or a cap that a run's calls keep running into.
+// Corrects outcomes by comparing the calls of a run. A single call often cannot show that it hit the context window or
+// the output cap, but a pattern across prompt and reply lengths can.
 
 import { groupBy, maxOf } from '../core/groups.js';
 import { namesOtherCause, saysThrottled, soundsPassing, statusIn } from '../promptfoo/error-wording.js';
@@ -12,7 +13,10 @@ import { markShortened } from './shortened-prompts.js';
 /** Prompts of one level differ in length by about this factor. */
 const SAME_SIZE = 1.05;
 
-/** With no finish reason and no known cap, unfinished replies that are all exactly as long as the longest show it. */
+/**
+ * Detects truncated replies where there is no finish reason and no known output cap. The sign is several unfinished
+ * replies that have exactly as many tokens as the run's longest.
+ */
 function markCapped(calls: readonly Result[]): Result[] {
   const cap = maxOf(calls, ({ replyTokens }) => replyTokens);
   const atCap = new Set(calls.filter((call) => call.grade && call.signals.capUnknown && call.replyTokens === cap));
@@ -20,7 +24,7 @@ function markCapped(calls: readonly Result[]): Result[] {
     grade?.queries.some(({ cause }) => cause === 'unreadable' || cause === 'empty'),
   );
   const varied = calls.some(({ replyTokens }) => replyTokens > 0 && replyTokens < cap);
-  // Replies of one text have one length, cap or no cap.
+  // Identical replies have the same token count with or without a cap, so count the distinct text lengths.
   const texts = new Set(unfinished.map(({ signals }) => signals.replyLength)).size;
   // A model that loops may have written its answers before it reached the cap.
   const share = varied ? 0.5 : 0.8;
@@ -35,14 +39,14 @@ function markCapped(calls: readonly Result[]): Result[] {
 }
 
 const isBlank = ({ outcome, signals }: Result): boolean => outcome === 'answered' && signals.blank;
-const wasRead = (call: Result): boolean => !isFailure(call.outcome) && !isBlank(call);
+const gotReply = (call: Result): boolean => !isFailure(call.outcome) && !isBlank(call);
 
-/** An overflow belongs to a length. One that the server does not repeat on prompts as long is an error. */
+/** A real context overflow recurs on every prompt as long. If such prompts got replies, call it an ordinary error. */
 function unmarkFlukes(calls: readonly Result[]): Result[] {
   const refused = calls.filter(({ outcome, signals }) => outcome === 'overflow' && signals.tokens === 0);
   if (refused.length === 0) return [...calls];
-  const read = groupBy(calls.filter(wasRead), kindOf);
-  const longest = new Map([...read].map(([kind, own]) => [kind, maxOf(own, bytesOf)]));
+  const read = groupBy(calls.filter(gotReply), kindOf);
+  const longest = new Map([...read].map(([kind, ofKind]) => [kind, maxOf(ofKind, bytesOf)]));
   const isFluke = (call: Result): boolean => {
     if ((longest.get(kindOf(call)) ?? 0) > SAME_SIZE * bytesOf(call)) return true;
     if (refused.length > 1) return false;
@@ -52,13 +56,17 @@ function unmarkFlukes(calls: readonly Result[]): Result[] {
   return calls.map((call) => (flukes.has(call) ? overruled(call, 'error') : call));
 }
 
-/** Rows run from light to heavy, so an outage also starts at one length. It spares no shorter prompt while it lasts. */
-function outlastsSuccess(failures: readonly Result[], read: readonly Result[]): boolean {
+/**
+ * Whether some call succeeded between the first failure and the last, which rules out an outage. Rows run from light to
+ * heavy, so an outage also seems to start at one length. But while it lasts, short prompts fail too.
+ */
+function hasSuccessBetween(failures: readonly Result[], read: readonly Result[]): boolean {
   const turnOf = ({ row, line }: Result): number => (isAdaptive(row) ? row.sample : line);
   return [...groupBy([...failures, ...read], ({ row }) => (isAdaptive(row) ? row.axis : '')).values()].some((run) => {
-    const turns = run.filter((call) => !wasRead(call)).map(turnOf);
-    const [first, last] = [-maxOf(turns, (turn) => -turn, -Infinity), maxOf(turns, (turn) => turn, -Infinity)];
-    return run.some((call) => wasRead(call) && turnOf(call) > first && turnOf(call) < last);
+    const turns = run.filter((call) => !gotReply(call)).map(turnOf);
+    const first = -maxOf(turns, (turn) => -turn, -Infinity);
+    const last = maxOf(turns, (turn) => turn, -Infinity);
+    return run.some((call) => gotReply(call) && turnOf(call) > first && turnOf(call) < last);
   });
 }
 
@@ -73,22 +81,22 @@ function couldBeLength(call: Result): boolean {
   return !namesOtherCause(error) && (statusIn(error) !== 500 || isAdaptive(row));
 }
 
-/** A limit whose cause is read from the run, and not from what the server said. */
+/** Marks a call as an overflow that was inferred from the run, and not reported by the server. */
 function asLimit(call: Result): Result {
-  // The advice in NO_TEXT is to look for the model, which the shorter prompts have found.
+  // NO_TEXT advises checking that the model exists. Shorter prompts got replies, so that advice would mislead.
   const error = call.error === undefined || call.error === NO_TEXT ? 'The provider sent no text.' : call.error;
   return { ...overruled(call, 'overflow', error), refusedBy: saysThrottled(error) ? 'account' : 'unknown' };
 }
 
-/** Errors that start at one length and spare shorter prompts are a limit, unless they name another cause. */
+/** Marks errors as overflows if they start at one prompt length, spare shorter prompts, and name no other cause. */
 function markLengthErrors(calls: readonly Result[]): Result[] {
   const failed = calls.filter(couldBeLength);
-  const read = calls.filter(wasRead);
-  // A reply from the cache does not show that the server would spare that prompt now.
+  const read = calls.filter(gotReply);
+  // A cached reply does not show that the server would accept that prompt now.
   const spared = read.filter(({ cached }) => !cached);
   if (failed.length < 2 || spared.length === 0) return [...calls];
   const floor = SURELY_SHORTER * maxOf(read, bytesOf);
-  const longest = new Map([...groupBy(read, kindOf)].map(([kind, own]) => [kind, maxOf(own, bytesOf)]));
+  const longest = new Map([...groupBy(read, kindOf)].map(([kind, ofKind]) => [kind, maxOf(ofKind, bytesOf)]));
   const isPast = (call: Result, factor: number): boolean =>
     factor * bytesOf(call) > Math.max(floor, longest.get(kindOf(call)) ?? 0);
 
@@ -100,14 +108,14 @@ function markLengthErrors(calls: readonly Result[]): Result[] {
   const couldBeOutage = [...past].some(
     (call) => isAdaptive(call.row) || soundsPassing(call.error ?? '') || readLevels.has(levelOf(call)),
   );
-  if (!repeats || !sparesShorter || (couldBeOutage && !outlastsSuccess([...past], spared))) return [...calls];
+  if (!repeats || !sparesShorter || (couldBeOutage && !hasSuccessBetween([...past], spared))) return [...calls];
   return calls.map((call) => (past.has(call) ? asLimit(call) : call));
 }
 
 /**
- * On a user's own test, a cut-off reply is what their users would get, so it fails whatever its assertions said. But
- * where replies are cut off and pass even with no load, as with `max_tokens: 1`, the application is built that way.
- * That excuses only the tests that are cut off with no load.
+ * On a user's own test, a truncated reply is what their users would get, so it fails whatever its assertions said. The
+ * exception is an application that truncates by design, as with `max_tokens: 1`, where truncated replies pass even with
+ * no load. Only the tests that are truncated at load 0 are then excused.
  */
 function failCutOffTests(calls: readonly Result[]): Result[] {
   const cutOff = calls.filter(({ row, outcome }) => isOwnTest(row) && outcome === 'cut off');
@@ -121,12 +129,12 @@ function failCutOffTests(calls: readonly Result[]): Result[] {
   });
 }
 
-/** A search asks again after an empty reply, so one that lasts is the server's failing. */
+/** A search retries after an empty reply, so a reply that is still empty is a server error. */
 function withoutBlank(call: Result): Result {
   return isAdaptive(call.row) && isBlank(call) ? overruled(call, 'error', NO_TEXT) : call;
 }
 
-/** The results with the outcomes that their whole run shows, in no set order. */
+/** The results, with each outcome corrected in the light of its whole run. The order is not kept. */
 export function settleOutcomes(results: readonly Result[]): Result[] {
   const runs = groupBy(
     results,

@@ -14,7 +14,9 @@ export interface SearchOutcome {
   rows: number;
 }
 
-/** A search stops when its interval happens to be narrow, so the interval is drawn a little wider than 95%. */
+/**
+ * A search stops when its interval happens to be narrow, which lowers coverage. A level above 95% makes up for that.
+ */
 const SEARCH_CONFIDENCE = 0.97;
 
 export function searchScores(results: readonly Result[], limit: Limit | null): LoadedScore[] {

@@ -1,10 +1,11 @@
-// Finds the prompts that a server shortened in silence, from the token counts that it reported across a run.
+// Finds the prompts that a server silently truncated to fit its context window. The sign is that, across a run, the
+// reported token counts stop growing while the prompts keep getting longer.
 import { groupBy, maxOf, mean } from '../core/groups.js';
 import { shortenedTo } from '../promptfoo/outcome.js';
 import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './read/result.js';
 
-/** No model has a smaller window. A count that stays under it is the uncached end of a cached prompt. */
+/** No model has a smaller context window. A count that stays under it is the uncached end of a cached prompt. */
 const SMALLEST_WINDOW = 256;
 /** Text of one kind has at least a token for this many bytes. */
 const MOST_BYTES_A_TOKEN = 6;
@@ -13,10 +14,15 @@ const RAGGED = 0.8;
 
 const tokensOf = ({ signals }: Result): number => signals.tokens;
 
-/** Windows come in multiples of 256, less a few tokens that the server keeps. */
+/**
+ * Whether a count looks like a context window: a multiple of 256, give or take a few tokens that the server reserves.
+ */
 const isRound = (tokens: number): boolean => (tokens + 8) % 256 <= 16;
 
-/** The longest prompts have one count to the token, which also shows a window that only the heaviest level meets. */
+/**
+ * Whether the longest prompts differ in length but have exactly the same token count. This detects a context window
+ * even if only the heaviest level reaches it.
+ */
 function isPinned(longestFirst: readonly Result[]): boolean {
   const top = longestFirst[0] as Result;
   const end = longestFirst.findIndex(({ signals }) => signals.tokens !== top.signals.tokens);
@@ -34,7 +40,8 @@ function plateau(longestFirst: readonly Result[]): Result[] {
   const above = longestFirst.findIndex((call) => call.signals.tokens > level + margin(call));
   const notAbove = above < 0 ? longestFirst : longestFirst.slice(0, above);
   const flat = notAbove.filter((call) => call.signals.tokens >= level - margin(call));
-  const [longest, shortest] = [flat[0], flat.at(-1)];
+  const longest = flat[0];
+  const shortest = flat.at(-1);
   if (!longest || !shortest || level < SMALLEST_WINDOW) return [];
   const stretch = notAbove.slice(0, notAbove.indexOf(shortest) + 1);
 
@@ -44,7 +51,7 @@ function plateau(longestFirst: readonly Result[]): Result[] {
   // A provider that gives one made-up figure for every call has no shorter prompts with lower counts.
   const counts = stretch.length < longestFirst.length || isRound(level);
   if (!counts || flat.length < 0.8 * stretch.length || !((grows && enough) || isPinned(longestFirst))) return [];
-  // A guessed count cannot tell a prompt that just fits, so the next shorter one shows how many bytes do.
+  // An estimated count is too rough to show which prompts just fit. Use the next shorter prompt's bytes per token.
   const next = longestFirst[stretch.length];
   const fits = next && topSlack > 0 ? (level * bytesOf(next)) / next.signals.tokens : 0;
   return stretch.filter((call) => bytesOf(call) > fits);
@@ -59,17 +66,17 @@ interface Level {
 }
 
 function levelsOf(calls: readonly Result[]): Level[] {
-  const levels = [...groupBy(calls, ({ row }) => row.load).values()].map((own) => ({
-    calls: own,
-    bytes: mean(own, bytesOf),
-    tokens: mean(own, tokensOf),
-    least: -maxOf(own, (call) => -tokensOf(call), -Infinity),
-    top: maxOf(own, tokensOf),
+  const levels = [...groupBy(calls, ({ row }) => row.load).values()].map((callsAtLoad) => ({
+    calls: callsAtLoad,
+    bytes: mean(callsAtLoad, bytesOf),
+    tokens: mean(callsAtLoad, tokensOf),
+    least: -maxOf(callsAtLoad, (call) => -tokensOf(call), -Infinity),
+    top: maxOf(callsAtLoad, tokensOf),
   }));
   return levels.sort((a, b) => a.bytes - b.bytes);
 }
 
-/** The bytes that each further token stands for, from one load to a heavier one. */
+/** The extra bytes of prompt per extra token reported, from one load to a heavier one. */
 const bytesAToken = (from: Level, to: Level): number => (to.bytes - from.bytes) / Math.max(1, to.tokens - from.tokens);
 
 /**
@@ -94,7 +101,10 @@ function raggedPlateau(calls: readonly Result[]): Result[] {
   return levels.filter((level) => isInBand(level) && isShort(level)).flatMap((level) => level.calls);
 }
 
-/** Some servers shorten a prompt to half their window, so one that just fits has a higher count. Half a window is a round number. */
+/**
+ * Whether counts above `level` are still consistent with truncation. Some servers truncate a prompt to half their
+ * context window, so a prompt that just fits has up to twice the count. Half a window is a round number.
+ */
 const couldFit = (calls: readonly Result[], level: number): boolean =>
   maxOf(calls, tokensOf) <= 2.05 * level &&
   ((levelsOf(calls)[0] as Level).tokens < level || isRound(level) || level % 100 === 0);
@@ -104,7 +114,7 @@ function shortenedAmong(longestFirst: readonly Result[]): Result[] {
   const suspects = new Set([...plateau(longestFirst), ...raggedPlateau(longestFirst)]);
   const found = longestFirst.filter((call) => suspects.has(call));
   const window = maxOf(found, ({ signals }) => signals.tokens + signals.slack);
-  // No prompt is counted above the window. Counts that stay under another's leave out what the server had cached.
+  // No count can exceed the context window. If one does, the low counts only omit tokens that the server had cached.
   const isExceeded = longestFirst.some(({ signals }) => signals.tokens - signals.slack > window);
   return found.length > 0 && isExceeded && !couldFit(longestFirst, window) ? [] : found;
 }
@@ -117,7 +127,7 @@ export function markShortened(calls: readonly Result[]): Result[] {
   const { tokens: level, slack } = (found[0] as Result).signals;
   const known = new Set(stretches.flat());
   const judged = new Set([...known].map(kindOf));
-  // Another kind of row may meet the window too seldom to show it by itself.
+  // Another kind of row may reach the context window too seldom to form a plateau. Match its counts to the one found.
   const atLevel = (call: Result): boolean =>
     !judged.has(kindOf(call)) &&
     Math.abs(call.signals.tokens - level) <= 2 + slack + call.signals.slack &&

@@ -13,17 +13,21 @@ export interface SpanTokens {
 
 export type SizedSpan = GapSpan & { tokens: SpanTokens };
 
-/** Reads each span off the mean length of the prompts at the loads on either side of it. */
+/** Converts each span to prompt tokens, by interpolating the mean prompt lengths at the tested loads around it. */
 export function withTokens(spans: readonly GapSpan[], results: readonly Result[]): SizedSpan[] {
   const levels = [...groupBy(results, ({ row }) => row.load)]
     .sort(([a], [b]) => a - b)
-    .map(([load, own]) => {
-      const counted = own.filter(({ promptTokens }) => promptTokens > 0);
-      const tokens = mean(counted.length > 0 ? counted : own, (each) => each.promptTokens || each.guessedTokens);
+    .map(([load, callsAtLoad]) => {
+      const counted = callsAtLoad.filter(({ promptTokens }) => promptTokens > 0);
+      const tokens = mean(
+        counted.length > 0 ? counted : callsAtLoad,
+        (each) => each.promptTokens || each.guessedTokens,
+      );
       return { load, tokens, counted: counted.length > 0 };
     });
   const tokensAt = (load: number): number => {
-    const [under, over] = [levels.findLast((each) => each.load <= load), levels.find((each) => each.load >= load)];
+    const under = levels.findLast((each) => each.load <= load);
+    const over = levels.find((each) => each.load >= load);
     if (!under || !over || under === over) return Math.round((under ?? over)?.tokens ?? 0);
     return Math.round(under.tokens + ((over.tokens - under.tokens) * (load - under.load)) / (over.load - under.load));
   };

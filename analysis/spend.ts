@@ -1,7 +1,7 @@
 import { sum } from '../core/groups.js';
 import type { Result } from './read/result.js';
 
-/** What some calls took. */
+/** The cost and latency of some calls. */
 export interface Spend {
   /** In US dollars. Null when no call reported one. */
   cost: number | null;

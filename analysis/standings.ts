@@ -1,4 +1,4 @@
-// Who is ranked on a suite, and how they compare. Scores on different rows do not rank.
+// Builds a suite's leaderboard. Only entries that were scored on nearly the same rows are ranked together.
 import { plural } from '../core/text.js';
 import type { Estimate } from '../stats/estimate.js';
 import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from '../stats/paired.js';
@@ -17,9 +17,9 @@ export interface Standing extends Estimate {
   aheadOfNext: boolean | null;
   /** The first entry's paired lead over this one. */
   gap: Difference | null;
-  /** Whether the test supports that lead, given how many entries it is made for. Null with too few rows, and for the first. */
+  /** Whether that lead is significant after Holm's adjustment. Null with too few rows, and for the first entry. */
   behindLeader: boolean | null;
-  /** Of asking each of the rows once. Null unless every reply has a price. */
+  /** The cost of running each row once, in US dollars. Null unless every reply has a price. */
   cost: number | null;
   latencyMs: number | null;
 }
@@ -30,7 +30,7 @@ export interface Apart {
   reason: string;
 }
 
-interface Runner {
+interface Contender {
   entry: Entry;
   estimate: Estimate | undefined;
   rows: ScoredRow[];
@@ -43,51 +43,59 @@ interface Runner {
 /** Entries are ranked together if their rows differ by no more than this share. */
 const LEEWAY = 0.05;
 
-function unshared(own: ReadonlySet<string>, other: ReadonlySet<string>): number {
+function unshared(keys: ReadonlySet<string>, other: ReadonlySet<string>): number {
   let shared = 0;
-  for (const key of own) shared += Number(other.has(key));
-  return own.size + other.size - 2 * shared;
+  for (const key of keys) shared += Number(other.has(key));
+  return keys.size + other.size - 2 * shared;
 }
 
-const matches = (runner: Runner, model: Runner): boolean =>
-  runner.rows.length > 0 && unshared(runner.scored, model.scored) <= LEEWAY * model.scored.size;
+const matches = (contender: Contender, reference: Contender): boolean =>
+  contender.rows.length > 0 && unshared(contender.scored, reference.scored) <= LEEWAY * reference.scored.size;
 
-/** The entry whose rows the board is for: standard ones, then a whole run, then what most entries ran, then the most rows. */
-function modelRunner(runners: readonly Runner[]): Runner | undefined {
+/**
+ * The entry whose rows define the leaderboard. It prefers standard rows, then a complete run, then the rows that most
+ * entries ran, then the most rows.
+ */
+function referenceContender(contenders: readonly Contender[]): Contender | undefined {
   const merits = new Map(
-    runners
+    contenders
       .filter(({ rows }) => rows.length > 0)
-      .map((runner) => {
-        const { scored, asked, isStandard, isUnfinished } = runner;
+      .map((contender) => {
+        const { scored, asked, isStandard, isUnfinished } = contender;
         const isWhole = scored.size >= (1 - LEEWAY) * asked.size && !isUnfinished;
-        return [runner, [+isStandard, +isWhole, runners.filter((other) => matches(other, runner)).length, scored.size]];
+        return [
+          contender,
+          [+isStandard, +isWhole, contenders.filter((other) => matches(other, contender)).length, scored.size],
+        ];
       }),
   );
-  const better = ([, a]: [Runner, number[]], [, b]: [Runner, number[]]): number =>
+  const better = ([, a]: [Contender, number[]], [, b]: [Contender, number[]]): number =>
     b.map((merit, at) => merit - (a[at] as number)).find(Boolean) ?? 0;
   return [...merits].sort(better)[0]?.[0];
 }
 
-function whyApart({ rows, scored, asked, isStandard }: Runner, model: Runner | undefined): string {
-  if (rows.length === 0 || !model) return 'every call failed';
-  if (model.isStandard && !isStandard) return 'it ran only opt-in tasks, and the others ran the standard ones';
-  if (unshared(asked, model.asked) <= LEEWAY * model.asked.size && scored.size < model.scored.size)
-    return `it has a score on only ${scored.size} of the ${model.scored.size} rows, because its other calls failed`;
-  const shared = [...scored].filter((key) => model.scored.has(key)).length;
-  return `it ran other rows: it has ${plural(scored.size, 'row')}, and shares ${shared} of the ${model.scored.size} that are ranked`;
+function whyApart({ rows, scored, asked, isStandard }: Contender, reference: Contender | undefined): string {
+  if (rows.length === 0 || !reference) return 'every call failed';
+  if (reference.isStandard && !isStandard) return 'it ran only opt-in tasks, and the others ran the standard ones';
+  if (unshared(asked, reference.asked) <= LEEWAY * reference.asked.size && scored.size < reference.scored.size)
+    return `it has a score on only ${scored.size} of the ${reference.scored.size} rows, because its other calls failed`;
+  const shared = [...scored].filter((key) => reference.scored.has(key)).length;
+  return `it ran other rows: it has ${plural(scored.size, 'row')}, and shares ${shared} of the ${reference.scored.size} that are ranked`;
 }
 
-function ranked(runners: readonly Runner[]): Standing[] {
-  const sorted = runners.toSorted((a, b) => (b.estimate?.score ?? 0) - (a.estimate?.score ?? 0));
-  const pairsOf = (one: Runner | undefined, other: Runner | undefined) => (one && other ? rowPairs(one, other) : []);
-  const gaps = sorted.slice(1).map((runner) => pairsOf(sorted[0], runner));
-  // The leader is whoever came first, so each test is two-sided.
+function ranked(contenders: readonly Contender[]): Standing[] {
+  const sorted = contenders.toSorted((a, b) => (b.estimate?.score ?? 0) - (a.estimate?.score ?? 0));
+  const pairsOf = (one: Contender | undefined, other: Contender | undefined) =>
+    one && other ? rowPairs(one, other) : [];
+  const gaps = sorted.slice(1).map((contender) => pairsOf(sorted[0], contender));
+  // The leader was picked after seeing the scores, so each test is two-sided.
   const pValues = holm(gaps.map((pairs) => Math.min(1, 2 * pAbove(pairs, 0))));
 
-  return sorted.map((runner, at) => {
-    const { entry, rows } = runner;
-    const estimate = runner.estimate as Estimate;
-    const [next, behind] = [at === 0 ? gaps[0] : pairsOf(runner, sorted[at + 1]), gaps[at - 1]];
+  return sorted.map((contender, at) => {
+    const { entry, rows } = contender;
+    const estimate = contender.estimate as Estimate;
+    const next = at === 0 ? gaps[0] : pairsOf(contender, sorted[at + 1]);
+    const behind = gaps[at - 1];
     const [lead = null, gap = null] = [next, behind].map((pairs) => (pairs?.length ? paired(pairs) : null));
     const calls = rows.flatMap(({ repeats }) => repeats);
     const { cost, unpriced, latencyMs } = spendOf(calls);
@@ -111,7 +119,7 @@ export function standingsOn(
   profiles: readonly Profile[],
   unfinished: readonly string[],
 ): { standings: Standing[]; apart: Apart[] } {
-  const runners = entries.flatMap((entry, at): Runner | [] => {
+  const contenders = entries.flatMap((entry, at): Contender | [] => {
     const calls = suiteRows(
       entry.results.filter(({ row }) => !isAdaptive(row)),
       suite,
@@ -133,12 +141,12 @@ export function standingsOn(
           isUnfinished: unfinished.includes(entry.label),
         };
   });
-  const model = modelRunner(runners);
-  const together = runners.filter((runner) => model && matches(runner, model));
+  const reference = referenceContender(contenders);
+  const together = contenders.filter((contender) => reference && matches(contender, reference));
   return {
     standings: ranked(together),
-    apart: runners
-      .filter((runner) => !together.includes(runner))
-      .map((runner) => ({ label: runner.entry.label, reason: whyApart(runner, model) })),
+    apart: contenders
+      .filter((contender) => !together.includes(contender))
+      .map((contender) => ({ label: contender.entry.label, reason: whyApart(contender, reference) })),
   };
 }

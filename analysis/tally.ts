@@ -7,17 +7,17 @@ import { type Spend, spendOf } from './spend.js';
 /** What happened to a provider's calls. Tiers, refusals and slips count answers; the rest count calls. */
 export interface Tally extends Spend {
   calls: number;
-  /** With the overflows. */
+  /** Failed calls, including overflows. */
   errors: number;
   overflows: number;
   /** The commonest errors. */
   errorMessages: ErrorLine[];
   cutOff: number;
-  /** Whole replies with no readable answer at all. */
+  /** Replies that were not truncated, yet had no readable answer at all. */
   unanswered: number;
   /** Of those, the ones that were declined or filtered. */
   declined: number;
-  /** Calls whose own grade the run as a whole showed to be unfair. */
+  /** Calls whose grade was overridden, because the rest of the run showed it to be unfair. */
   overruled: number;
   tiers: Record<Tier, number>;
   refusals: Record<Cause, number>;
@@ -29,7 +29,9 @@ const zeros = <K extends string>(keys: readonly K[]): Record<K, number> =>
   Object.fromEntries(keys.map((key) => [key, 0])) as Record<K, number>;
 
 export function tally(results: readonly Result[], slipNames: readonly string[]): Tally {
-  const [tiers, refusals, slips] = [zeros(TIERS), zeros(CAUSES), zeros(slipNames)];
+  const tiers = zeros(TIERS);
+  const refusals = zeros(CAUSES);
+  const slips = zeros(slipNames);
   for (const { tier, cause, slip } of results.flatMap(({ grade }) => grade?.queries ?? [])) {
     tiers[tier]++;
     if (cause) refusals[cause]++;

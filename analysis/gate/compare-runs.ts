@@ -7,7 +7,10 @@ import { dropTests } from './drop-tests.js';
 import { spanTests } from './span-gate.js';
 import type { Finding, PendingTest } from './verdict.js';
 
-/** The very same provider and prompt, or else the same label, so that a changed model or prompt meets its old self. */
+/**
+ * The entries of this run that match an earlier one. The same provider and prompt is tried first, and then the same
+ * label, so that a changed model or prompt is still compared with its earlier version.
+ */
 function successors({ run: old }: Entry, entries: readonly Entry[]): Entry[] {
   const matches: ((run: ProviderRun) => boolean)[] = [
     (run) => run.results[0]?.provider === old.results[0]?.provider && run.promptId === old.promptId,
@@ -17,7 +20,7 @@ function successors({ run: old }: Entry, entries: readonly Entry[]): Entry[] {
   return matches.map((match) => entries.filter(({ run }) => match(run))).find(({ length }) => length > 0) ?? [];
 }
 
-/** One provider on one suite. It has several entries when its rows were made with different options. */
+/** Compares one provider on one suite. It has several entries when its rows were made with different options. */
 function compareSuite(
   olds: readonly Entry[],
   news: readonly Entry[],

@@ -6,14 +6,16 @@ import { tTail } from '../../stats/student.js';
 import { type OwnTests, passesIn, passPairs, positionOf, type TestCalls } from '../own-tests.js';
 import type { Result } from '../read/result.js';
 
-/** A run's evidence, and that of a run `times` its size in which each row went the same way. */
+/**
+ * The evidence on a drop. `times` scales the run: 1 is the run as it was, and 2 is twice the rows with like outcomes.
+ */
 export interface DropEvidence {
   samples: number;
-  /** The one-sided p-value against there being no true drop. */
+  /** The one-sided p-value for the null hypothesis that there is no true drop. */
   pNoDrop(times: number): number;
-  /** The one-sided p-value against a true drop of `drop` or more. */
+  /** The one-sided p-value for the null hypothesis that the true drop is `drop` or more. */
   pAtLeast(drop: number, times: number): number;
-  /** How far the drop could move in a new run. It is 0 where nothing seems left to chance. */
+  /** The standard error of the drop. It is 0 where the outcomes seem deterministic. */
   noise(times: number): number;
 }
 
@@ -23,7 +25,10 @@ const scaled = (pairs: readonly PassPair[], times: number): PassPair[] =>
     heavy: { passed: times * heavy.passed, calls: times * heavy.calls },
   }));
 
-/** Where no loaded call failed, an exact bound on the chance of that under a true `drop`. It is tighter on few calls. */
+/**
+ * If no call under load failed, an exact bound on the chance of that given a true `drop`, and otherwise 1. With few
+ * calls, this bound is tighter than the score test.
+ */
 function pNoneFails(pairs: readonly PassPair[], drop: number): number {
   if (pairs.some(({ heavy }) => heavy.passed < heavy.calls)) return 1;
   const fewestCalls = pairs.reduce((fewest, { heavy }) => Math.min(fewest, heavy.calls), Number.POSITIVE_INFINITY);
@@ -48,17 +53,18 @@ function positionPairs(tests: readonly TestCalls[], load: number): PassPair[][] 
 }
 
 /**
- * For a user's own tests, from load 0 to `load`.
+ * The evidence for a user's own tests, from load 0 to `load`.
  *
- * One call at load 0 is thin evidence. But if load has no effect, all of a test's calls are alike. So where every call
- * at load 0 passed, and no load can have helped, one position that fails more than the rest also rules out no drop.
+ * A single call at load 0 is a weak baseline. But if load has no effect, all of a test's calls have the same pass rate.
+ * So where every call at load 0 passed, and load therefore cannot have helped, one position that fails more than the
+ * test's other calls also shows a drop. Those p-values are Bonferroni-corrected for the number of positions.
  */
 export function ownTestEvidence({ counted, isNoisy }: OwnTests, load: number): DropEvidence {
   const pairs = passPairs(counted, load);
   const positions = isNoisy ? [] : positionPairs(counted, load);
   const drawsOf = (test: TestCalls): number => {
     const heavy = test.filter(({ row, grade }) => grade && row.load === load);
-    return maxOf([...groupBy(heavy, positionOf).values()], (own) => new Set(own.map(({ row }) => row.key)).size);
+    return maxOf([...groupBy(heavy, positionOf).values()], (calls) => new Set(calls.map(({ row }) => row.key)).size);
   };
   return {
     samples: maxOf(counted, drawsOf, 1),
@@ -80,7 +86,8 @@ export function sampleEvidence(drops: readonly Observation[]): DropEvidence {
   const noise = (times: number): number => (standardError ?? 0) / Math.sqrt(times);
   const pOf = (gap: number, times: number): number => {
     if (gap <= 0 || (standardError === undefined && times === 1)) return 1;
-    // Samples that all agree prove less than their spread suggests: those that would close the gap may not have been drawn.
+    // The t test is overconfident when samples agree, so p is at least the chance of drawing none that would close the
+    // gap.
     const unseen = (1 - Math.min(1, gap)) ** (clusters * times);
     return Math.max(unseen, noise(times) === 0 ? 0 : tTail(gap / noise(times), freedom * times));
   };

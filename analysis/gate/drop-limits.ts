@@ -16,7 +16,7 @@ import type { Drop, Finding, Status } from './verdict.js';
 
 /** A drop is clearly over a limit when it is this much more. */
 const MARGIN = 0.1;
-/** With so few calls a test is only approximate, so it is made at this level to hold each error to 5%. */
+/** The significance level. With so few calls the tests are approximate, and this keeps each real error rate to 5%. */
 const LEVEL = 0.035;
 const Z_AT_LEVEL = 1.812;
 const MOST_SAMPLES = 100;
@@ -27,8 +27,8 @@ function statusOf(drop: number, limit: number, evidence: DropEvidence, times = 1
 }
 
 /**
- * The samples that would settle it. A new run will not show quite the same drop, so it is not enough that this one's
- * would be settled: the noise must be so small that almost any drop falls on one side or the other.
+ * How many samples a new run would need to get a verdict. It will not show exactly the same drop, so it is not enough
+ * that this drop would be decided: the standard error must be small enough to decide almost any drop.
  */
 function samplesToSettle(drop: number, limit: number, evidence: DropEvidence): number | undefined {
   const allowedNoise = Math.min(MARGIN, Math.max(limit, MARGIN / 2)) / Z_AT_LEVEL;
@@ -39,7 +39,10 @@ function samplesToSettle(drop: number, limit: number, evidence: DropEvidence): n
   return undefined;
 }
 
-/** Nothing if the entry has no rows on the axis. A small drop passes only if both ends were seen and could show one. */
+/**
+ * Judges an axis's drop against `limit`. Undefined if the entry has no rows on the axis. To pass, the lightest and
+ * heaviest loads must both have scores, and the model must be able to do the task at the lightest.
+ */
 export function dropLimit(entry: Entry, axis: AxisOutline, limit: number): Finding | undefined {
   const calls = entry.results.filter(({ row }) => row.axis === axis.name && !isAdaptive(row));
   if (calls.length === 0) return undefined;

@@ -1,4 +1,4 @@
-// The paired tests of one entry against its earlier self on one suite: the suite as a whole, and each of its axes.
+// The paired tests of one entry against its earlier run on one suite: the suite as a whole, and each of its axes.
 import { groupBy, mean, sum } from '../../core/groups.js';
 import { detectableDrop, pAbove } from '../../stats/paired.js';
 import { FEWEST_CLUSTERS, stratifiedMean } from '../../stats/stratified.js';
@@ -63,7 +63,7 @@ export function dropTests(
   if (pairs.length === 0) return [{ status: 'unjudged', kind: 'no shared rows', entry, suite }];
   const whole = dropTest(entry, suite, pairs, tolerance, 'unjudged');
   const byAxis = groupBy(all, ({ row }) => row.axis);
-  // One axis alone is the suite, and is not tested twice.
+  // With only one axis, its test would repeat the suite's.
   if ('status' in whole || byAxis.size === 1) return [whole];
   const ofAxes = axes.flatMap(({ name }) => {
     const onAxis = suiteRows(byAxis.get(name) ?? [], suite);
@@ -72,7 +72,10 @@ export function dropTests(
   return [whole, ...ofAxes];
 }
 
-/** With no earlier run: what a comparison with an independent run of the same spread could detect. */
+/**
+ * With no earlier run, notes the smallest drop that a comparison with an independent run of equal variance could
+ * detect.
+ */
 export function powerNotes(entries: readonly Entry[], outlines: readonly SuiteOutline[], tolerance: number): Finding[] {
   const scored = entries
     .flatMap((entry) => outlines.map(({ name: suite }) => ({ entry, suite, rows: suiteRows(entry.rows, suite) })))

@@ -11,7 +11,9 @@ import type { Finding } from './verdict.js';
 
 type Option = 'min' | 'minSpan' | 'maxDrop';
 
-/** A misspelt name would otherwise be a floor that nothing is held to. */
+/**
+ * Reports names that match no suite, axis or task. A misspelt name would otherwise make a floor that checks nothing.
+ */
 export function unknownNames(options: GateOptions, outlines: readonly SuiteOutline[]): Finding[] {
   const axes = axesOf(outlines).map(({ name }) => name);
   const unknown = (option: Option, known: readonly string[]): Finding[] =>
@@ -22,7 +24,7 @@ export function unknownNames(options: GateOptions, outlines: readonly SuiteOutli
   return [...unknown('min', everyPart), ...unknown('minSpan', axes), ...unknown('maxDrop', axes)];
 }
 
-/** The levels behind a score on which every call failed. The heaviest tend to, and the score is then too high. */
+/** The levels of a score at which every call failed. These tend to be the heaviest, which leaves the score too high. */
 function lostLevels({ results }: Entry, part: string): string[] {
   const calls = results.filter(({ row }) => !isAdaptive(row));
   const named = (['suite', 'axis', 'task'] as const)

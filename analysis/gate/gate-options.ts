@@ -44,7 +44,7 @@ const FLOORS = {
   maxDrop: { schema: share, rule: (name: string) => `from 0 to 1, as in ${name}=0.1`, hint: '' },
 };
 
-/** Floors by name. Of two for one name, the later would win in silence. */
+/** Validates floors or limits, by name. Two values for one name are an error, or the later would silently win. */
 export function floorsOf(
   owner: string,
   option: keyof typeof FLOORS,

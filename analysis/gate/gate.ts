@@ -1,4 +1,4 @@
-// The gate judges a run against floors, limits and an earlier run. It passes only what it has seen.
+// The gate judges a run against floors, limits and an earlier run. Missing evidence never counts as a pass.
 import { groupBy } from '../../core/groups.js';
 import type { Suite } from '../../core/suite.js';
 import { byProvider, type Entry } from '../entries.js';
@@ -13,9 +13,9 @@ import { floorFindings, unknownNames } from './floors.js';
 import type { GateOptions } from './gate-options.js';
 import type { Finding, Verdict } from './verdict.js';
 
-/** Suite by suite, or a large one would hide the errors of a small one. */
+/** Checks the error rate of each suite separately, or a large suite would hide the errors of a small one. */
 function failedCalls(entry: Entry, isEarlier: boolean, limit: number): Finding[] {
-  // An overflow is how a search finds its limit.
+  // A search finds its limit by overflowing the context window, so its overflows are not errors.
   const counted = entry.results.filter(({ row, outcome }) => !(isAdaptive(row) && outcome === 'overflow'));
   return [...groupBy(counted, ({ row }) => row.suite)].flatMap(([suite, calls]): Finding[] => {
     const failed = calls.filter(({ grade }) => !grade);
@@ -24,7 +24,7 @@ function failedCalls(entry: Entry, isEarlier: boolean, limit: number): Finding[]
   });
 }
 
-/** Nobody can see that the model behind a name has changed, so an old reply is no evidence about this run. */
+/** The model behind a name can change unnoticed, so a cached reply is no evidence about this run. */
 function oldReplies(entry: Entry, { allowCached }: GateOptions): Finding[] {
   const status = allowCached ? 'note' : 'unjudged';
   const replays = replaysIn(entry.run.results);
@@ -60,17 +60,17 @@ export function gate(
   if (unknown.length > 0) return { status: 'unjudged', findings: unknown };
 
   const { min, minSpan, maxDrop, tolerance, maxErrors } = options;
-  const wholeness = (ofProvider: readonly Entry[], isEarlier: boolean): Finding[] => [
+  const completeness = (ofProvider: readonly Entry[], isEarlier: boolean): Finding[] => [
     ...missingRows(ofProvider[0] as Entry, isEarlier, options, suites),
     ...ofProvider.flatMap((entry) => failedCalls(entry, isEarlier, maxErrors)),
   ];
   const findings = byProvider(entries).flatMap((ofProvider) => [
-    ...wholeness(ofProvider, false),
+    ...completeness(ofProvider, false),
     ...oldReplies(ofProvider[0] as Entry, options),
     ...floorFindings(ofProvider, options, outlines),
   ]);
   if (older) {
-    findings.push(...byProvider(older).flatMap((ofProvider) => wholeness(ofProvider, true)));
+    findings.push(...byProvider(older).flatMap((ofProvider) => completeness(ofProvider, true)));
     for (const [rerun, first] of pickedReruns(results))
       findings.push({ status: 'note', kind: 'picked rerun', rerun, first });
     findings.push(...compareRuns(entries, older, outlines, tolerance));

@@ -26,7 +26,7 @@ export interface Drop {
   ownTests?: { count: number; failed: Result[] } | undefined;
 }
 
-/** What lies behind a fall against an earlier run. */
+/** The details of a fall in score since an earlier run. */
 export interface Fall {
   cutOff: CutOffFall | undefined;
   /** The largest first. */
@@ -61,7 +61,9 @@ export interface FindingFacts {
   'unseen drop': { entry: Entry; axis: AxisOutline; loads: number[]; curve: LoadCurve };
   unable: { entry: Entry; axis: AxisOutline; control: Control };
   drop: Drop;
-  /** `samples` would settle it, if any number up to `mostSamples` would. `ruledOut` is the drop that a pass must rule out. */
+  /**
+   * `samples` is how many would give a verdict, if `mostSamples` is enough. A pass must rule out a drop of `ruledOut`.
+   */
   'unsettled drop': Drop & { ruledOut: number; samples: number | undefined; mostSamples: number };
 
   // Against an earlier run.
@@ -75,7 +77,7 @@ export interface FindingFacts {
   'few clusters': { entry: Entry; part: string; clusters: number; needed: number };
   'earlier search short': { entry: Entry; axis: AxisOutline };
   'search short': { entry: Entry; axis: AxisOutline; outcome: SearchOutcome; earlier: Span };
-  /** `p` is adjusted for all of the gate's tests. A change that fails has its `fall`, and one that passes its `power`. */
+  /** `p` is Holm-adjusted over all of the gate's tests. A failing change has `fall`, and a passing one has `power`. */
   'score change': { entry: Entry; part: string; drop: number; p: number; fall?: Fall; power?: Power };
   'span change': { entry: Entry; axis: AxisOutline; earlier: Span; span: Span | undefined; p: number };
   power: { entry: Entry; suite: string; power: Power };
@@ -90,7 +92,7 @@ export interface Verdict {
   findings: Finding[];
 }
 
-/** One test of whether something fell. Its finding waits for the other tests, since its p-value is adjusted for them all. */
+/** A test for a fall, with its raw p-value. Its finding is made later, once all the p-values are adjusted together. */
 export interface PendingTest {
   p: number;
   finding(adjusted: { p: number; fell: boolean; tests: number }): Finding;

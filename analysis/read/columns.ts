@@ -1,15 +1,18 @@
+// promptfoo gives each provider and prompt a numbered column. This file repairs those numbers after a retry.
 import { groupBy } from '../../core/groups.js';
 import { entryOf, nameOf, type ProviderEntry, type Setup, setupOf } from '../../promptfoo/provider-setup.js';
 import type { Result } from './result.js';
 
-/** A run's providers by name. Nothing if the list names a file, which could hold any number of them. */
+/** A config's providers by name. Undefined if there are none, or the list names a file, which could hold any number. */
 function byName(providers: unknown): Map<string, ProviderEntry[]> | undefined {
   const entries = Array.isArray(providers) ? providers.flatMap((provider) => entryOf(provider) ?? []) : [];
   const unread = entries.length === 0 || entries.some(({ id }) => /^file:\/\/.*\.(ya?ml|json)$/i.test(id));
   return unread ? undefined : groupBy(entries, nameOf);
 }
 
-/** The setup of each provider that has its name to itself. A loaded provider has another digest, so that is left out. */
+/**
+ * The setup of each provider with a unique name. The digest is left out, since it differs once a provider is loaded.
+ */
 export function setupsOf(providers: unknown): Map<string, Setup> {
   const alone = [...(byName(providers) ?? [])].filter(([, entries]) => entries.length === 1);
   return new Map(alone.map(([name, [entry]]) => [name, { ...setupOf(entry as ProviderEntry), digest: undefined }]));
@@ -35,7 +38,7 @@ function hasSharedColumn(results: readonly Result[]): boolean {
   );
 }
 
-/** After a retry, gives each provider one column again. Two of one name stay apart by their setups. */
+/** After a retry, gives each provider one column again. Two providers with one name are told apart by their setups. */
 export function joinColumns(results: readonly Result[], providers: unknown): void {
   const lines = [...groupBy(results, ({ provider, prompt }) => `${provider}\n${prompt}`).values()];
   if (!wasRetried(results, lines, providers)) return;

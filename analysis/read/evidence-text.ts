@@ -9,21 +9,21 @@ export interface PromptLine {
   /** From 1. */
   number: number;
   text: string;
-  /** A slip names it. */
+  /** Whether a slip (a known kind of mistake) points to this line. */
   marked: boolean;
 }
 
-/** The text behind a miss. Only a few results keep theirs, so that memory stays flat. */
+/** The prompt, reply and grade of an imperfect result. Only a few results keep these, so that memory stays flat. */
 export interface MissText {
   prompt: string;
   reply: string;
   grade: Pick<Grade, 'reason' | 'queries'>;
 }
 
-/** That text as a report shows it. */
+/** A `MissText`, shortened for display in a report. */
 export interface Evidence {
   prompt: string;
-  /** The lines that its slips name, those around them, and the prompt's last few. Empty if no slip names one. */
+  /** The lines that slips point to, their neighbours, and the prompt's last few. Empty if no slip points to one. */
   lines: PromptLine[];
   reply: string;
   reason: string;
@@ -47,9 +47,10 @@ function linesAround(text: string, named: readonly number[]): PromptLine[] {
     }));
 }
 
-/** With a slip, it is a shorter example of that one. */
+/** If `slip` is given, the texts are cut shorter, and only the lines that this slip points to are marked. */
 export function evidenceOf({ prompt, reply, grade: { reason, queries } }: MissText, slip?: string): Evidence {
-  const [text, longest] = [shownText(prompt), slip ? LONGEST_IN_EXAMPLE : LONGEST_TEXT];
+  const text = shownText(prompt);
+  const longest = slip ? LONGEST_IN_EXAMPLE : LONGEST_TEXT;
   const named = queries.flatMap((query) => ((slip ?? query.slip) === query.slip && namedLine(query)) || []);
   return {
     prompt: shortened(text, longest),

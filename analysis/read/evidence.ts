@@ -1,3 +1,4 @@
+// Decides, while results are read, which keep their prompt and reply for the report. The rest drop them to save memory.
 import type { Result } from './result.js';
 import { isAdaptive } from './row-facts.js';
 
@@ -16,7 +17,7 @@ export function worstFirst(a: Result, b: Result): number {
 
 export const isFlawless = ({ grade }: Result): boolean => grade?.score === 1;
 
-/** Of a user's own test, only the replies with no load and the lightest failure keep their text. */
+/** For a user's own test, keeps the texts of only the replies at load 0 and the failure at the lightest load. */
 function lightestFailureKeeper(): (result: Result) => void {
   const lightest = new Map<string, Result>();
   return (result) => {
@@ -25,28 +26,32 @@ function lightestFailureKeeper(): (result: Result) => void {
     const key = JSON.stringify([provider, prompt, column, row.cluster, row.variant]);
     const kept = lightest.get(key);
     const isLighter = !kept || lightestFirst(result, kept) < 0;
-    // Only the whole run decides whether a cut-off reply that met its assertions has failed.
+    // A truncated reply that met its assertions may still count as a failure once the whole run is read, so keep its
+    // text.
     if (outcome === 'cut off' && isFlawless(result)) return;
     const dropped = grade && !isFlawless(result) && isLighter ? lightest.set(key, result) && kept : result;
     if (dropped) dropped.testTexts = undefined;
   };
 }
 
-/** Returns a function that takes each result in turn. Only the worst, and a few for each slip, keep their text. */
+/**
+ * Returns a function to call on each result. Only the worst misses, and a few examples of each slip, keep their text.
+ */
 export function evidenceKeeper(): (result: Result) => Result {
   const lists = new Map<string, Result[]>();
+  // A reference count: how many lists hold each result. A result's text is dropped when its count reaches 0.
   const holders = new Map<Result, number>();
   const release = (result: Result): void => {
     const left = (holders.get(result) ?? 0) - 1;
     if (left > 0) holders.set(result, left);
     else if (holders.delete(result)) result.evidence = undefined;
   };
-  const offer = (result: Result, key: string, order: typeof worstFirst, room: number): void => {
+  const offer = (result: Result, key: string, order: typeof worstFirst, capacity: number): void => {
     const kept = lists.get(key) ?? [];
     if (kept.some((other) => other.row.id === result.row.id && other.grade?.score === result.grade?.score)) return;
     lists.set(key, kept).get(key)?.push(result);
     holders.set(result, (holders.get(result) ?? 0) + 1);
-    kept.sort(order).splice(room).forEach(release);
+    kept.sort(order).splice(capacity).forEach(release);
   };
   const keepTestTexts = lightestFailureKeeper();
 

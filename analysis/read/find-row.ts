@@ -1,3 +1,4 @@
+// Finds a row by its id, either by generating it again or by looking it up in a results file.
 import { type RowAddress, readRowId } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
 import { fileError } from '../../core/io/data-file.js';
@@ -12,7 +13,7 @@ import type { PromptfooResult } from './promptfoo-result.js';
 import { promptfooResults } from './read-results.js';
 import { factsIn } from './row-facts.js';
 
-/** Each row of a suite that could have this address. Options with few values are tried in turn, so that they need no flags. */
+/** The rows that could have this address. Options with few values are each tried, so the user need not pass them. */
 function* candidates(
   suite: LoadedSuite,
   { task: name, load, sample, seed }: RowAddress,

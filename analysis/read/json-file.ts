@@ -53,7 +53,7 @@ async function* utf8Chunks(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-/** Each line is decoded by itself. One wide character in a larger piece would slow the parsing of all of it. */
+/** Decodes each line separately: one wide character in a larger string would slow the parsing of the whole string. */
 async function* lines(path: string): AsyncGenerator<string[]> {
   let rest: Buffer[] = [];
   for await (const chunk of utf8Chunks(path)) {
@@ -98,9 +98,10 @@ async function wholeText(path: string): Promise<string> {
 export async function* jsonValues(path: string): AsyncGenerator<unknown> {
   const empty = new InputError(`${path} is empty. Was the run stopped before it wrote its results?`);
   if (/\.(jsonl|ndjson)(\.gz)?$/i.test(path)) {
-    let [number, values] = [0, 0];
-    for await (const some of lines(path)) {
-      for (const line of some) {
+    let number = 0;
+    let values = 0;
+    for await (const batch of lines(path)) {
+      for (const line of batch) {
         number++;
         // Trimming also takes off a byte order mark.
         const text = line.trim();

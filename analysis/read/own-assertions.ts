@@ -1,4 +1,4 @@
-// Rows that promptfoo scored with assertions that are not ours.
+// Grades the rows that promptfoo scored with the user's assertions, and not with this package's grader.
 import type { GradedCall } from '../../assertions/call.js';
 import type { QueryGrade } from '../../core/grade.js';
 import type { Position } from '../../core/positions.js';
@@ -37,7 +37,11 @@ export function promptfooScored({ score: given = 0, success, gradingResult }: Ve
   return { outcome, grade: { score, reason: gradingResult?.reason ?? '', queries: [query] } };
 }
 
-/** A user's own test has no row apart from what was sent, and its config is theirs to shape. */
+/**
+ * Adapts a call for a user's own test. It has no generated prompt to compare with the one that was sent, so the row's
+ * text is whatever was sent. The setup's `dropsPrompt` and `onlyText` are cleared, since the config is the user's
+ * choice.
+ */
 export function ownTestCall(call: Call, filledIn: string): Call {
   const { prompt, metadata } = call.response;
   // JSONL holds no config, so the hook records the provider's cap and window with each reply.
@@ -46,7 +50,7 @@ export function ownTestCall(call: Call, filledIn: string): Call {
   return { ...call, row, sent: undefined, setup: { ...setup, dropsPrompt: undefined, onlyText: undefined } };
 }
 
-/** A user's own test under load. It passes or fails, whatever the mean of its assertions' scores. */
+/** Grades a user's own test under load as pass (1) or fail (0), whatever the mean of its assertions' scores. */
 export function ownTestScored(verdict: Verdict, call: Call, load: number, position: Position | undefined): GradedCall {
   const { error = '', metadata } = call.response;
   if (saysTransformThrew(safeMessage(error, call.providerId))) {

@@ -3,7 +3,9 @@ import { valueAt } from '../../promptfoo/records.js';
 import type { Origin, Result } from './result.js';
 import { factsIn } from './row-facts.js';
 
-/** What a config's `tests` set out to run. promptfoo 0.121 stores the generators' names, and later versions their rows. */
+/**
+ * The suites or rows that a config's `tests` lists. promptfoo 0.121 stores generator names, and later versions rows.
+ */
 function plannedIn(tests: unknown, suites: readonly Suite[]): NonNullable<Origin['unrun']> {
   return [tests].flat().flatMap((test) => {
     const metadata = factsIn(valueAt(test, 'metadata'));
@@ -13,7 +15,7 @@ function plannedIn(tests: unknown, suites: readonly Suite[]): NonNullable<Origin
   });
 }
 
-/** Tells a run's results which of its config's suites or rows no provider ran, under any prompt, and when it was. */
+/** Sets each result's `origin`: the run's date, and the suites or rows in its config that have no result at all. */
 export function noteUnrun(results: readonly Result[], tests: unknown, suites: readonly Suite[], date?: string): void {
   const seen = new Set(results.flatMap(({ row }) => [row.id, row.suite]));
   const origin = { date, unrun: plannedIn(tests, suites).filter(({ suite, id = suite }) => !seen.has(id)) };

@@ -1,3 +1,4 @@
+// Converts one result, as promptfoo stores it, into a `Result`.
 import * as z from 'zod';
 import { type GradedCall, gradeCall, withGrade } from '../../assertions/call.js';
 import { CAUSES, TIERS } from '../../core/grade.js';
@@ -40,11 +41,11 @@ interface Assertion {
 }
 
 export interface ReadOptions {
-  /** Their graders are used for `rescore`, and for a reply that its stored grade treats unfairly. */
+  /** Their graders are used for `rescore`, and where a stored grade is missing or may blame the model unfairly. */
   suites: readonly Suite[];
   /** Grade the stored replies again. */
   rescore?: boolean | undefined;
-  /** From the run's config, by the provider's name. It stands in where a result has no grade that carries one. */
+  /** Provider setups from the run's config, by name. The fallback for a result whose grade records no setup. */
   setups?: ReadonlyMap<string, Setup> | undefined;
   /** The run's config turned promptfoo's cache off. */
   isCacheOff?: boolean | undefined;
@@ -116,7 +117,8 @@ function gradeIn({ gradingResult, failureReason }: PromptfooResult): RecordedGra
 function callIn(raw: PromptfooResult, setup: Setup | undefined): Call {
   const response = raw.response ?? {};
   const sent = !raw.response || raw.prompt?.raw === STRIPPED_PROMPT ? undefined : raw.prompt?.raw;
-  // A call that threw has its error beside the response, where an ordinary miss has its reason.
+  // A call that threw has its message in `raw.error`. A failed assertion puts its reason there too, so check which it
+  // is.
   const threw = raw.failureReason === PROVIDER_ERROR && (!raw.response || (response.output ?? undefined) !== undefined);
   return {
     providerId: String(raw.provider?.id ?? ''),
@@ -129,7 +131,7 @@ function callIn(raw: PromptfooResult, setup: Setup | undefined): Call {
   };
 }
 
-/** A row's key, with the suite that can grade a reply against it. */
+/** A row's answer key, and the suite that can grade a reply against it. */
 interface Grader {
   suite: Suite;
   key: object;
@@ -152,7 +154,7 @@ function gradeAgain(call: Call, row: RowFacts, { suite, key }: Partial<Grader>, 
   return gradeCall(suite, call, key);
 }
 
-/** The recorded grade, unless the call's signals show that it is missing or blames the model unfairly. */
+/** The recorded grade, unless it is missing or the way that the call ended shows that it blames the model unfairly. */
 function asRecorded(
   call: Call,
   grade: RecordedGrade | undefined,
@@ -184,7 +186,7 @@ function convert(
   const provider = String(nameOf(raw.provider ?? {}));
   const recorded = gradeIn(raw);
   const asked = callIn(raw, recorded?.setup ?? setups?.get(provider));
-  // A call that threw has no record of any turns that were added, so its length is taken to be at least its load.
+  // A call that threw has no record of the turns added to it, so its prompt is padded to at least its load in tokens.
   const filledIn = (): string => (raw.prompt?.raw ?? '').padEnd(raw.response ? 0 : BYTES_A_TOKEN * row.load);
   const call = row.sourceTest === undefined ? asked : ownTestCall(asked, filledIn());
   const grader = {
@@ -200,7 +202,7 @@ function convert(
   const { output, metadata } = call.response;
   return {
     source,
-    // JSON and JSONL copies of one run share no id, so a call is known by what it was and gave.
+    // JSON and JSONL copies of one run share no id, so a call is identified by a digest of its inputs and outputs.
     callId: digest([provider, raw.prompt?.label, raw.promptIdx, raw.testIdx, row.id, raw.latencyMs, output, raw.error]),
     provider,
     prompt: String(raw.prompt?.label ?? ''),
@@ -214,7 +216,7 @@ function convert(
     testTexts: row.sourceTest === undefined ? undefined : testTextsIn(raw, call),
     mayBeCached: !isCacheOff && call.setup.mayBeCached,
     ...callFacts(call, graded()),
-    // Span files of earlier releases mark every reply as cached, so a search has a mark of its own for an old one.
+    // Span files of earlier releases mark every reply as cached, so a search's old replies have a separate flag.
     ...(isAdaptive(row) && { cached: metadata?.attentionStale === true }),
   };
 }

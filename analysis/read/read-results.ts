@@ -15,7 +15,7 @@ import { asDate, type Result } from './result.js';
 import { fromSnapshot, isSnapshot } from './snapshot.js';
 
 export interface Readers extends ReadOptions {
-  /** The results in a value that is not promptfoo's, such as a Kaggle run. Nothing if it is of no such kind. */
+  /** Reads a value in another format, such as a Kaggle run. Returns undefined if it does not know the format. */
   readOther?(value: unknown, source: string): Result[] | undefined;
 }
 
@@ -47,7 +47,7 @@ export function promptfooResults(value: unknown, source: string): unknown[] {
 /** What a file holds. */
 interface Contents {
   results: Result[];
-  /** The results of other tests. */
+  /** How many results were not for attention rows. */
   others: number;
   providers: unknown;
   tests: unknown;

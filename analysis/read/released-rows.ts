@@ -13,7 +13,7 @@ const STANDARD_TASK =
 
 export const isReleasedSuite = (suite: unknown): boolean => suite === 'geometry' || suite === 'distraction';
 
-/** What a released row would say of itself. */
+/** The metadata that a geometry or distraction row would carry if it described itself. Empty for other suites. */
 export function releasedFacts({ suite, task, axis, blocks = '', id, draws }: Record<string, unknown>): object {
   if (!isReleasedSuite(suite)) return {};
   return {
@@ -24,6 +24,7 @@ export function releasedFacts({ suite, task, axis, blocks = '', id, draws }: Rec
   };
 }
 
+/** Adds `parts` and `spanValue` to a distraction grade that was stored without them. */
 export function withReleasedParts<G extends Pick<Grade, 'score' | 'queries' | 'parts'>>(suite: string, grade: G): G {
   if (suite !== 'distraction' || grade.parts) return grade;
   const count = Number(grade.queries.some(({ id, tier }) => id === 'count' && tier === 'EXACT'));

@@ -12,18 +12,18 @@ export interface StoredGrade extends Pick<Grade, 'score' | 'parts' | 'spanValue'
   queries: Pick<QueryGrade, 'id' | 'tier' | 'cause' | 'slip' | 'position'>[];
 }
 
-/** What is kept of a call, so that its outcome can be weighed against the rest of its run. */
+/** Measurements of a call that are compared across its run, to detect truncated prompts and replies. */
 export interface CallSignals {
   /** The length of the row's prompt, in UTF-8. */
   bytes: number;
-  /** The prompt's tokens by the provider's count, or 0. For a cached reply, its total less a guess at the reply. */
+  /** The prompt's tokens by the provider's count, or 0. For a cached reply, the total less an estimate of the reply. */
   tokens: number;
-  /** How far off that guess may be. */
+  /** The margin of error of `tokens`, where it rests on that estimate. */
   slack: number;
   replyLength: number;
-  /** It had no text, and was not declined or lost to a transform. */
+  /** The reply had no text, and was not declined or lost to a transform. */
   blank: boolean;
-  /** Neither a finish reason nor a known cap could show a cut-off. */
+  /** There is no finish reason and no known output cap, so the call alone cannot show whether it was truncated. */
   capUnknown: boolean;
   /** A digest of the provider's config, if known. */
   setup: string | undefined;
@@ -31,7 +31,7 @@ export interface CallSignals {
   request?: string;
 }
 
-/** For a call whose outcome is settled. */
+/** For a call whose outcome is already final, such as one from a snapshot. */
 export const NO_SIGNALS: CallSignals = {
   bytes: 0,
   tokens: 0,
@@ -42,7 +42,9 @@ export const NO_SIGNALS: CallSignals = {
   setup: undefined,
 };
 
-/** What a file says of its run as a whole. */
+/**
+ * What a file says of its run as a whole. A run is one execution of rows against providers, such as a promptfoo eval.
+ */
 export interface Origin {
   /** The suites or rows that its config names, and that it has no result for. */
   unrun?: readonly { suite: string; id?: string }[];
@@ -50,7 +52,7 @@ export interface Origin {
   missing?: readonly string[];
   /** When it was run, in ISO form. */
   date?: string | undefined;
-  /** Its outcomes were weighed against the run before they were stored. */
+  /** The outcomes are final: `settleOutcomes` ran on them before they were stored, as for a snapshot. */
   isSettled?: boolean;
 }
 
@@ -61,36 +63,38 @@ export interface TestTexts {
   added: string;
 }
 
-/** What stopped a long prompt, where that was not the context window: the account's rate limit, or nobody knows. */
+/** What rejected a long prompt, if not the context window: the account's rate limit, or an unknown cause. */
 export const REFUSERS = ['account', 'unknown'] as const;
 export type Refuser = (typeof REFUSERS)[number];
 
-/** One call to one provider on one row, from promptfoo or from Kaggle. */
+/** A result is one call to one provider on one row, with its outcome and grade. It comes from promptfoo or Kaggle. */
 export interface Result {
   /** The file that it came from. */
   source: string;
   origin?: Origin | undefined;
   /** The same in every copy of this result. */
   callId: string;
-  /** Its label, or else its id. That can hold a secret, so print an entry's names and never these. */
+  /** The provider's label, or else its id. It can hold a secret, so print only the names on an `Entry`. */
   provider: string;
   providerId: string;
   /** promptfoo's label for the prompt, which is the prompt's text unless the config gave one. */
   prompt: string;
-  /** The label is the very text that was sent. */
+  /** Whether `prompt` is exactly the text that was sent. */
   promptIsText?: boolean | undefined;
   /** A digest of promptfoo's label, where a snapshot has put a name in its place. */
   promptId?: string | undefined;
   /** Tells apart two providers of one run that have the same name. */
   column: number;
-  /** The place of its provider and prompt in the config. promptfoo stores results in the order that they ended. */
+  /**
+   * The position of its provider and prompt in the config. promptfoo stores results in the order that they finished.
+   */
   listedAt?: number;
   /** Tells apart the repeats of a row in one run. A retry keeps the line of the call that failed. */
   line: number;
   simulated: boolean;
   row: RowFacts;
   outcome: Outcome;
-  /** The run as a whole showed that the row's own grade blamed the model unfairly. */
+  /** The row's grade was overridden, because the rest of the run showed that it blamed the model unfairly. */
   overruled?: boolean;
   refusedBy?: Refuser | undefined;
   signals: CallSignals;
@@ -121,7 +125,7 @@ function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
   };
 }
 
-/** Recorded with the reply to a user's own test. Its request can carry vars beside the prompt, as an HTTP body does. */
+/** The size of the request for a user's own test. Besides the prompt, it can carry vars, as an HTTP body does. */
 export interface RequestSize {
   bytes: number;
   tokens: number;
@@ -157,7 +161,7 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
     cached: response.cached === true,
     promptTokens: usage.prompt,
     guessedTokens: usage.prompt > 0 ? 0 : tokens || (request?.tokens ?? estimateTokens(row)),
-    // Google counts thinking beside the reply, which its total shows.
+    // Google leaves reasoning tokens out of the completion count. The total shows when that is so, and they are added.
     replyTokens:
       usage.completion + (usage.total >= usage.prompt + usage.completion + usage.reasoning ? usage.reasoning : 0),
     cost: typeof response.cost === 'number' ? response.cost : undefined,

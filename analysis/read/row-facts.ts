@@ -5,7 +5,7 @@ import { SEARCH_SUFFIX } from '../../core/suite.js';
 import { isRecord } from '../../promptfoo/records.js';
 import { isReleasedSuite, releasedFacts } from './released-rows.js';
 
-const whole = z.union([z.number(), z.string().regex(/^\d{1,9}$/)]).transform(Number);
+const wholeNumber = z.union([z.number(), z.string().regex(/^\d{1,9}$/)]).transform(Number);
 const name = z.string().regex(/^[a-z][\w-]{0,80}$/i);
 
 const schema = z.object({
@@ -13,8 +13,8 @@ const schema = z.object({
   suite: name,
   axis: name,
   task: name,
-  load: whole,
-  sample: whole,
+  load: wholeNumber,
+  sample: wholeNumber,
   seed: z.string(),
   variant: z.string(),
   protocol: z.string(),
@@ -24,26 +24,26 @@ const schema = z.object({
   standard: z.string().default('true'),
   /** The user's own test that the row puts under load. At load 0 it is that test. */
   sourceTest: z.string().optional(),
-  /** The share of its passes that a load must keep, where the run chose one. */
+  /** The share of the pass rate at load 0 that a load must keep to count as held, if the run set one. */
   hold: z.coerce.number<unknown>().min(0).max(1).optional(),
   plan: z.string().transform(readPlanMark).optional(),
 });
 
-/** A row's metadata, as a report uses it. */
+/** A row is one test case: a prompt at one load, and the means to grade it. This is its metadata, as reports use it. */
 export interface RowFacts extends Omit<z.output<typeof schema>, 'standard'> {
-  /** What pairs it with itself in another run. A snapshot's ids have no seed. */
+  /** The id without its seed, as a snapshot stores it. It matches the row to the same row in another run. */
   key: string;
-  /** Rows of one cluster come from one draw, so they are not independent. */
+  /** A cluster is the rows made from one random draw. They are correlated, so intervals count clusters, not rows. */
   cluster: string;
-  /** Rows of one stratum are of one kind, and differ in their load and their sample. */
+  /** A stratum is the rows of one kind, which differ only in load and sample. Variance is estimated within strata. */
   stratum: string;
   /** It counts toward its suite's score. */
   standard: boolean;
-  /** How the row was chosen: by a plan that was `fixed` before the run, or by an `adaptive` search, from earlier replies. */
+  /** `fixed` if the row was planned before the run, or `adaptive` if a search chose it from earlier replies. */
   chosen: 'fixed' | 'adaptive';
 }
 
-/** A project's own test may well have a `suite`, but hardly all of these. */
+/** A user's test may well have a `suite` in its metadata, but is unlikely to have all of these fields. */
 function isAttentionRow(metadata: unknown): metadata is Record<string, unknown> {
   if (!isRecord(metadata) || metadata.protocol === undefined) return false;
   return (
@@ -52,14 +52,17 @@ function isAttentionRow(metadata: unknown): metadata is Record<string, unknown> 
   );
 }
 
-/** What a row's metadata says of it, or nothing if it is no attention row. A name that a user's test has taken is kept apart. */
+/**
+ * An attention row's metadata, or undefined for any other row. Where a user's test already uses one of our field names,
+ * our value is stored under `attentionFacts`, and takes precedence here.
+ */
 export function factsIn(metadata: unknown): Record<string, unknown> | undefined {
   const facts =
     isRecord(metadata) && isRecord(metadata.attentionFacts) ? { ...metadata, ...metadata.attentionFacts } : metadata;
   return isAttentionRow(facts) ? facts : undefined;
 }
 
-/** A sample's rows are one cluster, unless each was drawn by itself. */
+/** Identifies a row's sample. That is also its cluster, unless each row was drawn independently. */
 export const sampleOf = ({ stratum, sample, seed }: Pick<RowFacts, 'stratum' | 'sample' | 'seed'>): string =>
   `${stratum} ${sample} ${seed}`;
 
@@ -81,9 +84,10 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
     hold,
     stratum = axis,
   } = given;
-  const [key, standard] = [withoutSeed(id), given.standard === 'true'];
+  const key = withoutSeed(id);
+  const standard = given.standard === 'true';
   const cluster = given.cluster ?? sampleOf({ stratum, sample, seed });
-  // Named one by one: spread objects each get a shape of their own in V8, which slows every later read.
+  // The fields are listed, not spread: V8 gives each spread object its own hidden class, which slows every later read.
   return {
     id,
     key,

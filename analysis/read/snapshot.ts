@@ -1,4 +1,4 @@
-// A snapshot holds a run's scores and nothing that it said: no prompt, reply, key, error text or seed.
+// Reads snapshots. A snapshot holds a run's scores and none of its text: no prompt, reply, key, error text or seed.
 import * as z from 'zod';
 import { CAUSES, TIERS } from '../../core/grade.js';
 import { digest, readRowId } from '../../core/identity.js';
@@ -13,7 +13,7 @@ export const SNAPSHOT_VERSION = 1;
 
 const share = z.number().min(0).max(1);
 
-/** What many rows have in common. A row names its own by its place in the list. */
+/** Metadata that many rows share, stored once. A call's `kind` is an index into the list of these. */
 const kindSchema = z.object({
   suite: z.string(),
   protocol: z.string(),
@@ -27,7 +27,7 @@ const kindSchema = z.object({
   /** Each sample is a user's own test. */
   ownTests: z.boolean().optional(),
   hold: share.optional(),
-  /** A few digits of a hash, which only tell the rows of two seeds apart. */
+  /** A few digits of the seed's hash: enough to tell the rows of two seeds apart, and no more. */
   batch: z.string(),
 });
 
@@ -36,7 +36,7 @@ const callSchema = z.object({
   kind: z.int().min(0),
   outcome: z.enum(OUTCOMES).default('answered'),
   refusedBy: z.enum(REFUSERS).optional(),
-  /** The reply was older than its run. */
+  /** The reply came from a cache or journal that predates its run. */
   cached: z.boolean().default(false),
   mayBeCached: z.boolean().optional(),
   score: share.optional(),
@@ -44,7 +44,7 @@ const callSchema = z.object({
   spanValue: z.number().optional(),
   /** For each query, its tier and then any cause or slip. */
   answers: z.array(z.string().regex(new RegExp(`^(${TIERS.join('|')})( |$)`))).default([]),
-  /** For each query, where its answer stood. */
+  /** For each query, the position of its answer in the prompt. */
   positions: z.array(z.string().regex(POSITION_NAME)).default([]),
   /** An estimate of the prompt's tokens, where the provider gave none. */
   size: z.number().default(0),
@@ -60,7 +60,7 @@ const entrySchema = z.object({
   simulated: z.boolean(),
   missing: z.array(z.string()),
   date: z.string().optional(),
-  /** The median of each suite. A call's own would change every line at every run. */
+  /** The median for each suite. A latency on each call would change every line of the file at every run. */
   latencyMs: z.record(z.string(), z.number()).optional(),
   calls: z.array(callSchema),
 });
@@ -76,7 +76,8 @@ export const isSnapshot = (value: unknown): value is { attentionSnapshot: unknow
 
 function queryOf(answer: string, at: number): NonNullable<Result['grade']>['queries'][number] {
   const [name, ...words] = answer.split(' ');
-  const [tier, why] = [name as (typeof TIERS)[number], words.join(' ') || undefined];
+  const tier = name as (typeof TIERS)[number];
+  const why = words.join(' ') || undefined;
   const id = String(at + 1);
   return tier === 'REFUSED' ? { id, tier, cause: CAUSES.find((cause) => cause === why) } : { id, tier, slip: why };
 }
@@ -99,7 +100,9 @@ function rowOf({ id }: StoredCall, { independent, ownTests, batch: seed, standar
   });
 }
 
-/** For a user's own test, `score` was once the mean of its assertions. Whether it passed is in `spanValue`. */
+/**
+ * For a user's own test, older snapshots hold the mean of its assertions in `score`. Pass or fail is in `spanValue`.
+ */
 function gradeOf(call: StoredCall, row: RowFacts): Pick<Result, 'outcome' | 'grade' | 'error'> {
   const { outcome, score, parts, spanValue, answers, positions } = call;
   if (score === undefined) return { outcome, error: 'A snapshot keeps no error text.' };
