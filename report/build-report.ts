@@ -12,13 +12,13 @@ import { cautions } from './findings/cautions.js';
 import { leaderFindings } from './findings/leaders.js';
 import { warningsOf } from './findings/warnings.js';
 
-/** An entry that is listed apart may have had only the easy rows of a task. */
+/** Each task's best score. Ranked entries are preferred, since an unranked one may have had only the easy rows. */
 function bestScores({ providers, apart }: Figures, outlines: readonly SuiteOutline[]): Report['best'] {
   const best = outlines.flatMap(({ name, tasks }) => {
     const ranked = providers.filter(({ label }) => !apart[name]?.some((each) => each.label === label));
     return tasks.flatMap((task) => {
       const scored = [ranked, providers]
-        .map((own) => own.filter((profile) => profile.tasks[task]))
+        .map((profiles) => profiles.filter((profile) => profile.tasks[task]))
         .find(({ length }) => length > 0);
       if (!scored) return [];
       const score = Math.max(...scored.map((profile) => profile.tasks[task]?.score ?? 0));
@@ -46,7 +46,7 @@ function byScores(leaderboards: Figures['leaderboards']): (a: Profile, b: Profil
 /** For `isPublic`, take the entries from `publicEntries`. */
 export function buildReport(entries: readonly Entry[], suites: readonly Suite[], isPublic = false): Report {
   const results = entries.flatMap((entry) => entry.results);
-  // The JSON has always listed the first suites, run or not.
+  // For compatibility, the JSON always lists the suites of the first release, even if they were not run.
   const outlines = outlinesOf(suites, results).filter(({ name, protocol }) => protocol ?? isReleasedSuite(name));
   const profiles = entries.map((entry) => profileOf(entry, outlines));
   const lacking = entries.filter(({ run }) => missingFrom(run.results, suites).length > 0).map(({ label }) => label);

@@ -33,8 +33,8 @@ export async function check(
   const entries = entriesOf(results);
   const sections = summarySections(buildReport(entries, readers.suites));
   if (!options) {
-    const isWhole = ({ results: own, run }: Entry): boolean =>
-      own.every(({ grade }) => grade) &&
+    const isWhole = ({ results: calls, run }: Entry): boolean =>
+      calls.every(({ grade }) => grade) &&
       (isWholeShard(run.results) || missingFrom(run.results, readers.suites).length === 0);
     return { sections, exitCode: entries.every(isWhole) ? EXIT.pass : EXIT.unjudged };
   }

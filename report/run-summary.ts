@@ -1,3 +1,4 @@
+// The summary and exit code that the `afterAll` hook gives at the end of a promptfoo eval.
 import { gateOptions } from '../analysis/gate/gate-options.js';
 import { EXIT } from '../analysis/gate/verdict.js';
 import { joinColumns, setupsOf } from '../analysis/read/columns.js';
@@ -33,7 +34,7 @@ export interface AfterAllContext {
 const hasOurRows = (suite: AfterAllContext['suite']): boolean =>
   suite?.tests?.some((test) => isAttentionTest(test as PromptfooResult['testCase'])) ?? false;
 
-/** A provider's own list of prompts keeps it from every other prompt, ours too. */
+/** Notes on the providers that ran no attention rows because their `prompts:` list leaves out the rows' prompt. */
 function shutOutNotes(suite: AfterAllContext['suite'], results: readonly Result[]): string[] {
   const ran = new Set(results.map(({ provider }) => provider));
   const providers = hasOurRows(suite) ? (suite?.providers ?? []) : [];

@@ -62,15 +62,15 @@ export function snapshotText(entries: readonly Entry[], suites: readonly Suite[]
     const kind = JSON.stringify(kindOf(row));
     return kinds.get(kind) ?? kinds.set(kind, kinds.size).size - 1;
   };
-  const stored = byProvider(entries).map((own): SnapshotEntry => {
-    const { run, provider, prompt, simulated } = own[0] as Entry;
+  const stored = byProvider(entries).map((ofProvider): SnapshotEntry => {
+    const { run, provider, prompt, simulated } = ofProvider[0] as Entry;
     const missing = missingFrom(run.results, suites);
     if (missing.length > 0 && !allowPartial)
       throw new InputError(
         `The run of ${shownLabel({ label: run.label, simulated })} lacks ${missing.join(', and ')}. Name every file of a whole run, or add --allow-partial.`,
       );
-    const results = own.flatMap((entry) => entry.results);
-    // With some prices lost to the cache, the rest would pass for the whole.
+    const results = ofProvider.flatMap((entry) => entry.results);
+    // If cached replies lack their prices, store no costs at all: a partial sum would be mistaken for the total.
     const isPriced = !results.some(isUnpriced);
     const stale = new Set(staleReplies(results));
     const calls = results.map((result) => ({

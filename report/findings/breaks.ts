@@ -19,7 +19,8 @@ interface Break {
 
 function breaksAt(level: number, { curves, searches }: Profile, axes: readonly AxisOutline[]): Break[] {
   return axes.flatMap((axis) => {
-    const [curve, search] = [curves[axis.name], searches[axis.name]];
+    const curve = curves[axis.name];
+    const search = searches[axis.name];
     if ((curve?.control ?? search?.control)?.unable) return [];
     const span = (search ?? curve)?.spans.find((each) => each.level === level);
     // A score that only wavers around 0.8 has not broken.
@@ -34,7 +35,7 @@ function worstPosition({ positions }: Profile, axis: string): string[] {
   return standsOut ? [`It does worst where the answer's position is "${worst.position}".`] : [];
 }
 
-/** A load between two tested ones is only an estimate, so where none lies on the slope, this gives the gap. */
+/** Words for where the score falls. If no tested load lies on the slope, gives the two loads around the fall. */
 function formatFall({ axis, span }: Break): string {
   const tokens = formatTokens({ ...span, where: 'at', low: null }, ' prompt tokens');
   if (span.gap)
@@ -45,9 +46,9 @@ function formatFall({ axis, span }: Break): string {
     : `is under ${span.level} already at ${size}, the lightest load tested`;
 }
 
-function how({ results }: Entry, profile: Profile, axis: string): string[] {
-  const own = results.filter(({ row, outcome }) => row.axis === axis && outcome === 'answered');
-  const misses = own.flatMap(({ grade }) => grade?.queries.filter(isMiss) ?? []);
+function failureDetails({ results }: Entry, profile: Profile, axis: string): string[] {
+  const answered = results.filter(({ row, outcome }) => row.axis === axis && outcome === 'answered');
+  const misses = answered.flatMap(({ grade }) => grade?.queries.filter(isMiss) ?? []);
   const [[slip, { length: count }] = [undefined, []]] = [...groupBy(misses, (query) => query.slip)].sort(
     ([, a], [, b]) => b.length - a.length,
   );
@@ -71,7 +72,9 @@ function benchmarkFinding(entry: Entry, profile: Profile, axes: readonly AxisOut
   );
   if (first) {
     const axis = first.axis.name;
-    return [[`${name} first breaks on ${axis}: it ${formatFall(first)}.`, ...how(entry, profile, axis)].join(' ')];
+    return [
+      [`${name} first breaks on ${axis}: it ${formatFall(first)}.`, ...failureDetails(entry, profile, axis)].join(' '),
+    ];
   }
   const [fall] = axes
     .flatMap(({ name: axis }) => {

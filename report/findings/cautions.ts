@@ -1,4 +1,5 @@
-// What would mislead a reader who took the scores as they stand. Each kind is one sentence, however many entries it holds for.
+// Cautions: whatever would mislead a reader who took the scores at face value. Each is one sentence that lists its
+// entries.
 
 import { type Entry, runsIn } from '../../analysis/entries.js';
 import type { Profile } from '../../analysis/profile.js';
@@ -8,7 +9,7 @@ import { groupBy } from '../../core/groups.js';
 import { listed, plural } from '../../core/text.js';
 import { nameOf, shownLabel } from '../wording/labels.js';
 
-/** From this share of its calls, a fault moves an entry's score. */
+/** A fault in more than this share of an entry's calls affects its score enough to mention. */
 const MANY = 0.05;
 
 const unableOn = ({ curves, searches }: Profile): string[] =>
@@ -17,7 +18,9 @@ const unableOn = ({ curves, searches }: Profile): string[] =>
 export function cautions(figures: Figures, entries: readonly Entry[], lacking: readonly string[]): string[] {
   const { providers, apart } = figures;
   const entryOf = ({ label }: Profile): Entry => entries.find((entry) => entry.label === label) as Entry;
-  /** `detailOf` is true, or words to put after the name, for an entry that it holds for. */
+  /**
+   * `detailOf` gives false if the caution does not apply to an entry, and otherwise true or words to follow its name.
+   */
   const caution = (detailOf: (profile: Profile) => string | boolean, sentence: (names: string) => string): string[] => {
     const names = providers.flatMap((profile) => {
       const detail = detailOf(profile);
@@ -28,13 +31,15 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
   const many = (count: number, { calls }: Profile): string | false => count > MANY * calls && `${count} of ${calls}`;
   const allFailed = ({ errors, calls }: Profile): boolean => errors === calls;
   const isSearch = (profile: Profile): boolean => entryOf(profile).results.every(({ row }) => isAdaptive(row));
-  // On a user's own tests such replies are failures, and the findings name them as that.
+  // On a user's own tests, truncated and unreadable replies are failures, and the findings report them as such.
   const isBenchmark = (profile: Profile): boolean => !entryOf(profile).results.some(({ row }) => isOwnTest(row));
   const isReplay = (profile: Profile): boolean =>
     !isSearch(profile) &&
     !allFailed(profile) &&
     entryOf(profile).results.every(({ grade, cached }) => cached || !grade);
-  const unranked = Object.entries(apart).flatMap(([suite, own]) => own.map((each) => ({ suite, ...each })));
+  const unranked = Object.entries(apart).flatMap(([suite, exclusions]) =>
+    exclusions.map((each) => ({ suite, ...each })),
+  );
   const failed = providers.filter(allFailed).map(({ label }) => label);
 
   return [
@@ -56,8 +61,8 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
         ({ label, reason }) => `${label}\n${reason}`,
       ).values(),
     ].map(
-      (own) =>
-        `${nameOf(figures, own[0]?.label ?? '')} is not ranked on ${listed(own.map(({ suite }) => suite))}: ${own[0]?.reason}.`,
+      (exclusions) =>
+        `${nameOf(figures, exclusions[0]?.label ?? '')} is not ranked on ${listed(exclusions.map(({ suite }) => suite))}: ${exclusions[0]?.reason}.`,
     ),
     ...caution(
       (each) => !isSearch(each) && isBenchmark(each) && many(each.cutOff, each),

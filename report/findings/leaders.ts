@@ -11,7 +11,7 @@ import { formatDollars, formatTime } from '../wording/spend.js';
 interface Measure {
   word: string;
   of(standing: Standing): number | null;
-  /** Smaller gaps are noise, or too small to choose by. */
+  /** Whether the difference matters. Smaller ones are noise, or too small to choose by. */
   isGap(least: number, most: number): boolean;
   format(least: number, most: number): string;
 }
@@ -31,18 +31,19 @@ const MEASURES: readonly Measure[] = [
   },
 ];
 
+/** Names the cheapest and the fastest of the entries that cannot be told apart by score. */
 function choice(figures: Figures, group: readonly Standing[]): string[] {
   const picks = MEASURES.flatMap(({ word, of, isGap, format }) => {
     const known = group.filter((each) => of(each) !== null).sort((a, b) => (of(a) as number) - (of(b) as number));
     const [least, most] = [known[0], known.at(-1)].map((each) => each && of(each)) as [number, number];
     if (known.length < 2 || !isGap(least, most)) return [];
-    // Of two that are level, the sort has kept the higher score first.
+    // The sort is stable, so in a tie the entry with the higher score comes first.
     const among = known.length < group.length ? ' of those with a figure' : '';
     return { best: known[0] as Standing, praise: `the ${word}${among} (${format(least, most)})` };
   });
-  return [...groupBy(picks, ({ best }) => best)].map(([{ label, rank, score, gap }, own], at) => {
+  return [...groupBy(picks, ({ best }) => best)].map(([{ label, rank, score, gap }, wins], at) => {
     const risk = rank > 1 ? ` It scores ${fixed(score)}, and may be up to ${fixed(gap?.high ?? 1)} behind.` : '';
-    return `${at === 0 ? 'Of these, ' : ''}${nameOf(figures, label)} is ${own.map(({ praise }) => praise).join(' and ')}.${risk}`;
+    return `${at === 0 ? 'Of these, ' : ''}${nameOf(figures, label)} is ${wins.map(({ praise }) => praise).join(' and ')}.${risk}`;
   });
 }
 

@@ -39,7 +39,7 @@ function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: 
   const variants = new Set(rows.map(({ row }) => row.variant).filter((variant) => variant !== STANDARD_VARIANT));
   if (variants.size > 0) warnings.push(`Some ${suite} rows were made with other options: ${[...variants].join('; ')}.`);
   const all = new Set(rows.map(({ row }) => row.key)).size;
-  if (rowSets.some((own) => own.length < all)) {
+  if (rowSets.some((rowSet) => rowSet.length < all)) {
     warnings.push(
       `Not every entry has a score on the same ${suite} rows. Only those that have, within 5%, are ranked together.`,
     );
@@ -59,12 +59,12 @@ function callWarnings(profile: Profile, results: readonly Result[]): string[] {
     overflows > 0 ? results.filter(({ outcome }) => outcome === 'overflow') : [],
     (call) => call.refusedBy,
   );
-  const overflowWarnings = [...stopped.values()].map((own) => {
-    const { cause, advice } = overflowCause(own[0] as Result);
-    const count = of(stopped.size > 1 ? own.length : overflows);
+  const overflowWarnings = [...stopped.values()].map((ofCause) => {
+    const { cause, advice } = overflowCause(ofCause[0] as Result);
+    const count = of(stopped.size > 1 ? ofCause.length : overflows);
     if (cause === 'context overflow')
       return `${count} overflowed: the prompt did not fit the context window. ${advice}.`;
-    return `${count} ${own[0]?.refusedBy === 'account' ? `met ${cause}` : 'failed from one length on'}. ${advice}.`;
+    return `${count} ${ofCause[0]?.refusedBy === 'account' ? `met ${cause}` : 'failed from one length on'}. ${advice}.`;
   });
   const cutOffEffect = ownTests
     ? 'Their tests fail, unless such replies also pass with no load'

@@ -72,7 +72,7 @@ function records(profile: Profile): Field[][] {
       ['broke', axis, broke, broke, null, null, null],
     ]),
     ...Object.entries(profile.limitBasis).flatMap(([axis, { failAsWritten }]) =>
-      failAsWritten.map((test) => said('fails-as-written', axis, test)),
+      failAsWritten.map((test) => textRecord('fails-as-written', axis, test)),
     ),
     ...spans('span', profile.curves),
     ...spans('search', profile.searches),
@@ -100,18 +100,18 @@ function records(profile: Profile): Field[][] {
   ];
 }
 
-/** Words, as a kind, a name and a value. */
-const said = (kind: string, name: string, value: Field): Field[] => [kind, name, null, value, null, null, null];
+/** A record that has only a kind, a name and a value. */
+const textRecord = (kind: string, name: string, value: Field): Field[] => [kind, name, null, value, null, null, null];
 
 function aboutRecords(shown: Report | History): Field[][] {
   const { date, version, options } = shown.about;
   return [
     ...Object.entries({ date, version, 'gives-away': givenAway(shown, false) }).map(([name, value]) =>
-      said('about', name, value),
+      textRecord('about', name, value),
     ),
     ...options.flatMap((each) => [
-      said('protocol', each.suite, each.protocol),
-      said('options', each.suite, formatOptions(each)),
+      textRecord('protocol', each.suite, each.protocol),
+      textRecord('options', each.suite, formatOptions(each)),
     ]),
   ];
 }
@@ -120,18 +120,20 @@ const csvOf = (lines: readonly Field[][]): string =>
   `${[HEAD, ...lines].map((line) => line.map(field).join(',')).join('\n')}\n`;
 
 function standingRecords({ leaderboards, apart }: Report, label: string): Field[][] {
-  const isOwn = (each: { label: string }): boolean => each.label === label;
+  const hasLabel = (each: { label: string }): boolean => each.label === label;
   return [
-    ...Object.entries(leaderboards).flatMap(([suite, own]) =>
-      own.filter(isOwn).map(({ rank }) => said('rank', suite, rank)),
+    ...Object.entries(leaderboards).flatMap(([suite, standings]) =>
+      standings.filter(hasLabel).map(({ rank }) => textRecord('rank', suite, rank)),
     ),
-    ...Object.entries(apart).flatMap(([suite, own]) =>
-      own.filter(isOwn).map(({ reason }) => said('not-ranked', suite, reason)),
+    ...Object.entries(apart).flatMap(([suite, unranked]) =>
+      unranked.filter(hasLabel).map(({ reason }) => textRecord('not-ranked', suite, reason)),
     ),
   ];
 }
 
-/** One figure a line, ready for a pivot table. Every line has an entry's label, so each entry repeats what the report says of itself. */
+/**
+ * One figure a line, ready for a pivot table. Every line needs an entry's label, so the "about" lines repeat for each.
+ */
 export function toCsv(report: Report): string {
   return csvOf(
     report.providers.flatMap((profile) =>
@@ -155,10 +157,10 @@ export function historyCsv(history: History): string {
     ]);
   const runs = history.runs.map(({ name, date }, at) => ['run', name, at + 1, date, null, null, null]);
   return csvOf(
-    [...groupBy(history.history, ({ label }) => label)].flatMap(([label, own]) =>
-      [...own.flatMap(figures), ...runs, ...aboutRecords(history)].map((record) => [
+    [...groupBy(history.history, ({ label }) => label)].flatMap(([label, allSeries]) =>
+      [...allSeries.flatMap(figures), ...runs, ...aboutRecords(history)].map((record) => [
         label,
-        own[0]?.simulated,
+        allSeries[0]?.simulated,
         ...record,
       ]),
     ),

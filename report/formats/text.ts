@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import { type Section, textOf } from '../../core/table.js';
 import { printable } from '../../core/text.js';
 
-/** To a width on the screen, where a Chinese character takes two columns and an accent none. */
+/** Pads to a display width, in which a Chinese character takes two columns and a combining accent none. */
 const padded = (text: string, width: number): string => text + ' '.repeat(width - stringWidth(text));
 
 function aligned({ head, rows }: NonNullable<Section['table']>): string[] {

@@ -10,8 +10,12 @@ import { html, type Markup } from './markup.js';
 
 type Point = LoadCurve['points'][number];
 
-const [WIDTH, HEIGHT] = [250, 150];
-const [LEFT, RIGHT, TOP, BOTTOM] = [30, WIDTH - 18, 10, HEIGHT - 24];
+const WIDTH = 250;
+const HEIGHT = 150;
+const LEFT = 30;
+const RIGHT = WIDTH - 18;
+const TOP = 10;
+const BOTTOM = HEIGHT - 24;
 const TICK_GAP = 34;
 
 const y = scaleLinear().domain([0, 1]).range([BOTTOM, TOP]);
@@ -34,10 +38,13 @@ function bandAndLine<T extends Estimate>(points: readonly T[], across: (point: T
   return html`<path class="band" d="${band(points) ?? ''}"/><path class="line" d="${trace(points, across)}"/>`;
 }
 
-/** One model's curve and band, over the other models' curves in grey. Ladders get a log scale. */
-export function curveChart(unit: string, own: LoadCurve, all: readonly LoadCurve[]): Markup {
+/**
+ * One model's curve and confidence band, over the other models' curves in grey. A wide range of loads gets a log scale.
+ */
+export function curveChart(unit: string, highlighted: LoadCurve, all: readonly LoadCurve[]): Markup {
   const loads = [...new Set(all.flatMap(({ points }) => points.map(({ load }) => load)))].sort((a, b) => a - b);
-  const [least = 0, most = 0] = [loads[0], loads.at(-1)];
+  const least = loads[0] ?? 0;
+  const most = loads.at(-1) ?? 0;
   const doubling = most > 8 * (loads.find((load) => load > 0) ?? most);
   const x = (doubling ? scaleSymlog() : scaleLinear()).domain([least, most]).range([LEFT, RIGHT]);
   const across = ({ load }: Point): number => x(load);
@@ -47,12 +54,12 @@ export function curveChart(unit: string, own: LoadCurve, all: readonly LoadCurve
   }
   const formatPoint = (point: Point): string => `${point.load}: ${formatEstimate(point)}`;
 
-  return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Score by ${unit}. ${own.points.map(formatPoint).join('; ')}">
+  return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Score by ${unit}. ${highlighted.points.map(formatPoint).join('; ')}">
 ${GRID}
 ${ticks.map((load) => html`<text x="${x(load).toFixed(1)}" y="${HEIGHT - 6}" text-anchor="middle">${load}</text>`)}
-${all.filter((curve) => curve !== own).map(({ points }) => html`<path class="other" d="${trace(points, across)}"/>`)}
-${bandAndLine(own.points, across)}
-${own.points.map((point) => html`<circle cx="${x(point.load).toFixed(1)}" cy="${y(point.score).toFixed(1)}" r="3"><title>${formatPoint(point)}</title></circle>`)}
+${all.filter((curve) => curve !== highlighted).map(({ points }) => html`<path class="other" d="${trace(points, across)}"/>`)}
+${bandAndLine(highlighted.points, across)}
+${highlighted.points.map((point) => html`<circle cx="${x(point.load).toFixed(1)}" cy="${y(point.score).toFixed(1)}" r="3"><title>${formatPoint(point)}</title></circle>`)}
 </svg>`;
 }
 
@@ -83,7 +90,8 @@ export function historyChart(points: readonly HistoryPoint[], runs: number): Mar
     `Run ${point.run + 1}: ${formatEstimate(point)}${point.mark ? `, ${point.mark}` : ''}`;
   const ticks = range(runs).filter((run) => run % Math.ceil(runs / 8) === 0);
   const dots = points.map((point) => {
-    const [at, up] = [across(point).toFixed(1), y(point.score)];
+    const at = across(point).toFixed(1);
+    const up = y(point.score);
     const mark = point.mark
       ? html`<text class="change" x="${at}" y="${(up + (point.score > 0.5 ? 19 : -9)).toFixed(1)}" text-anchor="middle">${point.mark === 'fell' ? '▼' : '▲'}</text>`
       : '';

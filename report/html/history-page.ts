@@ -11,12 +11,12 @@ import { sectionCard } from './tables.js';
 
 export function historyHtml(history: History): string {
   const { runs, about } = history;
-  const charts = [...groupBy(history.history, ({ label }) => label).values()].map((own) => {
-    const figures = own.map(
+  const charts = [...groupBy(history.history, ({ label }) => label).values()].map((allSeries) => {
+    const figures = allSeries.map(
       (series) =>
         html`<figure><figcaption>${seriesName(series)}</figcaption>${historyChart(series.points, runs.length)}</figure>`,
     );
-    return card(shownLabel(own[0] as Series), html`<div class="charts">${figures}</div>`);
+    return card(shownLabel(allSeries[0] as Series), html`<div class="charts">${figures}</div>`);
   });
   const order = card('Runs', list(runs.map((_, at) => `${at + 1}: ${formatRun(history, at)}`)), runs.length > 10);
   const lead =

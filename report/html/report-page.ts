@@ -14,7 +14,7 @@ import { type Chapter, page } from './page.js';
 import { curveCard, leaderboardCard, positionCard, spendCard } from './score-cards.js';
 import { sectionCard, tableMarkup } from './tables.js';
 
-/** With more entries, each one's own cards are folded. */
+/** With more entries than this, each entry's cards start collapsed. */
 const MOST_OPEN = 4;
 
 function opening(report: Report): Markup {

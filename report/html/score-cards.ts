@@ -14,7 +14,8 @@ import { card, html, list, type Markup, NOTHING, percent } from './markup.js';
 import { spendChart } from './spend-chart.js';
 
 export function leaderboardCard(report: Report, suite: string): Markup {
-  const [standings = [], apart] = [report.leaderboards[suite], apartNotes(report, suite)];
+  const standings = report.leaderboards[suite] ?? [];
+  const apart = apartNotes(report, suite);
   if (standings.length + apart.length === 0) return NOTHING;
   const row = (standing: Standing): Markup => {
     const { rank, label, score, low, high } = standing;
@@ -30,7 +31,7 @@ export function leaderboardCard(report: Report, suite: string): Markup {
   return card(`${capitalized(suite)}${size}`, [...standings.map(row), scale, list(apart)]);
 }
 
-/** Against cost, or against time where no two entries have a price. */
+/** A chart of score against cost, or against latency if fewer than two entries have a price. */
 export function spendCard(report: Report, suite: string): Markup {
   const standings = report.leaderboards[suite] ?? [];
   const measures = [
@@ -40,7 +41,8 @@ export function spendCard(report: Report, suite: string): Markup {
   const measure = measures.find(({ of }) => standings.filter(of).length > 1);
   if (!measure) return NOTHING;
   const dots = standings.flatMap((standing) => {
-    const [amount, name] = [measure.of(standing), nameOf(report, standing.label)];
+    const amount = measure.of(standing);
+    const name = nameOf(report, standing.label);
     return amount ? { ...standing, name, amount, leads: standing.behindLeader !== true } : [];
   });
   const unknown = standings.filter((standing) => !measure.of(standing)).map(({ label }) => nameOf(report, label));

@@ -6,32 +6,36 @@ import { html, type Markup } from './markup.js';
 
 export interface Dot extends Estimate {
   name: string;
-  /** Above 0. */
+  /** The cost or latency. It must be above 0, as the scale is logarithmic. */
   amount: number;
   /** It is the leader, or is not clearly behind it. */
   leads: boolean;
 }
 
-const [WIDTH, HEIGHT] = [420, 240];
-const [LEFT, RIGHT, TOP, BOTTOM] = [34, WIDTH - 10, 12, HEIGHT - 26];
+const WIDTH = 420;
+const HEIGHT = 240;
+const LEFT = 34;
+const RIGHT = WIDTH - 10;
+const TOP = 12;
+const BOTTOM = HEIGHT - 26;
 /** More names would cover each other, so the dots then carry numbers, with a key below. */
 const MOST_NAMED = 5;
 
 export function spendChart(dots: readonly Dot[], format: (amount: number) => string): Markup {
   const amounts = dots.map(({ amount }) => amount);
-  const [least, most] = [Math.min(...amounts), Math.max(...amounts)];
+  const least = Math.min(...amounts);
+  const most = Math.max(...amounts);
   const x = scaleLog([least, most], [LEFT + 30, RIGHT - 30]);
-  const [lowest, highest] = [
-    Math.min(...dots.map(({ score, low }) => low ?? score)),
-    Math.max(...dots.map(({ score, high }) => high ?? score)),
-  ];
+  const lowest = Math.min(...dots.map(({ score, low }) => low ?? score));
+  const highest = Math.max(...dots.map(({ score, high }) => high ?? score));
   const y = scaleLinear([Math.min(lowest, 0.9), Math.max(highest, 0.1)], [BOTTOM, TOP]).nice(4);
   const isKeyed = dots.length > MOST_NAMED;
   const ticks = most > 1.5 * least ? [least, Math.sqrt(least * most), most] : [...new Set([least, most])];
   const describe = (dot: Dot): string => `${dot.name}: ${formatEstimate(dot)}, ${format(dot.amount)}`;
   const marks = dots.map((dot, at) => {
     const { name, amount, score, low, high, leads } = dot;
-    const [across, up] = [x(amount), y(score)];
+    const across = x(amount);
+    const up = y(score);
     const bar =
       low === null || high === null
         ? ''

@@ -1,6 +1,6 @@
 import { html } from './markup.js';
 
-/** One hue throughout, and a number beside every colour, so nothing rests on telling colours apart. */
+/** One hue throughout, and a number beside every colour, so that no reader needs to tell colours apart. */
 export const STYLE = html`<style>
 :root { color-scheme: light dark; --page: #f7f7f4; --card: #fff; --ink: #181c22; --soft: #555e6b; --rule: #dcdfe3; --mark: #1b5fb0; --heat: #8dbbf0; --other: #b9c0ca; --warn: #b4530a; --marked: #ffe9b3; }
 @media screen and (prefers-color-scheme: dark) {

@@ -3,7 +3,7 @@ import { card, html, list, type Markup, NOTHING, percent } from './markup.js';
 
 /** A longer table is folded. */
 const MOST_OPEN_ROWS = 20;
-/** On a phone, a wider one shows each row as a block, so that no column is out of sight. */
+/** On a phone, a table with more columns shows each row as a block, so that no column is out of sight. */
 const MOST_PHONE_COLUMNS = 4;
 
 function cellMarkup(cell: Cell, head: string | undefined): Markup {

@@ -12,7 +12,9 @@ export function formatOptions({ protocol, rows, tasks, samples, variants, seeds 
   ].join(', ');
 }
 
-/** What a reader could rebuild or learn rows from. `isWhole` is for the formats that hold the misses. */
+/**
+ * Says what the report discloses that could leak rows. `isWhole` is true for formats that include the misses' texts.
+ */
 export function givenAway(
   { about, providers = [] }: Pick<Report, 'about'> & Partial<Report>,
   isWhole: boolean,

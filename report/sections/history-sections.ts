@@ -36,11 +36,11 @@ const verdictOf = ({ mark, caution, cutOff }: HistoryPoint): string =>
   [mark?.toUpperCase(), cutOff && 'replies were cut off', caution].filter(Boolean).join('; ') || ABSENT;
 
 export function historyTables(history: History): Section[] {
-  return [...groupBy(history.history, ({ label }) => label).values()].map((own) => ({
-    title: `History: ${shownLabel(own[0] as Series)}`,
+  return [...groupBy(history.history, ({ label }) => label).values()].map((allSeries) => ({
+    title: `History: ${shownLabel(allSeries[0] as Series)}`,
     table: {
       head: ['Score of', 'Run', 'Score', 'Change on shared rows', 'Note'],
-      rows: own.flatMap((series) =>
+      rows: allSeries.flatMap((series) =>
         series.points.map((point) => [
           seriesName(series),
           formatRun(history, point.run),

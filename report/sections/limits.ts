@@ -13,7 +13,6 @@ const LONGEST_NAME = 60;
 
 const count = (load: number | null): string => load?.toLocaleString('en') ?? ABSENT;
 
-/** The user's tests are all that a figure speaks for. */
 /** "held at 250, broke at 1,000 added tokens". Nothing if no test counts. */
 export function formatLimits({ held, broke, unit }: LoadLimits): string | undefined {
   if (held === null) return undefined;
@@ -37,16 +36,17 @@ function formatUndecided(
 }
 
 function formatCauses({ broken }: Profile, axis: string): string {
-  const own = broken.filter((each) => each.axis === axis);
+  const brokenOnAxis = broken.filter((each) => each.axis === axis);
   const causes = Object.entries({ 'cut off': 'by being cut off', 'transform threw': 'by making your transform throw' })
-    .map(([cause, words]) => ({ words, tests: own.filter((each) => each.cause === cause).length }))
+    .map(([cause, words]) => ({ words, tests: brokenOnAxis.filter((each) => each.cause === cause).length }))
     .flatMap(({ words, tests }) => (tests > 0 ? `${tests} ${words}` : []));
-  return `${plural(own.length, 'test')} failed at some load${causes.length > 0 ? `, ${listed(causes)}` : ''}.`;
+  return `${plural(brokenOnAxis.length, 'test')} failed at some load${causes.length > 0 ? `, ${listed(causes)}` : ''}.`;
 }
 
 /** The verdict on one axis, in a few sentences that agree with the tables. */
 export function limitSentences(profile: Profile, axis: string): string[] {
-  const [limits, basis] = [profile.limits[axis], profile.limitBasis[axis]];
+  const limits = profile.limits[axis];
+  const basis = profile.limitBasis[axis];
   if (!limits || !basis) return [];
   const { tests, failAsWritten, undecided, noisy } = basis;
   const { drop } = profile.curves[axis] ?? {};

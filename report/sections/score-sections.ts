@@ -47,7 +47,7 @@ export function leaderboardSections(report: Report): Section[] {
   });
 }
 
-/** Every suite's score beside what it took. */
+/** Each entry's score on every suite, beside its cost and latency. */
 export function overallSection({ providers, suites, apart }: Report): Section {
   const names = suites.map(({ name }) => name).filter((name) => providers.some((profile) => profile.suites[name]));
   const cellOf = ({ label, suites: scores }: Profile, suite: string): Cell => {

@@ -6,7 +6,7 @@ import { fixed } from '../../core/text.js';
 import { briefCell, filledRows, fullCell } from '../wording/estimates.js';
 import { capitalized, nameOf, shownLabel } from '../wording/labels.js';
 
-/** A line for each model and key that has any score. */
+/** A table row for each model and key that has any score. */
 function table(
   providers: readonly Profile[],
   keys: readonly string[],

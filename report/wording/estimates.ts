@@ -22,6 +22,6 @@ export const fullCell = (estimate: Estimate | undefined): Cell =>
 export const briefCell = (estimate: Estimate | undefined): Cell =>
   estimate ? { text: fixed(estimate.score), heat: estimate.score } : ABSENT;
 
-/** The rows that have any figure from a column on. */
+/** The table rows that have a figure in column `from` or later. */
 export const filledRows = (rows: Cell[][], from: number): Cell[][] =>
   rows.filter((row) => row.slice(from).some((cell) => cell !== ABSENT));

@@ -55,7 +55,7 @@ function formatFall({ cutOff, tasks, slips }: Fall): string {
   return `It fell most on ${where}.${risen && ` More answers were ${risen}.`}`;
 }
 
-/** What other than their assertions failed some calls. */
+/** A sentence on the calls that failed for a reason other than their assertions. Empty if there are none. */
 function formatCauses(failed: readonly Result[]): string {
   const byCause = groupBy(failed, failureCause);
   const words = { 'cut off': 'cut off', declined: 'declined', 'transform threw': 'such that your transform threw' };

@@ -1,7 +1,7 @@
 import type { Profile } from '../../analysis/profile.js';
 import type { Figures } from '../../analysis/report-data.js';
 
-/** A baseline is never shown without saying so. */
+/** An entry's label, with "(simulated)" added for a scripted baseline, so that it is never taken for a model. */
 export function shownLabel({ label, simulated }: { label: string; simulated: boolean }): string {
   return simulated && !/\bsimulated\b/i.test(label) ? `${label} (simulated)` : label;
 }

@@ -1,4 +1,4 @@
-// Sentences on how a run was made, which both a report and the gate say.
+// Sentences on how a run was made, shared by the report and the gate.
 import type { Entry } from '../../analysis/entries.js';
 import type { Replays } from '../../analysis/replays.js';
 import { shownLabel } from './labels.js';
@@ -14,5 +14,6 @@ export function formatReplays(entry: Entry, { stale, replies }: Replays): string
 export const formatPickedRerun = (rerun: string, first: string): string =>
   `The rows of ${rerun} were picked by their low scores in ${first}, as --filter-failing does, so a rise on them means nothing.`;
 
+/** States a figure's scope: it applies to the user's tests only, and not to inputs in general. */
 export const onTheseTests = (tests: number): string =>
   tests === 1 ? 'on this 1 test' : `on these ${tests.toLocaleString('en')} tests`;

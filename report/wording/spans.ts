@@ -8,7 +8,7 @@ import { ABSENT } from '../../core/table.js';
 import { fixed, plural } from '../../core/text.js';
 import type { Crossing, Span } from '../../stats/span.js';
 
-/** No load is below 0: the score is under the level even with no load at all. */
+/** The prefix "above " or "below ", if any. "below 0" is shown as "0", since no load is negative. */
 const side = ({ where, load }: Crossing): string =>
   where === 'at' || (where === 'below' && load === 0) ? '' : `${where} `;
 

@@ -11,7 +11,8 @@ export function formatCost({ cost, unpriced }: Spend): string {
 export function formatTime(milliseconds: number | null): string {
   if (milliseconds === null) return ABSENT;
   if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
-  const [seconds, minutes] = [milliseconds / 1000, milliseconds / 60_000];
+  const seconds = milliseconds / 1000;
+  const minutes = milliseconds / 60_000;
   if (seconds < 120) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
   return minutes < 120 ? `${Math.round(minutes)} min` : `${(minutes / 60).toFixed(1)} h`;
 }
