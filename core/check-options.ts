@@ -1,3 +1,4 @@
+// Checks a user's options against a zod schema, and turns the first problem into a message that says how to fix it.
 import * as z from 'zod';
 import { InputError } from './input-error.js';
 import { nearest } from './nearest.js';
@@ -21,7 +22,10 @@ function coerced(value: unknown, schema: z.core.$ZodType): unknown {
   return wantsNumber && /^\s*-?(\d+\.?\d*|\.\d+)\s*$/.test(value) ? Number(value) : value;
 }
 
-/** promptfoo leaves `{{env.X}}` as it is when X is unset. A file's text may hold one, and is not an option's template. */
+/**
+ * Whether a value still holds an `{{env.X}}` template, which promptfoo leaves in place when X is unset. Text with
+ * several lines, or that looks like JSON, is exempt: it is a file's contents, where such a template is only data.
+ */
 const isUnfilled = (value: unknown): boolean =>
   typeof value === 'string' && /\{\{[^{}]*\benv[.[]/.test(value) && !/\n|^\s*(\[|\{\s*["\w])/.test(value);
 
@@ -30,7 +34,7 @@ function shown(value: unknown): string {
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
 
-/** An option's description, under whatever makes it optional. */
+/** An option's description, looking through any `.optional()` or `.default()` wrapper. */
 export function describedAs(schema: z.ZodType): string | undefined {
   const isWrapper = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault;
   return schema.description ?? (isWrapper ? describedAs(schema.unwrap() as z.ZodType) : undefined);
@@ -55,7 +59,7 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodObject, values: Record<st
   return `${name} must be ${wanted}, not ${shown(value)}.${unset}`;
 }
 
-/** Checks options once, at the edge. `owner` is who was given them, for the message. */
+/** Checks options once, at the edge. `owner` names the function or command that got them, and starts each message. */
 export function checkOptions<T extends z.ZodObject>(owner: string, schema: T, given: unknown): z.output<T> {
   if (typeof (given ?? {}) !== 'object' || Array.isArray(given)) {
     throw new InputError(`${owner}: the options must be a map such as { name: value }, not ${shown(given)}.`);

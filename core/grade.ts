@@ -1,5 +1,6 @@
 import type { Position } from './positions.js';
 
+/** A tier is how near an answer came to its key, from best to worst. REFUSED means that no answer was found. */
 export const TIERS = ['EXACT', 'CLOSE', 'APPROX', 'WRONG', 'REFUSED'] as const;
 export type Tier = (typeof TIERS)[number];
 
@@ -18,7 +19,7 @@ export interface Reply {
   declined: boolean;
 }
 
-/** Why an answer missed: a name to count by, and words to read. */
+/** A slip is a known mistake that explains a wrong answer. Reports count slips by `name`, and show `text`. */
 export interface Slip {
   name: string;
   text: string;
@@ -34,23 +35,23 @@ export interface QueryGrade {
   key: Answer;
   answer?: Answer;
   error?: number;
-  /** The way the answer was found. */
+  /** How the answer was located in the reply. */
   found?: string;
   /** Why there is no answer. */
   cause?: Cause;
   slip?: string;
   /** The slip in words, such as "skipped the transform on line 14". */
   slipText?: string;
-  /** Where in the prompt its answer stands. */
+  /** Where in the prompt the text that holds the answer is. */
   position?: Position | undefined;
 }
 
 interface Scores {
   /** From 0 to 1. */
   score: number;
-  /** Scores of their own within the row's, each from 0 to 1. */
+  /** Named sub-scores, each from 0 to 1. */
   parts?: Record<string, number> | undefined;
-  /** What a span is fitted to, if not the score. */
+  /** The value that a span (the heaviest load that a model handles) is fitted to. Defaults to `score`. */
   spanValue?: number | undefined;
 }
 
@@ -59,7 +60,7 @@ export interface Grade extends Scores {
   queries: QueryGrade[];
 }
 
-/** The grade of a row that has one answer. The rest is filled in. */
+/** A shorter form of `Grade`, for a row that has one answer. It is expanded into a full `Grade` after grading. */
 export interface SimpleGrade extends Scores {
   /** What the reply said. Left out if it gave no answer. */
   answer?: Answer | undefined;

@@ -1,3 +1,4 @@
+// Row ids. An id says where its row is in a run and hashes its contents, so the row can be rebuilt and verified.
 import { hash } from 'node:crypto';
 
 export function digest(value: unknown): string {
@@ -24,5 +25,5 @@ export function readRowId(id: string): RowAddress | undefined {
   return task ? { task, load: Number(load), sample: Number(sample), seed } : undefined;
 }
 
-/** An id less its seed. The hash alone tells one seed's row from another's. */
+/** An id without its seed suffix. It is still unique, because rows of different seeds have different hashes. */
 export const withoutSeed = (id: string): string => id.replace(/^(\w+\.\d+\.\d+\.[0-9a-f]{12})\..*/, '$1');

@@ -1,6 +1,9 @@
 /** A fault in what the user supplied. Its message names the cause and the fix. */
 export class InputError extends Error {
-  /** The root entry is bundled with a copy of this class, and a user's suite throws that one. */
+  /**
+   * Makes `instanceof` go by name. The package's root entry is bundled with a separate copy of this class, and a user's
+   * suite throws that copy.
+   */
   static override [Symbol.hasInstance](error: unknown): boolean {
     return error instanceof Error && error.name === 'InputError';
   }

@@ -1,10 +1,14 @@
+// Converts a row's input, plain text or a chat, to and from the `prompt` var that promptfoo sends.
 import { InputError } from './input-error.js';
 import type { Message } from './suite.js';
 
 /** Breaks up the delimiters of promptfoo's templates, where `{{env.X}}` would send a variable to the model. */
 export const withoutTemplates = (text: string): string => text.replace(/\{(?=[{%#])|[}%#](?=\})/g, '$& ');
 
-/** An input as a row's `prompt` var. promptfoo sends JSON as a chat, and escaped braces keep its text whole. */
+/**
+ * Encodes an input as a row's `prompt` var. A chat becomes JSON, which promptfoo sends as separate turns. Braces in its
+ * strings are Unicode-escaped, so they cannot form a template and still reach the model unchanged.
+ */
 export function promptVar(input: string | readonly Message[]): string {
   if (typeof input !== 'string') {
     const asCode = (brace: string): string => (brace === '{' ? '\\u007b' : '\\u007d');
@@ -28,7 +32,7 @@ export function chatIn(prompt: string): Message[] | undefined {
   }
 }
 
-/** A prompt as people read it, and as its lines are numbered. Each turn of a chat stands under its role. */
+/** A prompt as it is displayed, and as line numbers refer to it. Each turn of a chat follows a `[role]` line. */
 export function shownText(prompt: string): string {
   const turnText = ({ role, content }: Message): string =>
     `[${role}]\n${typeof content === 'string' ? content : JSON.stringify(content)}`;

@@ -1,13 +1,15 @@
+// The record that `audit` keeps: each guarantee as a bounded measure, its worst value, and the rows that broke it.
+
 /** A check that a row failed. */
 export interface Fault {
   row: string;
   text: string;
 }
 
-/** A measured quantity, and the promise that it must keep. */
+/** A measured quantity, and the bound that it is guaranteed to stay within. */
 export interface Measure {
   name: string;
-  /** The bound is the least or the most that the quantity may be. */
+  /** Whether `bound` is a lower bound ('least') or an upper bound ('most'). */
   keeps: 'least' | 'most';
   bound: number;
   unit?: 'share' | 'count' | 'small';
@@ -25,9 +27,10 @@ export const atMost = (name: string, bound: number, unit?: Measure['unit']): Mea
   bound,
   unit,
 });
+/** A count that must be 0. */
 export const none = (name: string): Measure => atMost(name, 0, 'count');
 
-/** The worst value of each measure, and the rows that broke a promise. */
+/** The worst value seen for each measure, and the rows that broke a bound. */
 export interface Ledger {
   worst: Map<Measure, { value: number; checks: number }>;
   faults: Fault[];

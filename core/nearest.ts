@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-/** The choice that a mistyped word most likely meant. One that contains it, or is in it, wins. */
+/** The choice nearest to a mistyped word by edit distance. A substring match, either way round, beats any other. */
 export function nearest(word: string, choices: readonly string[]): string {
   const typed = word.slice(0, 100).toLowerCase();
   const cost = (choice: string): number => {

@@ -23,7 +23,10 @@ export interface CommonOptions {
   axis?: string | undefined;
 }
 
-/** The options of a run of some suites. Each description completes "<option> must be …", in errors and in the JSON Schema. */
+/**
+ * The options of a run of some suites. Each description completes "<option> must be …", in errors and in the JSON
+ * Schema.
+ */
 export function optionsSchema(suites: readonly Suite[]): z.ZodObject {
   const mostLoad = Math.max(...suites.flatMap(({ axes }) => Object.values(axes).map(({ most }) => most)));
   const common = {
@@ -44,13 +47,13 @@ export function optionsSchema(suites: readonly Suite[]): z.ZodObject {
       .describe('the label of the prompt for these rows, in a config that has tests of its own'),
     axis: z.enum(axisNames(suites)).describe('the axis that loads applies to'),
   } satisfies Record<keyof CommonOptions, z.ZodType>;
-  const own = groupBy(
+  const optionsByName = groupBy(
     suites.flatMap(({ name: suite, options }) =>
       Object.entries(options?.shape ?? {}).map((entry) => ({ suite, entry })),
     ),
     ({ entry: [name] }) => name,
   );
-  const shapes = [...own].map(([name, owners]) => {
+  const shapes = [...optionsByName].map(([name, owners]) => {
     const apart = `given to one suite at a time, since ${listed(owners.map(({ suite }) => suite))} each have their own`;
     return [name, owners.length > 1 ? z.never().describe(apart) : owners[0]?.entry[1]];
   });

@@ -1,4 +1,5 @@
-// What each row says of the run that it belongs to, so that any part of a run shows what the rest should be.
+// The plan mark in each row's metadata. It gives the size of the whole run and the row's place in it, so missing rows
+// or shards can be detected from any part of the results.
 
 export interface PlanMark {
   /** The row's number in the whole run, from 0. */
@@ -9,7 +10,10 @@ export interface PlanMark {
   parts: number;
 }
 
-/** Rows go to the shards in turn, forth and back, so that no shard always gets the heavier level of a pair. */
+/**
+ * The shard, counted from 1, of the row at `place`. Rows are dealt in snake order (1, 2, 3, 3, 2, 1, …), so that no
+ * shard always gets the heavier of two neighbouring levels.
+ */
 export const shardAt = (place: number, parts: number): number =>
   Math.floor(place / parts) % 2 === 0 ? 1 + (place % parts) : parts - (place % parts);
 

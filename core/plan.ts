@@ -1,3 +1,4 @@
+// Turns options into a plan: the list of rows that a run will hold, before any prompt is generated.
 import { ascending, groupBy, sum } from './groups.js';
 import { digest } from './identity.js';
 import { InputError } from './input-error.js';
@@ -7,7 +8,7 @@ import { type PlanMark, shardAt } from './plan-mark.js';
 import { range } from './random.js';
 import { type Axis, axisNames, type Level, type LoadedSuite, type Suite, suiteWith, type Task } from './suite.js';
 
-/** The place of one row in a run. */
+/** A slot is a row that is planned but not yet built: its suite, task, level and sample number. */
 export interface Slot extends Level {
   suite: LoadedSuite;
   task: Pick<Task, 'name' | 'axis' | 'standard'>;
@@ -21,7 +22,7 @@ const MOST_TEXT_MB = 500;
 
 const runsByDefault = ({ standard, byDefault = standard }: Task): boolean => byDefault;
 
-/** Without the suite's own figure, a unit of load is taken to be a token. */
+/** A row's rough length in characters. If the suite gives no estimate, each unit of load counts as one token. */
 const sizeOf = (suite: Suite, axis: string, level: Level, options: object): number =>
   suite.size?.(axis, level, options) ?? 1500 + 4 * level.load;
 
@@ -33,7 +34,8 @@ export function checkLoad(suite: Suite, axis: string, load: number): void {
   );
 }
 
-function ownLevels(suites: readonly Suite[], loads: readonly number[], options: CommonOptions): Task[] {
+/** The tasks for the `loads` option, which replaces a suite's named tasks with levels that the user chose. */
+function tasksForLoads(suites: readonly Suite[], loads: readonly number[], options: CommonOptions): Task[] {
   if (options.tasks) throw new InputError('loads takes the place of tasks. Give one or the other.');
   const axes = axisNames(suites);
   const implied = axes.length === 1 ? axes[0] : suites.map((suite) => suite.impliedAxis?.(options)).find(Boolean);
@@ -45,7 +47,10 @@ function ownLevels(suites: readonly Suite[], loads: readonly number[], options: 
   return suite.customTasks?.(axis, loads, options) ?? [custom];
 }
 
-/** A pattern reaches the opt-in tasks only when it matches no default one: ladders are costly. */
+/**
+ * The tasks that match a `*` pattern. Opt-in tasks are included only if no default task matches, because ladders (tasks
+ * that climb to very heavy loads) are costly.
+ */
 function matching(pattern: string, tasks: readonly Task[]): Task[] {
   const parts = pattern
     .trim()
@@ -64,7 +69,7 @@ function matching(pattern: string, tasks: readonly Task[]): Task[] {
 }
 
 function chosenTasks(suites: readonly Suite[], options: CommonOptions): Task[] {
-  if (options.loads) return ownLevels(suites, ascending(options.loads), options);
+  if (options.loads) return tasksForLoads(suites, ascending(options.loads), options);
   if (options.axis)
     throw new InputError(`axis goes with loads. For the axis's own tasks, use tasks: ["${options.axis}_*"].`);
   const all = suites.flatMap((suite) => suite.tasks(options));
@@ -83,7 +88,10 @@ function shardOf(shard = '1/1'): { part: number; parts: number } {
   return { part, parts };
 }
 
-/** Which rows a run holds, in order: by task, level and sample. `kindOf` is what else shapes a suite's rows. */
+/**
+ * The slots of a run, ordered by task, level and sample. `kindOf` returns any other settings that shape a suite's rows,
+ * which go into the run's digest.
+ */
 export function plan(
   suites: readonly LoadedSuite[],
   options: CommonOptions,
@@ -110,9 +118,9 @@ export function plan(
     throw new InputError(`shard asks for ${parts} parts of only ${rows} rows. Use ${rows} parts at most.`);
 
   const sizes = [...groupBy(levels, ({ task }) => task.axis)].map(
-    ([axis, own]) => `${axis}=${sum(own, ({ samples }) => samples)}`,
+    ([axis, axisLevels]) => `${axis}=${sum(axisLevels, ({ samples }) => samples)}`,
   );
-  // The seed is left out, so that this is safe to show. A report goes by the two together.
+  // The digest leaves out the seed, so that it is safe to show. Reports identify a run by digest and seed together.
   const contents = levels.map(({ suite, task, level, samples }) => [task.name, level, samples, kindOf(suite)]);
   const run = `${sizes.join()} ${digest(contents).slice(0, 6)}`;
   let next = 0;

@@ -4,7 +4,7 @@ import { drawEvenly } from './random.js';
 export const POSITIONS = ['start', 'early', 'middle', 'late', 'end'] as const;
 export type Fifth = (typeof POSITIONS)[number];
 
-/** One of those fifths, or a position that a stress axis names for itself. */
+/** One of those fifths, or a custom position that a stress axis defines. */
 export type Position = string;
 
 export const POSITION_NAME = /^[a-z][\w-]{0,30}$/;
@@ -19,6 +19,6 @@ export function inOrder(positions: readonly (Position | undefined)[]): Position[
   return [...new Set([...POSITIONS, ...[...seen].sort()])].filter((position) => seen.has(position));
 }
 
-/** Any five turns in a row, from a multiple of five, get one position each. */
+/** A seeded, balanced draw of a position: turns 0 to 4 get each fifth once, as do turns 5 to 9, and so on. */
 export const dealtPosition = (turn: number, ...key: readonly string[]): Fifth =>
   drawEvenly(POSITIONS, turn, 'positions', ...key);

@@ -24,7 +24,8 @@ function timeLeft(milliseconds: number): string {
 /** Returns a function to call after each step of a job. A quick job stays silent, and the last step clears the line. */
 export function progress(what: string, total?: number): (steps?: number) => void {
   const start = Date.now();
-  let [done, next] = [0, start + QUIET_MS];
+  let done = 0;
+  let next = start + QUIET_MS;
   return (steps = 1) => {
     done += steps;
     if (done === total) return clearStatus();

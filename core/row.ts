@@ -1,3 +1,4 @@
+// Builds a row: one promptfoo test case, with its prompt, its answer key and the metadata that reports read.
 import { rowId } from './identity.js';
 import { promptVar } from './input-text.js';
 import type { Slot } from './plan.js';
@@ -5,7 +6,10 @@ import { formatPlanMark } from './plan-mark.js';
 import { type Run, settingsIn } from './run.js';
 import type { Axis, Item } from './suite.js';
 
-/** All strings, because the viewer's filters miss numbers. A level's factors are here too, by their names. */
+/**
+ * Values are strings, because the filters in promptfoo's viewer do not match numbers. A level's factors are included
+ * too, each under its name.
+ */
 export type RowMetadata = {
   suite: string;
   task: string;
@@ -19,7 +23,10 @@ export type RowMetadata = {
   [more: string]: string | undefined;
 };
 
-/** A promptfoo test case. One that brings its own assertions has those, and its own vars. */
+/**
+ * A row is one promptfoo test case: a prompt, and an assertion whose config holds the answer key. A row made from a
+ * suite's `TestCase` has that test's vars and assertions instead.
+ */
 export interface Row<K extends object = object> {
   description: string;
   vars: { prompt: string };
@@ -33,11 +40,11 @@ export interface Row<K extends object = object> {
 /** A template that renders as nothing. For an empty string, promptfoo would fall back on the host's default. */
 const NOTHING = '{# #}';
 
-/** The text that a row sends, as far as the row holds it. */
+/** A row's prompt. For a row with no `prompt` var, its vars as JSON. */
 export const textOfRow = ({ vars }: Pick<Row, 'vars'>): string =>
   typeof vars?.prompt === 'string' ? vars.prompt : JSON.stringify(vars ?? {});
 
-/** Keeps a host config's prompts, default assertions, threshold and rewrites off a row. */
+/** Shields a row from the prompts, default assertions, threshold, prefix, suffix and transform of the user's config. */
 function isolation({ promptLabel, passScore }: Run): Partial<Row> {
   if (promptLabel === undefined) return {};
   return {
@@ -47,7 +54,10 @@ function isolation({ promptLabel, passScore }: Run): Partial<Row> {
   };
 }
 
-/** What lets a report show a row of a suite that it has never heard of. */
+/**
+ * Metadata that lets a report analyse a row without knowing its suite. Rows of one `cluster` come from the same random
+ * draw, so they are not independent. A `stratum` groups the clusters that were drawn in the same way.
+ */
 function selfDescription(
   { suite, task, factors = {}, sample }: Slot,
   axis: Axis,
@@ -59,7 +69,7 @@ function selfDescription(
 
 function metadataOf(slot: Slot, run: Run, id: string): RowMetadata {
   const { suite, task, load, sample, factors = {} } = slot;
-  const own = {
+  const coreFields = {
     suite: suite.name,
     task: task.name,
     axis: task.axis,
@@ -73,9 +83,9 @@ function metadataOf(slot: Slot, run: Run, id: string): RowMetadata {
     ...(slot.mark && { plan: formatPlanMark(slot.mark) }),
   };
   const others = Object.entries({ ...factors, ...suite.metadata?.(settingsIn(run, suite).settings) }).filter(
-    ([name]) => !(name in own),
+    ([name]) => !(name in coreFields),
   );
-  return { ...own, ...Object.fromEntries(others.map(([name, value]) => [name, String(value)])) };
+  return { ...coreFields, ...Object.fromEntries(others.map(([name, value]) => [name, String(value)])) };
 }
 
 export function toRow(slot: Slot, run: Run, item: Item<object>): Row {

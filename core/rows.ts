@@ -20,17 +20,17 @@ function rowBuilder({ suite, task: { axis, standard }, sample }: Slot, run: Run)
 
 /** The rows of a plan, in its order. Samples are built one at a time, so only the rows stay in memory. */
 export function buildRows(slots: readonly Slot[], run: Run): Row[] {
-  for (const own of groupBy(slots, axisOf).values()) {
-    const { suite, task } = own[0] as Slot;
-    suite.refuse?.(task.axis, own, settingsIn(run, suite).settings);
+  for (const axisSlots of groupBy(slots, axisOf).values()) {
+    const { suite, task } = axisSlots[0] as Slot;
+    suite.refuse?.(task.axis, axisSlots, settingsIn(run, suite).settings);
   }
   const rows = new Array<Row>(slots.length);
   const advance = progress('rows built', slots.length);
   const sampleOf = ([, slot]: [number, Slot]): string => `${axisOf(slot)} ${slot.task.standard} ${slot.sample}`;
-  for (const own of groupBy(slots.entries(), sampleOf).values()) {
-    const build = rowBuilder(own[0]?.[1] as Slot, run);
-    for (const [index, slot] of own) rows[index] = build(slot);
-    advance(own.length);
+  for (const sampleSlots of groupBy(slots.entries(), sampleOf).values()) {
+    const build = rowBuilder(sampleSlots[0]?.[1] as Slot, run);
+    for (const [index, slot] of sampleSlots) rows[index] = build(slot);
+    advance(sampleSlots.length);
   }
   return rows;
 }

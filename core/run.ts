@@ -20,7 +20,7 @@ export interface Run {
 const shown = (value: unknown): string =>
   [value].flat().some((item) => typeof item === 'object') ? JSON.stringify(value) : String(value);
 
-/** The values that differ from their defaults. */
+/** A variant's name: the values that differ from their defaults, such as "dim=2", or else "standard". */
 export function variantOf(values: object, defaults: object): string {
   const changed = Object.entries(values).filter(([name, value]) => shown(value) !== shown(Reflect.get(defaults, name)));
   return changed.map(([name, value]) => `${name}=${shown(value)}`).join(' ') || STANDARD_VARIANT;
@@ -28,9 +28,12 @@ export function variantOf(values: object, defaults: object): string {
 
 function settingsOf(suite: Suite, options: object): SuiteSettings {
   const shaping = Object.keys(suite.options?.shape ?? {}).filter((name) => !suite.levelOptions?.includes(name));
-  const own = Object.fromEntries(shaping.map((name) => [name, Reflect.get(options, name)]));
-  const settings = suite.settings ? suite.settings(options) : own;
-  return { settings, variant: suite.variant?.(settings) ?? variantOf(own, suite.options?.partial().parse({}) ?? {}) };
+  const shapingOptions = Object.fromEntries(shaping.map((name) => [name, Reflect.get(options, name)]));
+  const settings = suite.settings ? suite.settings(options) : shapingOptions;
+  return {
+    settings,
+    variant: suite.variant?.(settings) ?? variantOf(shapingOptions, suite.options?.partial().parse({}) ?? {}),
+  };
 }
 
 export function runOf(suites: readonly LoadedSuite[], options: CommonOptions): Run {

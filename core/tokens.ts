@@ -1,4 +1,5 @@
-// Token counts, by OpenAI's o200k tokenizer. Other models' tokenizers differ somewhat, so a count is "about" what is billed.
+// Token counts, by OpenAI's o200k tokenizer. Other models' tokenizers differ somewhat, so a count is "about" what is
+// billed.
 import { createRequire } from 'node:module';
 
 type Tokenizer = typeof import('gpt-tokenizer/encoding/o200k_base');
@@ -18,7 +19,7 @@ export function countTokens(text: string): number {
 const SAMPLES = 4;
 const SAMPLE_LENGTH = 120;
 
-/** An estimate from a few evenly spaced samples of a long text, for where every result of a run needs one. */
+/** Estimates a long text's tokens from a few evenly spaced samples. It is fast enough to run on every result. */
 export function estimateTokens(text: string): number {
   if (text.length <= SAMPLES * SAMPLE_LENGTH) return countTokens(text);
   let sampled = '';

@@ -1,4 +1,4 @@
-// Replies that promptfoo's cache may have given without saying so.
+// Detects replies that may have come from promptfoo's cache without being marked as cached.
 import { readFileSync } from 'node:fs';
 import { promptfooManifest } from './install.js';
 import { valueAt } from './records.js';
@@ -17,18 +17,18 @@ function isOldPromptfoo(): boolean {
   }
 }
 
-/** Most providers set `cached` on a reply from the cache. From these, it looks just like a fresh one. */
+/** Most providers set `cached` on a cache hit. This is true of those whose cache hits look just like fresh replies. */
 export const hidesCacheHits = (providerId: string): boolean =>
   NEVER_MARKED.test(providerId) || (providerId.startsWith('ollama:') && isOldPromptfoo());
 
-/** Inside `promptfoo eval`. A config can also turn the cache off, which only `turnsCacheOff` can see. */
+/** Whether the running `promptfoo eval` has its cache on. A config can also turn it off: see `turnsCacheOff`. */
 const isCacheOn = (): boolean =>
   !process.argv.includes('--no-cache') && /^(1|true|yes)$/i.test(process.env.PROMPTFOO_CACHE_ENABLED ?? 'true');
 
 export const mayBeCached = (providerId: string): true | undefined =>
   (isCacheOn() && hidesCacheHits(providerId)) || undefined;
 
-/** From a results file, or the context of an afterAll hook. */
+/** Whether a run's settings turn the cache off. `run` is a results file, or the context of an afterAll hook. */
 export const turnsCacheOff = (run: unknown): boolean =>
   ['runtimeOptions', 'config.commandLineOptions', 'config.evaluateOptions'].some(
     (options) => valueAt(run, `${options}.cache`) === false,

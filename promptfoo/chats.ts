@@ -1,4 +1,5 @@
-// A row that is a chat must reach the model as turns. promptfoo sends it as one block of JSON, in silence, if it cannot.
+// A row that is a chat must reach the model as separate turns. When promptfoo cannot do that, it silently flattens the
+// chat into one message of JSON. This file detects that, before a run and after each call.
 import { InputError } from '../core/input-error.js';
 import { chatIn } from '../core/input-text.js';
 import { takesOnlyText } from './families.js';
@@ -9,7 +10,7 @@ import { valueAt } from './records.js';
 export const CHAT_FLATTENED =
   'The row is a chat, and it reached the model as one message. Use a chat endpoint, and the bare prompt {{prompt}} with no prefix or suffix.';
 
-/** A prompt may add turns of its own, such as a system message. */
+/** Whether any turn of the row is missing from what was sent. Extra turns, such as a system message, are allowed. */
 export function losesTurns(row: string, sent: string): boolean {
   const turns = sent === row ? undefined : chatIn(row);
   if (!turns) return false;
@@ -26,7 +27,10 @@ export interface ChatSetting {
 
 const BARE_PROMPT = /^\s*\{\{-?\s*prompt\s*(?:\|\s*(?:safe|trim)\s*)*-?\}\}\s*$/;
 
-/** What a function or an unread file does shows only in the call, where the assertion sees it. */
+/**
+ * Whether a prompt template puts other text around `{{prompt}}`. A prompt function or an unread file cannot be judged
+ * here, so the assertion checks what was really sent.
+ */
 function wraps(prompt: unknown): boolean {
   const raw = typeof prompt === 'string' ? prompt : valueAt(prompt, 'raw');
   if (typeof raw !== 'string' || valueAt(prompt, 'function')) return false;

@@ -8,7 +8,9 @@ import type { HostConfig } from './config.js';
 import { isListed } from './lists.js';
 import { valueAt } from './records.js';
 
-/** A text file parts its prompts with a line of three dashes. JSONL has one on each line, and CSV one in each row. */
+/**
+ * A .txt file separates its prompts with a line of three dashes. JSONL has one on each line, and CSV one in each row.
+ */
 function promptsInFile(path: string): number {
   if (!/\.(txt|jsonl|csv)$/i.test(path)) return 1;
   const text = readText(path);
@@ -26,13 +28,15 @@ function promptsInEntry(source: string, folder: string): number {
   return sum(files, (file) => promptsInFile(resolve(folder, file)));
 }
 
-/** Gives the prompts that a row runs on, for a provider that has this list of its own, if any. */
+/**
+ * Returns a function that counts the prompts a row runs on. `providerList` is the provider's `prompts` filter, if any.
+ */
 export function promptCounter({
   prompts,
   defaultTest,
   folder,
 }: HostConfig): (row: { prompts?: string[] }, providerList?: unknown) => number {
-  // promptfoo gives a config with no prompts the bare one.
+  // promptfoo uses `{{prompt}}` when a config has no prompts.
   const entries = (prompts.length > 0 ? prompts : ['{{prompt}}']).map((prompt) => {
     const source = String(valueAt(prompt, 'raw') ?? valueAt(prompt, 'id') ?? prompt);
     return {

@@ -9,7 +9,10 @@ import { importScript } from './script.js';
 export const isRow = (test: unknown): test is Row =>
   ['protocol', 'suite', 'id'].every((field) => valueAt(test, `metadata.${field}`) !== undefined);
 
-/** The tests of one entry of a config's list. Sheets, Python and patterns hold only a project's own tests. */
+/**
+ * Loads one entry of a config's `tests`. Spreadsheets, Python files and globs are skipped: they hold only the user's
+ * own tests, never attention rows.
+ */
 async function testsOf(entry: unknown): Promise<unknown> {
   const { path, config } = isRecord(entry) ? entry : { path: entry, config: undefined };
   if (typeof path !== 'string') return entry;
@@ -23,7 +26,7 @@ async function testsOf(entry: unknown): Promise<unknown> {
   return typeof exported === 'function' ? exported(config) : exported;
 }
 
-/** The attention rows that a config runs. Paths are taken from the working folder, so enter the config first. */
+/** The attention rows that a config runs. Paths are relative to the working folder, so call `enterConfig` first. */
 export async function rowsIn(config: HostConfig): Promise<Row[]> {
   const lists: unknown[] = [];
   for (const entry of config.tests) lists.push(await testsOf(entry));

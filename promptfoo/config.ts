@@ -48,7 +48,7 @@ export const benchmarkConfig = (): string | undefined => (existsSync(SIDE_CONFIG
 async function dereferenced(config: unknown, path: string): Promise<unknown> {
   if (!isRecord(config) || !JSON.stringify(config).includes('"$ref"')) return config;
   const { dereference } = await import('@apidevtools/json-schema-ref-parser');
-  // A tool's schema has references of its own, which are the model's to follow.
+  // The $refs in a tool's parameter schema are meant for the model, so they are left unresolved.
   const excludedPathMatcher = (at: string): boolean => /\/(tools|functions)\/.*parameters/.test(at);
   return dereference(config, { dereference: { excludedPathMatcher } }).catch((error: Error) => {
     throw new InputError(`${path} has a $ref that cannot be followed: ${error.message.split('\n')[0]}`);

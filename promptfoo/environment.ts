@@ -1,4 +1,5 @@
-// The variables that `promptfoo eval` gives a config: the process's own, `.env`, the config's `envPath`, and then its `env`.
+// The variables that `promptfoo eval` gives a config: the process's own, `.env`, the config's `envPath`, and then its
+// `env`.
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import dotenv from 'dotenv';
@@ -12,7 +13,10 @@ type Variables = Record<string, unknown>;
 const ENV_TEMPLATE = /\{\{[^{}]*?\benv(?:\.(\w+)|\[['"]([^'"]+)['"]\])[^{}]*\}\}/g;
 const templates = new nunjucks.Environment(null, { autoescape: false });
 
-/** Fills in `{{env.X}}` and no other template. As in promptfoo, one that is unset and has no filter stays as it is. */
+/**
+ * Fills in `{{env.X}}` and no other template. As in promptfoo, a template is left as it is if X is unset and it has no
+ * filter.
+ */
 function filled<T>(value: T, env: Variables): T {
   if (Array.isArray(value)) return value.map((item) => filled(item, env)) as T;
   if (isRecord(value) && Object.getPrototypeOf(value) === Object.prototype)

@@ -1,3 +1,6 @@
+// Classifies providers' error messages by their wording: context overflow, rate limit, outage, content filter or an
+// output cap that is too high.
+
 /** The HTTP status, where promptfoo's providers put it. A number elsewhere in a message is no status. */
 const STATUS = /(?:\berror|\bstatus(?: code)?|\banswered|\bHTTP)[: ]{1,3}([45]\d\d)\b/i;
 const BUSY_STATUSES = [408, 429, 502, 503, 504, 529];
@@ -39,7 +42,10 @@ function numberIn(message: string, pattern: RegExp): number | undefined {
   return digits ? Number(digits) : undefined;
 }
 
-/** The status decides before the words do: a throttle may well speak of too many tokens. */
+/**
+ * Whether the prompt exceeded the context window. A rate-limit error can also mention too many tokens, so it is ruled
+ * out first.
+ */
 export function saysTooLong(message: string): boolean {
   const status = statusIn(message);
   return status === 413 || (!BUSY_STATUSES.includes(status) && !BUSY.test(message) && TOO_LONG.test(message));
@@ -50,11 +56,11 @@ export const saysOverRate = (message: string): boolean => OVER_RATE.test(message
 export const saysThrottled = (message: string): boolean =>
   statusIn(message) === 429 || /rate.?limit|too many requests/i.test(message);
 
-/** The message blames something that the length of a prompt has no part in, such as billing, a key or the order of roles. */
+/** Whether the message blames something unrelated to the prompt's length, such as billing, an API key or role order. */
 export const namesOtherCause = (message: string): boolean =>
   [401, 402, 403, 404].includes(statusIn(message)) || OTHER_CAUSE.test(message);
 
-/** A failure that comes and goes with time, such as a throttle, an outage or a spent account. */
+/** Whether the failure looks transient, such as a rate limit, an outage or an account that is out of credit. */
 export function soundsPassing(message: string): boolean {
   const status = statusIn(message);
   return (
@@ -67,12 +73,13 @@ export const faultsRequest = (message: string): boolean => statusIn(message) >= 
 
 export const saysBlocked = (message: string): boolean => BLOCKED.test(message);
 
-/** Whether a request was refused for the room that its output cap reserves, and not for its prompt. */
+/** Whether a request was rejected because its output cap reserves too many tokens, and not because of its prompt. */
 export function blamesCap(message: string, cap: number | undefined, promptTokens: () => number): boolean {
   if (saysOverRate(message)) {
-    const [rate, requested] = [numberIn(message, RATE), numberIn(message, REQUESTED)];
+    const rate = numberIn(message, RATE);
+    const requested = numberIn(message, REQUESTED);
     if (rate === undefined || requested === undefined) return false;
-    // Where the cap is not known, it is the part of the request that the prompt is far too short to explain.
+    // If the cap is unknown, estimate it as the requested tokens less twice our count of the prompt's.
     const reserved = cap ?? requested - 2 * promptTokens();
     return reserved > rate / 2 && promptTokens() < rate;
   }
@@ -82,8 +89,9 @@ export function blamesCap(message: string, cap: number | undefined, promptTokens
 }
 
 /**
- * How promptfoo words a `transform`, `contextTransform` or `transformResponse` that could not read a reply. It keeps the
- * error and loses the reply. Only the last of these runs on a failed response too, whose message then starts with its status.
+ * promptfoo's messages for a `transform`, `contextTransform` or `transformResponse` that threw on a reply. promptfoo
+ * keeps the error and discards the reply. Only `transformResponse` also runs on a failed response, and the message then
+ * starts with the HTTP status, so it does not match here.
  */
 const TRANSFORM_THREW =
   /^(?:\w*Error: )*(?:Transform failed \(|Transform function did not return|Failed to transform (?:context|response))/;

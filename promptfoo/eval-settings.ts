@@ -1,4 +1,4 @@
-// How `promptfoo eval` runs a config: the settings that it takes from the config and its flags, and shows to no hook.
+// Works out the settings that `promptfoo eval` takes from its config and flags, since it passes none of them to hooks.
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -35,7 +35,7 @@ export function evalSettings(config: Partial<HostConfig>): EvalSettings {
   };
 }
 
-/** Nothing for a config that is not one local file or folder, such as a pattern or a cloud id. */
+/** Undefined if `named` is not one local file or folder, such as a glob or a cloud id. */
 async function configOfThisEval(named = '.'): Promise<HostConfig | undefined> {
   const stats = statSync(named, { throwIfNoEntry: false });
   const path = stats?.isDirectory() ? defaultConfig(named) : stats && named;
@@ -49,11 +49,13 @@ export async function settingsOfThisEval(suite: HostSuite): Promise<EvalSettings
   const named = flags?.config?.map(String)[0];
   const config = flags && (await configOfThisEval(named));
   const settings = evalSettings(config ?? {});
-  // promptfoo 0.121 tells the config's folder only to some providers.
-  const told = suite.providers.map((each) => valueAt(each.config, 'basePath')).find((path) => typeof path === 'string');
+  // promptfoo 0.121 passes the config's folder only to some providers, as `basePath`.
+  const providerBasePath = suite.providers
+    .map((each) => valueAt(each.config, 'basePath'))
+    .find((path) => typeof path === 'string');
   return {
     ...settings,
-    folder: resolve(suite.basePath ?? config?.folder ?? told ?? dirname(named ?? '')),
+    folder: resolve(suite.basePath ?? config?.folder ?? providerBasePath ?? dirname(named ?? '')),
     env: { ...settings.env, ...(valueAt(suite, 'env') as object | undefined) },
     repeat: Number(flags?.repeat) || settings.repeat,
   };

@@ -1,10 +1,11 @@
+// Adapts a provider from the user's config for benchmarking, so that a low score is not caused by its settings.
 import { type Family, familyOf } from './families.js';
 import { type ProviderEntry, setupOf, shownNameOf } from './provider-setup.js';
 import { isRecord, valueAt, withValue } from './records.js';
 
-/** Room to work through the longest standard row, and within what common hosted models allow. */
+/** An output cap with room to work through the longest standard row, and within what common hosted models allow. */
 export const OUTPUT_CAP = 16_000;
-/** Room for the longest standard row and that cap. */
+/** A context window that fits the longest standard row plus `OUTPUT_CAP`. */
 const WINDOW = 32_768;
 
 /** Settings of an application that would end, reshape or replace a reply, or hand the model a calculator. */
@@ -14,7 +15,8 @@ const UNFAIR = [
   ...['response_format', 'output_format', 'format', 'responseSchema', 'response_schema'],
   ...['responseMimeType', 'response_mime_type', 'stop', 'stop_sequences', 'stopSequences'],
 ];
-const NESTS = [
+/** The places in a provider's config where those settings can be nested. */
+const SETTING_PREFIXES = [
   '',
   'passthrough.',
   'passthrough.options.',
@@ -30,14 +32,14 @@ export interface FairProvider {
   notes: string[];
 }
 
-function withRoom(given: Record<string, unknown>, family: Family & { cap: string }): Record<string, unknown> {
+function withRaisedLimits(given: Record<string, unknown>, family: Family & { cap: string }): Record<string, unknown> {
   const { cap, overrides = [], aliases = [], window, needs = {}, streamsAbove = Infinity } = family;
   const isSet = (path: string): boolean => valueAt(given, path) !== undefined;
   const raised = (paths: readonly string[], least: number): [string, number][] => {
     const value = Math.max(least, ...paths.map((path) => Number(valueAt(given, path)) || 0));
     return paths.map((path) => [path, value]);
   };
-  // promptfoo 0.121 sends Ollama these options in place of all the others.
+  // If `passthrough.options` is set, promptfoo 0.121 sends it to Ollama in place of all the other options.
   const inOptions = (path: string): string[] =>
     window && isSet('passthrough.options') ? [`passthrough.options.${path}`] : [];
   const caps = raised([cap, ...aliases, ...overrides.filter(isSet), ...inOptions(cap)], OUTPUT_CAP);
@@ -49,22 +51,25 @@ function withRoom(given: Record<string, unknown>, family: Family & { cap: string
   return settings.reduce((config, [path, value]) => withValue(config, path, value), given);
 }
 
-/** A provider with room to finish its working, and without what an application has put between it and its reply. */
+/**
+ * A copy of a provider with its output cap and context window raised, and its transform and `UNFAIR` settings removed.
+ */
 export function fairProvider(entry: ProviderEntry): FairProvider {
-  // Its filter on the project's own prompts would shut ours out.
+  // The provider's `prompts` filter names the project's prompts, so it would exclude ours.
   const { prompts: _prompts, transform, ...provider } = entry;
-  const [name, family] = [shownNameOf(entry), familyOf(entry.id)];
+  const name = shownNameOf(entry);
+  const family = familyOf(entry.id);
   const leftOut = transform === undefined ? [] : ['transform'];
   const notes: string[] = [];
   const { cap, unknown } = family;
 
   if (cap && typeof entry.config !== 'string') {
     const given = isRecord(entry.config) ? entry.config : {};
-    const unfair = NESTS.flatMap((nest) => UNFAIR.map((setting) => nest + setting)).filter(
+    const unfair = SETTING_PREFIXES.flatMap((nest) => UNFAIR.map((setting) => nest + setting)).filter(
       (path) => valueAt(given, path) !== undefined,
     );
     leftOut.push(...unfair);
-    provider.config = withRoom(
+    provider.config = withRaisedLimits(
       unfair.reduce((config, path) => withValue(config, path, undefined), given),
       { ...family, cap },
     );

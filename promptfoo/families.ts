@@ -1,4 +1,7 @@
-/** How one family of promptfoo providers is configured. Settings are paths in a provider's `config`. */
+/**
+ * A family is a group of promptfoo providers that name their settings alike, such as all OpenAI chat models. Settings
+ * are given as dotted paths in a provider's `config`.
+ */
 export interface Family {
   /** Matches a provider's id. The first family that matches counts. */
   ids: RegExp;
@@ -6,7 +9,7 @@ export interface Family {
   cap?: string;
   /** Settings that win over `cap`. */
   overrides?: readonly string[];
-  /** Other names for the cap. promptfoo picks one by the model's name, and not alike in every version. */
+  /** Other names for the cap. promptfoo picks one by the model's name, and its choice varies between versions. */
   aliases?: readonly string[];
   /** What promptfoo sends when no cap is set. */
   defaultCap?: number;

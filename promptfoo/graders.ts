@@ -11,7 +11,7 @@ export const isModelGraded = (type: unknown): boolean =>
 export const readsPrompt = (type: unknown): boolean =>
   /factuality|closedqa|g-eval|moderation|answer-relevance/.test(String(type));
 
-/** Only some of them flag a failure of their own. The rest give its message as their reason. */
+/** Only some graders set `graderError` when they fail. The rest put the error message in their `reason`. */
 const GRADER_FAULT =
   /^(API (call |response )?error|No output|Error parsing output|Could not extract JSON|Malformed response)/i;
 

@@ -24,15 +24,20 @@ function picked(written: Record<string, unknown>, keeps: (name: string) => boole
   return Object.keys(options).length > 0 ? options : undefined;
 }
 
-/** Nothing if the config asks for no stress. What is not a map is passed on, to be refused as that. */
+/**
+ * The stress options, or undefined if there are none. A value that is not a map is returned for validation to reject.
+ */
 export function stressOptionsIn(inDefaultTest: unknown): unknown {
   return isRecord(inDefaultTest) ? picked(inDefaultTest, (name) => !isForGate(name)) : inDefaultTest;
 }
 
-/** Nothing if the config sets no gate. */
+/** The gate's options, or undefined if the config sets no gate. */
 export function gateOptionsIn(inMetadata: unknown, inDefaultTest: unknown): unknown {
   if (!isRecord(inDefaultTest) || !isRecord(inMetadata ?? {})) return inMetadata;
-  const own = (inMetadata ?? {}) as Record<string, unknown>;
-  const options = picked({ ...inDefaultTest, ...own }, (name) => isForGate(name) || !(name in inDefaultTest));
-  return options ?? (inMetadata && Object.keys(own).length === 0 ? {} : undefined);
+  const metadataOptions = (inMetadata ?? {}) as Record<string, unknown>;
+  const options = picked(
+    { ...inDefaultTest, ...metadataOptions },
+    (name) => isForGate(name) || !(name in inDefaultTest),
+  );
+  return options ?? (inMetadata && Object.keys(metadataOptions).length === 0 ? {} : undefined);
 }

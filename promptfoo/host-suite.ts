@@ -22,7 +22,7 @@ export interface HostGrade {
   metadata?: Record<string, unknown> | undefined;
 }
 
-/** During an eval, each call has a copy of its test. The provider, the assertions and the hooks all get that one copy. */
+/** During an eval, each call gets a separate copy of its test, which the provider, assertions and hooks all share. */
 export interface HostTest {
   description?: string | undefined;
   vars?: Vars | undefined;
@@ -51,7 +51,7 @@ export interface CallContext {
   prompt?: { label?: string; config?: unknown };
   repeatIndex?: number;
   bustCache?: boolean;
-  /** Our own: a digest of text that was added to the vars, which the prompt may not show. */
+  /** Set by this package: a digest of the text that was added to the vars, which may not appear in the prompt. */
   attentionInput?: string;
 }
 

@@ -41,7 +41,10 @@ function jsImports(code: string): string[] {
   );
 }
 
-/** Of the plain paths in a text, only those of code count. Another could be a log that the application writes to. */
+/**
+ * The paths that a text mentions. Without `file://`, only a path to code counts, since any other could be a log that
+ * the application writes to.
+ */
 function pathsIn(text: string, isCode: boolean): string[] {
   const urls = FILE_URLS.flatMap((pattern) => [...text.matchAll(pattern)].map(([, path = '']) => path.trim()));
   const imports = isCode ? [...jsImports(text), ...pythonImports(text)] : [];

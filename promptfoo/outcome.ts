@@ -1,3 +1,5 @@
+// Classifies how one call to a provider ended, so that a truncated reply, a context overflow or an error is not
+// mistaken for a lapse of attention.
 import { chatIn } from '../core/input-text.js';
 import { countTokens } from '../core/tokens.js';
 import { CHAT_FLATTENED, losesTurns } from './chats.js';
@@ -19,7 +21,10 @@ import { safeMessage } from './secrets.js';
 
 export const OUTCOMES = ['answered', 'cut off', 'overflow', 'error'] as const;
 
-/** Whose fault a miss was. Only the first two are scored, and only the first says anything about attention. */
+/**
+ * How a call ended. 'cut off' is a truncated reply, and 'overflow' a prompt that was too long. Only 'answered' and 'cut
+ * off' are scored, and only 'answered' says anything about attention.
+ */
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** One request to a provider, and what came back. */
@@ -38,7 +43,7 @@ export interface Ending {
   /** What went wrong, for an overflow or an error. */
   problem?: string | undefined;
   declined?: boolean;
-  /** The provider gave no reason and no count, and the text is about as long as the cap allows. */
+  /** The reply may be truncated: there is no finish reason or token count, and its length is near the output cap. */
   nearCap?: boolean;
 }
 
@@ -52,7 +57,7 @@ export const NOTHING_ADDED =
   "The reply does not show that the row's text was added. List the beforeAll hook after your other hooks, and keep each reply's metadata.";
 export const OVER_BUDGET =
   'It was not asked, because the tokens that the providers reported had reached the budget. Raise the budget.';
-/** The faults of a config or a run, which no length of prompt brings on. */
+/** Errors that are caused by the config or the run, and never by the length of a prompt. */
 export const CONFIG_FAULTS = [ROW_NOT_IN_PROMPT, ROW_NOT_IN_REQUEST, CHAT_FLATTENED, NOTHING_ADDED, OVER_BUDGET];
 
 export const CAP_TOO_HIGH = 'The output cap is more than';
@@ -64,10 +69,13 @@ export const isFailure = (outcome: Outcome): boolean => outcome === 'overflow' |
 /** Servers keep a few tokens of a window or a cap for themselves. */
 const WINDOW_SLACK = 8;
 export const CAP_SLACK = 2;
-/** A tokenizer that splits every digit counts up to this many times our count. */
-const DENSEST = 1.7;
+/** The largest ratio of a model's token count to ours, reached by a tokenizer that splits every digit. */
+const MAX_TOKEN_RATIO = 1.7;
 
-/** A prompt may wrap, escape or trim its row, so one stretch of the row's words is enough. */
+/**
+ * Whether the sent prompt contains the row. A template may wrap, escape or trim the row, so one matching run of words
+ * is enough.
+ */
 export function holdsRow(sent: string, row: string): boolean {
   if (sent.includes(row)) return true;
   const stretches = `${row.slice(0, 300)}\n${row.slice(-300)}`.toLowerCase().match(/[a-z][a-z ]{14,40}[a-z]/g);
@@ -79,11 +87,11 @@ function unseenRow({ setup, row, sent, response }: Call): string | undefined {
   const problem = setup.dropsPrompt
     ? ROW_NOT_IN_REQUEST
     : sent !== undefined && !holdsRow(sent, row) && ROW_NOT_IN_PROMPT;
-  // A provider's own code can take the row from the test's vars, and a reply in the row's format shows that it did.
+  // A custom provider can read the row from the test's vars. A reply in the row's answer format shows that it did.
   return problem && !/\[answer /i.test(outputText(response.output)) ? problem : undefined;
 }
 
-/** A provider that got no turns was not given the row as it was meant. */
+/** The error for a chat row that reached the provider as plain text, and not as separate turns. */
 function flattenedChat({ setup, row, sent }: Call): string | undefined {
   const isFlat = (setup.onlyText && chatIn(row) !== undefined) || (sent !== undefined && losesTurns(row, sent));
   return isFlat ? CHAT_FLATTENED : undefined;
@@ -91,7 +99,8 @@ function flattenedChat({ setup, row, sent }: Call): string | undefined {
 
 /** What went wrong, in the server's words and with its status, if anything did. */
 export function errorIn(response: Response): string | undefined {
-  const [status, error] = [failedStatus(response), response.error && String(response.error)];
+  const status = failedStatus(response);
+  const error = response.error && String(response.error);
   if (!status || (error && statusIn(error) === status)) return error || undefined;
   return `HTTP ${status}: ${error || (typeof response.raw === 'string' ? response.raw : outputText(response.output))}`;
 }
@@ -114,7 +123,7 @@ function overWindow({ setup: { window }, row, response }: Call, usage: Usage): E
   const full =
     usage.prompt > 0
       ? Math.abs(usage.prompt - window) <= WINDOW_SLACK
-      : usage.total >= window - WINDOW_SLACK && DENSEST * countTokens(row) >= window;
+      : usage.total >= window - WINDOW_SLACK && MAX_TOKEN_RATIO * countTokens(row) >= window;
   if (full) return { outcome: 'overflow', problem: shortenedTo(window) };
   const refused = usage.total === 0 && !hasText(response) && countTokens(row) > window;
   return refused
@@ -122,7 +131,7 @@ function overWindow({ setup: { window }, row, response }: Call, usage: Usage): E
     : undefined;
 }
 
-/** A reply that is longer than the cap shows that another cap was in force. */
+/** Whether the reply used up the output cap. A reply well over the cap does not count: another cap was in force. */
 function usedCap({ completion, reasoning }: Usage, cap: number | undefined): boolean {
   return (
     cap !== undefined &&
@@ -138,7 +147,7 @@ function withoutText({ setup, response }: Call, usage: Usage, reason: string | u
   return { outcome: 'error', problem: typeof response.output === 'string' ? NO_TEXT : NO_OUTPUT };
 }
 
-/** What one call shows by itself. What a provider reported counts before what its message says. */
+/** Classifies one call without reference to any other. The finish reason takes precedence over an error's wording. */
 export function endingOf(call: Call): Ending {
   const { setup, response } = call;
   const unseen = unseenRow(call) ?? flattenedChat(call);
@@ -152,13 +161,13 @@ export function endingOf(call: Call): Ending {
   const usage = usageOf(response);
   const overflow = overWindow(call, usage);
   if (overflow) return overflow;
-  // Ollama writes on past a full window, by dropping the start of the prompt.
+  // When the context window fills, Ollama keeps generating by dropping the start of the prompt.
   const filledWindow = setup.window !== undefined && usage.prompt <= setup.window && usage.total >= setup.window;
   if (isCutOff(reason) || filledWindow || (!reason && usedCap(usage, setup.cap))) return { outcome: 'cut off' };
   if (declined) return { outcome: 'answered', declined };
   if (!hasText(response)) return withoutText(call, usage, reason);
 
   const uncounted = !reason && usage.completion === 0 && setup.cap !== undefined;
-  const nearCap = uncounted && DENSEST * countTokens(outputText(response.output)) >= (setup.cap as number);
+  const nearCap = uncounted && MAX_TOKEN_RATIO * countTokens(outputText(response.output)) >= (setup.cap as number);
   return { outcome: 'answered', nearCap };
 }

@@ -1,3 +1,4 @@
+// Makes promptfoo print our input errors as a plain message, without a stack trace.
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
 
@@ -22,7 +23,10 @@ export function showErrorsPlainly(): void {
   });
 }
 
-/** promptfoo wraps a hook's error in two dumps. A single `promptfoo eval` would end on it anyway, so it ends here. */
+/**
+ * Prints an input error from a hook and exits, since promptfoo would bury it in two stack dumps. It exits only in a
+ * one-off `promptfoo eval`, which the error would end anyway. Otherwise it rethrows.
+ */
 export function refusePlainly(error: unknown): never {
   if (!(error instanceof InputError && isOneEval())) throw error;
   console.error(printable(error.message, true));

@@ -1,6 +1,6 @@
 // promptfoo labels a prompt with its whole text, unless the config gives it a label.
 
-/** A prompt from a file has "path: text", or as "label: path: text". */
+/** promptfoo labels a prompt from a file as "path: text" or "label: path: text". */
 const FROM_FILE = /^(?:([^\n{]{1,80}?): )?(?:[^\n{:]*[\\/])?([^\s{:\\/]+\.(?:txt|md|j2|jsonl?|ya?ml|csv)): /;
 const LOOKS_LIKE_TEXT = /\{[{%]|\n|^\s*[[{]|=>|^.{81}/;
 

@@ -26,7 +26,7 @@ export interface Setup {
   window?: number | undefined;
   /** An HTTP provider whose request never uses `{{prompt}}`. */
   dropsPrompt?: boolean | undefined;
-  /** It has no turns to put a chat in. */
+  /** The provider is a completion endpoint, so it cannot take a chat's turns. */
   onlyText?: boolean | undefined;
   /** promptfoo's cache was on, and this provider does not mark the replies that come from it. */
   mayBeCached?: boolean | undefined;
@@ -63,7 +63,10 @@ export function fingerprint({ id, label, config }: ProviderEntry): string {
   return JSON.stringify([id, label, config], stable);
 }
 
-/** Code or a file can put the prompt in the request unseen, so only a request that is spelled out is judged. */
+/**
+ * Whether an HTTP provider's request never uses `{{prompt}}`. Only a request written out in the config is judged,
+ * because code or a file could add the prompt where we cannot see it.
+ */
 function dropsPrompt({ id, config }: ProviderEntry): boolean {
   if (!/^https?(:|$)/.test(id) || !isRecord(config) || config.transformRequest || config.multipart) return false;
   const request = JSON.stringify([id, config.url, config.body, config.request, config.queryParams, config.headers]);

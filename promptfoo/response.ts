@@ -26,7 +26,7 @@ export interface Response {
 
 /** Token counts. One that the provider left out is 0: a cached reply often has only a total. */
 export interface Usage {
-  /** With the part that came from the provider's prompt cache, where it says how much. */
+  /** Includes tokens read from or written to the provider's prompt cache, where it reports them. */
   prompt: number;
   completion: number;
   /** Google counts this beside `completion`, and the others within it. */
@@ -36,7 +36,7 @@ export interface Usage {
 
 const DEEPEST = 20;
 
-/** Where providers leave the reason for a reply's end. */
+/** Where different providers put the finish reason. */
 const STOP_REASONS = [
   'finishReason',
   'metadata.stopReason',

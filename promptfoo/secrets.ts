@@ -16,7 +16,7 @@ const NAMES_A_KEY = /^((api|access)[-_]?)?(key|token|secret|password)s?$/i;
 const COMMAND = /^exec:\s*/;
 const SECRET_SETTING = /key|token$|secret|password|cookie|authorization|credential/i;
 
-/** Some services take their key as a step of the path. So a step is shown only if it is made of plain words. */
+/** Whether a segment of a URL's path could be an API key. Only a segment made of plain words is taken to be safe. */
 function couldBeKey(step: string, at: number, steps: readonly string[]): boolean {
   return NAMES_A_KEY.test(steps[at - 1] ?? '') || !step.split(/[-_.]/).every((part) => PLAIN_WORD.test(part));
 }

@@ -3,7 +3,7 @@ import { digest } from '../core/identity.js';
 import { familyOf } from './families.js';
 
 const SECRET = /KEY|TOKEN$|SECRET|PASSWORD|CREDENTIAL|EXPIRY/;
-/** The start of the variables that a provider reads, where that is not its own name. */
+/** The prefixes of the variables that a provider reads, where they differ from the provider's name. */
 const PREFIXES: Record<string, string> = {
   azureopenai: 'AZURE|OPENAI',
   azure: 'AZURE|OPENAI',
@@ -22,8 +22,8 @@ export function choosesServer(id: string, variable: string): boolean {
 }
 
 /**
- * The digest of those variables that a journal of version 2 holds. Keys are left out. The user's own code could read
- * any variable, so for a custom provider the config's whole `env` counts.
+ * A digest of those variables, as stored in a version 2 journal. Secrets are left out. The user's code could read any
+ * variable, so for a custom provider the config's whole `env` counts.
  */
 export function serverDigest(id: string, configEnv: object = {}, providerEnv: object = {}): string {
   const { cap, unknown } = familyOf(id);

@@ -11,7 +11,10 @@ export function promptfooCommand(): string {
   return join(dirname(manifest), JSON.parse(readFileSync(manifest, 'utf8')).bin.promptfoo);
 }
 
-/** Lends `use` the latest stored eval as a file. promptfoo's Node API cannot read one, so its command is run. */
+/**
+ * Exports the latest stored eval to a temporary file for `use`. promptfoo's Node API cannot read a stored eval, so this
+ * runs its command.
+ */
 export async function withLatestEval<T>(use: (path: string) => Promise<T>): Promise<T> {
   return withScratchFile('latest.json', async (path) => {
     const command = [promptfooCommand(), 'export', 'eval', 'latest', '--output', path];
@@ -32,5 +35,5 @@ export async function deleteEval(id: string): Promise<void> {
 /** How a command's eval is described in `promptfoo view`. */
 export const evalDescription = (command: string): string => `Attention ${command}`;
 
-/** A command's eval holds the user's whole config, but runs rows of its own in place of that config's tests. */
+/** Whether an eval was made by `stress` or `span`. It stores the user's whole config, but did not run its tests. */
 export const isCommandEval = (description: unknown): boolean => /^Attention (stress|span)$/.test(String(description));

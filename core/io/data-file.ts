@@ -27,7 +27,10 @@ export function fileError(action: 'read' | 'write', path: string, error: unknown
   return new InputError(`Cannot ${action} ${path}: ${FILE_FAULTS[code] ?? message}.`);
 }
 
-/** A byte order mark decides, as in the UTF-16 that Windows PowerShell saves. Otherwise it is UTF-8, or Excel's Windows-1252. */
+/**
+ * A byte order mark decides, as in the UTF-16 that Windows PowerShell saves. Otherwise it is UTF-8, or Excel's
+ * Windows-1252.
+ */
 export const decodeText = (bytes: Uint8Array): string =>
   legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 

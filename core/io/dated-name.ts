@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
-/** A free name beside a file, with the time that it was written: stress.2026-03-01T09-30-00.json. */
+/** An unused path beside a file, named with the file's modification time: stress.2026-03-01T09-30-00.json. */
 export function datedName(path: string): string {
   const time = statSync(path).mtime.toISOString().slice(0, 19).replaceAll(':', '-');
   for (let copy = 1; ; copy++) {

@@ -1,9 +1,12 @@
+// Turns a network error from fetch into a plain description and advice.
+
 type Cause = Partial<NodeJS.ErrnoException & { errors: Cause[]; address: string; port: number; hostname: string }>;
 
 /** What went wrong on the way to a server, and whether trying again could help. */
 export interface Failure {
   what: string;
   advice: string;
+  /** Retrying would not help. */
   lasting?: boolean;
 }
 

@@ -1,9 +1,10 @@
+// Recognises a file by its contents, so that a command overwrites only the kind of file that it writes.
 import { closeSync, openSync, readSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** How each kind of file is known by its start. The first that matches counts. */
-const SIGNS = {
-  // Nothing is lost with an empty file, or one that holds a few words in place of what is to come.
+/** A pattern for the start of each kind of file. The first match wins. */
+const SIGNATURES = {
+  // An empty file, or one with only a few words of placeholder text, is safe to overwrite.
   placeholder: /^[A-Za-z .]{0,40}\s*$/,
   report:
     /^(?:\{\s*"version": ?\d+,\s*"protocol"|label,simulated,kind,|(?:Findings|Overview|Leaderboard: \S+|Notes|Span searches)\r?\n {2})|(?:^|\n)## Attention report\r?\n|^<!doctype html>[\s\S]{0,600}<title>Attention report</,
@@ -16,17 +17,20 @@ const SIGNS = {
   rows: /^(?:- |\{")[\s\S]*(?:package:promptfoo-attention|file:\/\/.{0,500}):grade/,
 } as const;
 
-export type FileKind = keyof typeof SIGNS | 'other';
+export type FileKind = keyof typeof SIGNATURES | 'other';
 
-/** Past the longest line that a file of rows starts with. */
+/** How much of a file is read. It must exceed the longest first line that a file of rows can have. */
 const HEAD_BYTES = 4e6;
 
 export function kindOf(path: string): FileKind {
-  const [file, bytes] = [openSync(path, 'r'), Buffer.allocUnsafe(HEAD_BYTES)];
+  const file = openSync(path, 'r');
+  const bytes = Buffer.allocUnsafe(HEAD_BYTES);
   try {
     const head = bytes.subarray(0, readSync(file, bytes));
     const text = legacyHookDecode(head);
-    return (Object.keys(SIGNS) as (keyof typeof SIGNS)[]).find((kind) => SIGNS[kind].test(text)) ?? 'other';
+    return (
+      (Object.keys(SIGNATURES) as (keyof typeof SIGNATURES)[]).find((kind) => SIGNATURES[kind].test(text)) ?? 'other'
+    );
   } finally {
     closeSync(file);
   }

@@ -1,5 +1,5 @@
-// Keeps two runs in one folder out of each other's files. A file's lock holds the process id of the run that has it,
-// so the lock of a run that was killed stands in nobody's way.
+// Lock files, which stop two runs in one folder from writing the same file. A lock holds its owner's process id, so a
+// stale lock left by a killed run is detected and taken over.
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onExit } from 'signal-exit';
@@ -15,7 +15,7 @@ function isZombie(pid: number): boolean {
 export function isInUse(file: string): boolean {
   try {
     const text = readFileSync(lockOf(file), 'utf8');
-    // Its writer may have made it, and not yet filled it.
+    // The owner may have created the lock and not yet written its process id.
     if (text === '') return Date.now() - statSync(lockOf(file)).mtimeMs < 5000;
     const pid = Number(text);
     return pid !== process.pid && process.kill(pid, 0) && !isZombie(pid);
@@ -24,7 +24,7 @@ export function isInUse(file: string): boolean {
   }
 }
 
-/** Takes a file for this process, until it ends. False if another run has it. */
+/** Locks a file until this process exits. Returns false if another run holds the lock. */
 export function lock(file: string): boolean {
   const path = lockOf(file);
   const release = (): void => rmSync(path, { force: true });
@@ -46,7 +46,10 @@ export function lock(file: string): boolean {
   return true;
 }
 
-/** Waits for a file that another run has. After two minutes, that lock's id must belong to some other program. */
+/**
+ * Waits for a file's lock. After two minutes it goes ahead without the lock, assuming that the lock is stale and
+ * another program has reused its process id.
+ */
 export async function waitForLock(file: string): Promise<void> {
   for (let tries = 0; tries < 1200 && !lock(file); tries++) await sleep(100);
 }

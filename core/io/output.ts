@@ -1,4 +1,4 @@
-// The one way in which a command writes a file: checked before the work, and then written whole or not at all.
+// Every command writes its files through here. The path is checked before the work starts, and the write is atomic.
 import { accessSync, constants, lstatSync, mkdirSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
@@ -11,9 +11,9 @@ export interface Target {
   path: string;
   /** What the command writes. It may replace a file of this kind. */
   kind: FileKind;
-  /** A closer look at a file of that kind, for whether this command made it. */
+  /** A further check, on an existing file of that kind, of whether this command wrote it. */
   isOwn?(path: string): boolean | Promise<boolean>;
-  /** The files that the command reads. Values that name no file are passed over. */
+  /** The files that the command reads, which it must not overwrite. Values that name no file are ignored. */
   inputs?: readonly unknown[];
   force?: boolean | undefined;
 }
@@ -21,7 +21,7 @@ export interface Target {
 export interface Output {
   /** Absolute, with its links followed. */
   path: string;
-  /** It holds this command's earlier output. */
+  /** The file already holds earlier output of this command. */
   holdsOwn: boolean;
   write(text: string | Buffer | readonly string[]): Promise<void>;
 }
@@ -50,12 +50,15 @@ function isSameFile(input: unknown, { dev, ino }: Stats): boolean {
   }
 }
 
-/** Whether a file is the command's own output. It throws if replacing it would lose anything else. */
+/**
+ * Returns whether the existing file is this command's earlier output. Throws if overwriting it would lose anything
+ * else, unless `force` is set.
+ */
 async function mayReplace({ path, kind, isOwn, inputs = [], force }: Target, stats: Stats): Promise<boolean> {
   const isInput = inputs.some((input) => isSameFile(input, stats));
   const found = kindOf(path);
-  const own = !isInput && found === kind && ((await isOwn?.(path)) ?? true);
-  if (own || force || (!isInput && found === 'placeholder')) return own;
+  const isEarlierOutput = !isInput && found === kind && ((await isOwn?.(path)) ?? true);
+  if (isEarlierOutput || force || (!isInput && found === 'placeholder')) return isEarlierOutput;
   const why = isInput
     ? "is one of this command's inputs"
     : (HOLDS[found] ?? 'holds something that this command did not write');

@@ -5,7 +5,7 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 const dispatchers = new Map<string, Dispatcher>();
 
-/** A proxy's address from the first of some variables that is set, in either letter case. */
+/** The proxy address in the first of the named variables that is set, in lower or upper case. */
 function proxyIn(environment: Environment, ...names: string[]): string {
   const name = names.flatMap((each) => [each.toLowerCase(), each]).find((each) => environment[each]?.trim());
   const given = environment[name ?? '']?.trim() ?? '';
@@ -19,7 +19,7 @@ export function proxyFor(url: URL, environment: Environment): string {
   return proxyIn(environment, ...(url.protocol === 'https:' ? ['HTTPS_PROXY'] : []), 'HTTP_PROXY');
 }
 
-/** Sends requests through the environment's proxies, with no time limit of its own: the default one is 300 s. */
+/** A dispatcher that uses the environment's proxies. undici's default 300 s timeouts are off: callers set the limit. */
 export async function dispatcherFor(environment: Environment): Promise<Dispatcher> {
   const routes = {
     httpProxy: proxyIn(environment, 'HTTP_PROXY'),
@@ -28,7 +28,8 @@ export async function dispatcherFor(environment: Environment): Promise<Dispatche
   };
   const key = JSON.stringify(routes);
   const { EnvHttpProxyAgent } = await import('undici');
-  // Many proxies allow a tunnel only to port 443. The limits go on each request, as the agent's own miss proxied ones.
+  // Plain HTTP is not tunnelled, because many proxies allow a tunnel only to port 443. The timeouts are turned off on
+  // each request, because the agent's timeout options do not apply to proxied requests.
   const dispatcher =
     dispatchers.get(key) ??
     new EnvHttpProxyAgent({ ...routes, connectTimeout: 0, proxyTunnel: false }).compose(

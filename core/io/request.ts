@@ -59,7 +59,8 @@ export async function request(
   isTransient: (received: Received) => boolean = () => false,
 ): Promise<Received> {
   const { environment = process.env } = limits;
-  const [{ fetch }, dispatcher] = [await import('undici'), await dispatcherFor(environment)];
+  const { fetch } = await import('undici');
+  const dispatcher = await dispatcherFor(environment);
   for (let attempt = 0; ; attempt++) {
     const isLast = attempt >= limits.retries;
     let wait = Number(environment.PROMPTFOO_REQUEST_BACKOFF_MS ?? FIRST_WAIT_MS) * 2 ** attempt;

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
 
-/** Lends a path for a file that is removed afterwards, also after Ctrl-C. */
+/** Calls `use` with a temporary path, and removes the file afterwards, even on Ctrl-C. */
 export async function withScratchFile<T>(name: string, use: (path: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'promptfoo-attention-'));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });
