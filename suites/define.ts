@@ -7,7 +7,7 @@ import { generate } from '../core/rows.js';
 import { axisNames, type LoadedSuite, namedTasks, SEARCH_SUFFIX, type Suite } from '../core/suite.js';
 import { DEFAULT_SUITES, SUITES } from './list.js';
 
-/** A suite of your own, with `url: import.meta.url`. Its rows name that file for their assertion. */
+/** A user-defined suite. Set `url: import.meta.url`, so that its rows' assertion can refer to the suite's file. */
 export type OwnSuite<Options extends object, Key extends object, Settings> = Suite<Options, Key, Settings> & {
   url: string;
 };
@@ -40,14 +40,15 @@ function faultIn(suite: Suite & { url?: unknown }): string | undefined {
   const odd = names.findIndex((name) => typeof name !== 'string' || !NAME.test(name) || name.endsWith(SEARCH_SUFFIX));
   if (odd >= 0)
     return `has the name "${names[odd]}". Use small letters, digits and underscores, and do not end in _span`;
-  // A suite that this package gains later must not take a name from under a user's own, so its axes stay free.
-  const ours = [
+  // Only the default suites' axis and task names are reserved, so that adding a built-in suite later does not break a
+  // user's suite that already uses one of those names.
+  const reserved = [
     ...SUITES.map(({ name }) => name),
     'stress',
     ...axisNames(DEFAULT_SUITES),
     ...DEFAULT_SUITES.flatMap(namedTasks).map(({ name }) => name),
   ];
-  const taken = names.find((name) => ours.includes(name));
+  const taken = names.find((name) => reserved.includes(name));
   if (taken) return `has the name "${taken}", which a built-in suite has. Choose another`;
   const stray = tasks.find(({ axis }) => !Object.hasOwn(suite.axes, axis));
   if (stray) return `puts ${stray.name} on the axis "${stray.axis}", which is not among its axes`;

@@ -45,6 +45,7 @@ export function attentionTests(options?: AttentionOptions): Row[] {
   return generate('attentionTests', DEFAULT_SUITES, options) as Row[];
 }
 
+/** Grades a reply, after checking that the assertion's config holds this suite's answer key. */
 function withKey(suite: Suite, field: string, output: unknown, context: AssertionContext): AssertionResult {
   if (context?.config && field in context.config) return assertReply(suite, output, context);
   throw new InputError(

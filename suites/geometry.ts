@@ -14,8 +14,11 @@ import { GEOMETRY_AXES, GEOMETRY_TASKS, type GeometryAxis, namePool } from '../g
 import { play } from '../providers/baseline/play.js';
 import { sizesGrid } from './sizes-grid.js';
 
-const CHARACTERS_A_LOAD: Record<string, number> = { selective: 80, sustained: 120, shifting: 70 };
-/** A fair row of 128 transforms takes about a second to find, and the time grows with the square of the load or faster. */
+const CHARACTERS_PER_LOAD: Record<string, number> = { selective: 80, sustained: 120, shifting: 70 };
+/**
+ * The most work that a run may ask for, in rows of 128 transforms. Finding one such row that meets the guarantees takes
+ * about a second, and the time grows with the square of the load or faster.
+ */
 const MOST_HEAVIEST_SHIFTS = 3000;
 
 const suite: Suite<OwnOptions, GeometryKey, GeometrySettings> = {
@@ -42,7 +45,7 @@ const suite: Suite<OwnOptions, GeometryKey, GeometrySettings> = {
       return { input: prompt, key: { queries: keys } };
     };
   },
-  size: (axis, { load }) => 1500 + load * (CHARACTERS_A_LOAD[axis] ?? 0),
+  size: (axis, { load }) => 1500 + load * (CHARACTERS_PER_LOAD[axis] ?? 0),
   refuse(axis, levels) {
     const { most } = GEOMETRY_AXES.shifting;
     if (axis !== 'shifting' || levels.reduce((work, { load }) => work + (load / most) ** 2, 0) <= MOST_HEAVIEST_SHIFTS)

@@ -15,7 +15,7 @@ import { TRACKING_AXES, TRACKING_TASKS } from '../generators/tracking/tasks.js';
 import { play } from '../providers/baseline/play.js';
 import { sizesGrid } from './sizes-grid.js';
 
-const charactersALoad = (queries: number): Record<string, number> => ({
+const charactersPerLoad = (queries: number): Record<string, number> => ({
   lookalikes: 30,
   links: 49 * chainCount(queries),
   moves: 33 * moverCount(queries),
@@ -40,7 +40,7 @@ const suite: Suite<OwnOptions, TrackingKey, TrackingSettings> = {
     const listAt = sampleLists(at, settings);
     return ({ load }) => listAt(load);
   },
-  size: (axis, { load }, { queries = 1 }) => 1000 + load * (charactersALoad(queries)[axis] ?? 0),
+  size: (axis, { load }, { queries = 1 }) => 1000 + load * (charactersPerLoad(queries)[axis] ?? 0),
 
   grade: trackingGrade,
   slips: TRACKING_SLIPS,

@@ -1,3 +1,4 @@
+// Cleans news articles, and formats them as the distractor messages of a passage.
 import { inert, stripHtml } from './outside-text.js';
 
 /** A news item in plain text. */
@@ -51,7 +52,9 @@ function articleOf(item: unknown): Article {
   };
 }
 
-/** Items in NewsAPI's shape, less the removed, the untitled and the repeated. */
+/**
+ * Articles from items in NewsAPI's shape, without those that are marked as removed, have no title or repeat a title.
+ */
 export function usableArticles(items: readonly unknown[]): Article[] {
   const seen = new Set(['', inert('[removed]')]);
   return items.map(articleOf).filter((article) => {

@@ -1,7 +1,11 @@
+// The order of languages in a passage. A block is a run of sentences: one phrase in a series of languages.
 import { integer, type Random, range, shuffled } from '../../core/random.js';
 import { LANGUAGES, type Language } from './languages.js';
 
-/** With varied counts, samples take turns at these departures from 11K, so no count is common. */
+/**
+ * With fixed counts, K blocks give 11K language changes. With varied counts, the samples cycle through these offsets
+ * from 11K, so that no one count is worth guessing.
+ */
 export const COUNT_SHIFTS: readonly number[] = range(21).map((index) => index - 10);
 
 const FEWEST_RUNS = 3;
@@ -10,7 +14,10 @@ export function fixedBlocks(random: Random, blocks: number): Language[][] {
   return range(blocks).map(() => shuffled(random, LANGUAGES));
 }
 
-/** Blocks of uneven length that hold `shift` more changes than fixed ones, and some repeats. */
+/**
+ * Blocks of uneven length, with `shift` more language changes in all than fixed blocks. Some sentences repeat a
+ * language.
+ */
 export function variedBlocks(random: Random, blocks: number, shift: number): Language[][] {
   const spare = blocks * (LANGUAGES.length - FEWEST_RUNS) + shift;
   const owners = range(spare).map(() => integer(random, 0, blocks - 1));

@@ -1,3 +1,4 @@
+// Generates fictional news articles from templates: the distractors that are used when the user supplies no news.
 import { integer, pick, type Random } from '../../core/random.js';
 import type { Article } from './articles.js';
 import { TOPICS } from './news-topics.js';

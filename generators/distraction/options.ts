@@ -38,7 +38,7 @@ export function distractionSettings({
   };
 }
 
-/** `draws` is no part of it: rows drawn either way are of one kind, and their scores compare. */
+/** `draws` is not part of the variant, because scores are comparable whichever way the rows were drawn. */
 export function distractionVariant({ counts, news, questions }: DistractionSettings): string {
   const fingerprint = (list: unknown): string | undefined => (list ? digest(list).slice(0, 6) : undefined);
   return variantOf({ counts, news: fingerprint(news), questions: fingerprint(questions) }, { counts: 'fixed' });

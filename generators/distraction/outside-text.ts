@@ -1,3 +1,4 @@
+// Sanitises text from outside, such as news articles and a user's questions, before it goes into a prompt.
 import { decodeHTMLStrict } from 'entities/decode';
 import { withoutTemplates } from '../../core/input-text.js';
 

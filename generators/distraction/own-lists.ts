@@ -1,3 +1,4 @@
+// Reads and checks the lists that a user supplies in the `news` and `questions` options.
 import { InputError } from '../../core/input-error.js';
 import { parseData, parseJsonLines, readText } from '../../core/io/data-file.js';
 import { type Article, field, usableArticles } from './articles.js';
@@ -7,7 +8,7 @@ import type { Question } from './questions.js';
 const MOST_ENTRIES = 50_000;
 const LONGEST_QUESTION = 500;
 
-/** In a YAML list, the comma in 1,000 ends an item. */
+/** Finds an unquoted number such as 1,000 in a YAML list of answers, where the comma would split it in two. */
 const SPLIT_NUMBER = /^[^"\n#]*\banswers?: *\[(?:[^\]"'\n]*[ ,])?(\d{1,3}(?:,\d{3})+)(?!\d)/im;
 
 const splitAdvice = (number: string): string =>

@@ -40,7 +40,7 @@ export function requireArticles(news: readonly Article[] | undefined, needed: nu
   );
 }
 
-/** Blocks take messages in turn. Each message keeps its place when more are added. */
+/** Deals the messages to the blocks in turn, at random places. Each message keeps its place when more are added. */
 function mixIn(random: Random, blocks: readonly Language[][], articles: readonly Article[]): Piece[][] {
   const timed = blocks.map((languages) =>
     languages.map((language, time): { time: number; piece: Piece } => ({
@@ -61,13 +61,13 @@ function mixIn(random: Random, blocks: readonly Language[][], articles: readonly
 
 export function buildPassage(shape: PassageShape): Passage {
   const { seed, sample, blocks, load, news } = shape;
-  const own = shape.draws === 'independent' ? ['at', load] : [];
-  const streamFor = (purpose: string): Random => stream(seed, 'distraction', blocks, sample, purpose, ...own);
+  const loadKey = shape.draws === 'independent' ? ['at', load] : [];
+  const streamFor = (purpose: string): Random => stream(seed, 'distraction', blocks, sample, purpose, ...loadKey);
   requireArticles(news, load);
   const languages =
     shape.counts === 'fixed'
       ? fixedBlocks(streamFor('blocks'), blocks)
-      : variedBlocks(streamFor('blocks'), blocks, drawEvenly(COUNT_SHIFTS, sample, seed, 'counts', blocks, ...own));
+      : variedBlocks(streamFor('blocks'), blocks, drawEvenly(COUNT_SHIFTS, sample, seed, 'counts', blocks, ...loadKey));
   const articles = news ? shuffled(streamFor('news'), news).slice(0, load) : inventNews(streamFor('news'), load);
   const [first = [], ...rest] = mixIn(streamFor('places'), languages, articles);
 

@@ -22,15 +22,18 @@ const numeric = (question: string, answer: number): Question => ({ question, ans
 
 const FAMILIES: readonly ((random: Random) => Question)[] = [
   (random) => {
-    const [a, b] = [integer(random, 3, 40), integer(random, 3, 40)];
+    const a = integer(random, 3, 40);
+    const b = integer(random, 3, 40);
     return numeric(`What is ${a} plus ${b}?`, a + b);
   },
   (random) => {
-    const [a, b] = [integer(random, 25, 90), integer(random, 2, 12)];
+    const a = integer(random, 25, 90);
+    const b = integer(random, 2, 12);
     return numeric(`What is ${a} minus ${b}?`, a - b);
   },
   (random) => {
-    const [a, b] = [integer(random, 3, 9), integer(random, 3, 9)];
+    const a = integer(random, 3, 9);
+    const b = integer(random, 3, 9);
     return numeric(`What is ${a} times ${b}?`, a * b);
   },
   (random) => {
@@ -51,7 +54,8 @@ const FAMILIES: readonly ((random: Random) => Question)[] = [
     return numeric(`Which whole number comes right after ${number}?`, number + 1);
   },
   (random) => {
-    const [day, later] = [integer(random, 0, 6), integer(random, 2, 4)];
+    const day = integer(random, 0, 6);
+    const later = integer(random, 2, 4);
     return {
       question: `Which day of the week comes ${later} days after ${WEEKDAYS[day]}?`,
       answers: [WEEKDAYS[(day + later) % 7] as string],
@@ -75,11 +79,11 @@ const plain = (answer: string): string =>
 export function drawQuestions(
   random: Random,
   count: number,
-  own?: readonly Question[],
+  userQuestions?: readonly Question[],
 ): [Question, Question] | undefined {
   const avoids = (question: Question, taken: readonly string[]): boolean =>
     question.answers.every((answer) => !taken.map(plain).includes(plain(answer)));
-  const pool = shuffled(random, own ?? FAMILIES.map((family) => family(random))).filter((question) =>
+  const pool = shuffled(random, userQuestions ?? FAMILIES.map((family) => family(random))).filter((question) =>
     avoids(question, [String(count)]),
   );
   for (const first of pool) {

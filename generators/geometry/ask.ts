@@ -1,3 +1,4 @@
+// Chooses a scenario's queries, so that each has one clear answer and needs the whole chain to be worked out.
 import { drawEvenly, integer, range, shuffled } from '../../core/random.js';
 import type { Vector } from './algebra.js';
 import type { Background } from './background.js';
@@ -10,7 +11,7 @@ import type { Positions } from './space.js';
 /** The queries ask about this many of the chain's deepest points. */
 export const TARGETS = 3;
 
-/** Whether a query has one clear answer, which solvers that keep two decimals also reach. */
+/** Whether a query has one unambiguous answer, which a solver that rounds to two decimals at each step also reaches. */
 export function isClear(query: Query, at: Positions<Vector>, rounded: readonly Positions<Vector>[]): boolean {
   const positions = query.points.map(at);
   const crowded = positions.some((a, index) =>
@@ -31,7 +32,9 @@ export function isClear(query: Query, at: Positions<Vector>, rounded: readonly P
   );
 }
 
-/** For each query, how far its target is from the chain's end. The last asks for the deepest. */
+/**
+ * For each query, how many steps its target is from the end of the chain. The last query asks about the deepest point.
+ */
 function targetLags(types: readonly QueryType[]): number[] {
   const taken: { type: QueryType; lag: number }[] = [];
   const uses = (lag: number): number => taken.filter((other) => other.lag === lag).length;
@@ -46,9 +49,9 @@ const pairs = (items: readonly number[]): number[][] =>
   items.flatMap((a, index) => items.slice(index + 1).map((b) => [a, b]));
 
 /**
- * The chain indexes that a query could name. Distances are taken from early points:
- * between two of the deepest, the last lines alone would give the answer.
- * A target's candidates only grow with the depth, so one that is clear stays clear.
+ * The lists of chain indexes that a query could name. Distances are measured from early points, because the distance
+ * between two of the deepest could be worked out from the last lines alone. A deeper chain only adds to a target's
+ * candidates, so a target that has a clear query keeps it.
  */
 function candidates(type: QueryType, target: number, depth: number): number[][] {
   const others = (indexes: number[]): number[] =>
@@ -69,10 +72,10 @@ function candidates(type: QueryType, target: number, depth: number): number[][] 
   }
 }
 
-/** Three standard deviations of the rounding drift over some steps, against a distance's 1%. */
+/** Whether a distance is long enough for its 1% tolerance to cover three standard deviations of rounding drift. */
 const outlastsDrift = (steps: number, distance: number): boolean => 0.012 * Math.sqrt(steps) < 0.01 * distance;
 
-/** Clear queries about the end of a chain, or nothing if one of them has no clear form. */
+/** Unambiguous queries about the end of a chain, or undefined if any query has no unambiguous form. */
 export function ask(
   background: Background,
   links: readonly Link[],
@@ -106,7 +109,7 @@ export function ask(
   return queries;
 }
 
-/** Reorders a choice so that, over the samples, the right name stands equally often in each place. */
+/** Reorders a choice's options so that, across samples, the right answer appears equally often in each place. */
 export function balanced(background: Background, query: Query, right: string): Query {
   const offered = choices(query);
   const { seed, axis, sample } = background;

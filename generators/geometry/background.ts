@@ -20,14 +20,16 @@ export interface Shape {
   namePool: number;
 }
 
-/** What a sample keeps at every level of its axis. */
+/** The random choices that a sample makes once and keeps at every level of its axis. */
 export interface Background extends Shape {
   stream(...purpose: readonly (string | number)[]): Random;
+  /** The point types that this sample draws from. */
   palette: readonly PointType[];
   /** A type that a chain of fixed depth must use. Samples take turns, so that every type appears. */
   featured: PointType;
+  /** The range of lengths for one step. */
   reach: LengthRange;
-  /** The share of noise points that hang off the chain rather than off other noise. */
+  /** The share of noise points that are defined from a chain point rather than from other noise. */
   bushiness: number;
   /** Shuffled. The chain takes names from the front, and the noise from the back. */
   names: readonly string[];

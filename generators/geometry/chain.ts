@@ -1,3 +1,5 @@
+// Grows the chain: the points that the answers depend on, each defined from the one before. A step is accepted only if
+// it is fair: leaving out any earlier step must change its position, and rounding must barely move it.
 import { pick, type Random } from '../../core/random.js';
 import type { Vector } from './algebra.js';
 import type { Background } from './background.js';
@@ -7,18 +9,18 @@ import { type PointType, parentCount } from './points.js';
 import { drawStep, type Node, placeAfter, START, type Step, WINDOW } from './step.js';
 
 export interface Link extends Step {
-  /** Where each solver that keeps two decimals has the point. */
+  /** The point's position according to each solver in `ROUNDING`, which round to two decimals. */
   rounded: readonly Vector[];
 }
 
-/** A chain that grows one point at a time. Every start of it is a fair chain too. */
+/** A chain that grows one point at a time. Every prefix of it is a fair chain too. */
 export interface Chain {
   links: Link[];
-  /** Adds a point, of the given type if there is one. False when no try was fair. */
+  /** Adds a point, of the given type if there is one. Returns false if no attempt gave a fair step. */
   grow(accept: (links: readonly Link[]) => boolean, type?: PointType): boolean;
 }
 
-/** The last few positions as some other solver has them, the latest first. */
+/** The last few positions according to one solver (exact, rounding or step-skipping), the latest first. */
 type Recent = readonly Vector[];
 
 const TYPE_TRIES = 200;
@@ -28,8 +30,8 @@ const DRAWS_PER_TYPE = 6;
 const advanced = (recent: Recent, position: Vector): Recent => [position, ...recent.slice(0, WINDOW - 1)];
 
 /**
- * Once a left-out step shifts the whole window by one vector, every later point
- * inherits that shift. It needs no more checking, which keeps growth linear.
+ * Whether the error from a skipped step has become one constant offset across the recent points. Every later point then
+ * inherits that offset, so the skip needs no more checking, which keeps the chain's growth linear in time.
  */
 function settled(recent: Recent, truth: Recent): boolean {
   const shift = float.subtract(recent[0] as Vector, truth[0] as Vector);
@@ -71,7 +73,8 @@ export function startChain(background: Background, random: Random): Chain {
     const name = background.names[links.length] as string;
     const types = background.palette.filter((type) => parentCount(type) <= links.length + 1);
     for (let tries = 0; tries < (required ? 1 : TYPE_TRIES); tries++) {
-      // Two solvers that have drifted opposite ways can leave no step that suits both.
+      // Two rounding solvers that have drifted opposite ways can leave no step that suits both, so the limit is
+      // relaxed.
       const slack = tries < PATIENT_TRIES ? 0 : 0.0001 * tries;
       const type = required ?? pick(random, types);
       for (let draws = 0; draws < DRAWS_PER_TYPE; draws++) {

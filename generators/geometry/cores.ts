@@ -1,3 +1,4 @@
+// For each geometry axis, builds a sample's core: the chain and queries that its levels share, and what each load adds.
 import { integer, range } from '../../core/random.js';
 import { ask, TARGETS } from './ask.js';
 import type { Background } from './background.js';
@@ -17,13 +18,13 @@ export interface Draft {
   queries: readonly Query[];
 }
 
-/** What the levels of one sample share. A level is the same whichever others were asked for. */
+/** Gives a sample's draft at any load. A level comes out the same whichever other levels were asked for. */
 export type Core = (load: number) => Draft;
 
 const SELECTIVE_DEPTH = 5;
 const SHIFTING_DEPTH = 6;
 const SHIFTING_NOISE = 6;
-/** A chain is drawn again unless it can take this many transforms, whatever the level. */
+/** A chain is redrawn unless it can take this many transforms, whichever level was asked for. */
 const ASSURED_TRANSFORMS = 6;
 const CHAIN_TRIES = 400;
 
@@ -33,7 +34,10 @@ interface Effort {
   anyType: boolean;
 }
 
-/** A chain on trial is given up quickly. Once its light levels are fixed, the search for a transform must go on. */
+/**
+ * How hard to search for the next transform. A candidate chain is given up quickly, since another can be drawn. Once a
+ * chain is accepted its light levels are fixed, so the search must go on.
+ */
 const ON_TRIAL: Effort = { draws: 300, anyType: false };
 const COMMITTED: Effort = { draws: 20_000, anyType: true };
 
@@ -67,8 +71,8 @@ function selective(background: Background): Core {
 }
 
 /**
- * Whether every query could be asked of a chain's newest point. That must hold as the point is drawn:
- * once the chain has moved on, it cannot be drawn again. The first targets are drawn together, so all are tried.
+ * Whether every query type could be asked about the chain's newest point. This is checked as each point is drawn,
+ * because it cannot be redrawn once later points depend on it. The first `TARGETS` points are checked together.
  */
 function isAskable(background: Background, links: readonly Link[]): boolean {
   const onlyPositions = background.queries.every((type) => type === 'position');
@@ -84,7 +88,7 @@ function isAskable(background: Background, links: readonly Link[]): boolean {
   );
 }
 
-/** A chain of the first targets. Nothing shorter is ever shown, so a bad start can be drawn again. */
+/** A chain of the first `TARGETS` points. No level is shorter than that, so a bad start can safely be redrawn. */
 function askableStart(
   background: Background,
   askable: (links: readonly Link[]) => boolean,

@@ -1,3 +1,4 @@
+// The rational arithmetic that answer keys are computed in, so that they are the same on every platform.
 import Fraction from 'fraction.js';
 import type { Algebra } from './algebra.js';
 
@@ -20,7 +21,10 @@ export function decimal(value: number): Fraction {
 
 const tenths = new Map<number, Fraction>();
 
-/** A number of the prompt. They have one decimal and are small, so there are only a few hundred. */
+/**
+ * A number printed in the prompt, as a fraction. These are small and have one decimal, so the cache stays at a few
+ * hundred entries.
+ */
 function printed(value: number): Fraction {
   const fraction = tenths.get(value) ?? decimal(value);
   tenths.set(value, fraction);
@@ -70,7 +74,10 @@ function sine(degrees: number): Fraction {
   return value;
 }
 
-/** On the grid, a common denominator is known. The product that `add` would use takes twice as long to reduce. */
+/**
+ * Adds or subtracts. For values on the grid a common denominator is already known, which is twice as fast as reducing
+ * the product of denominators that `Fraction.add` would use.
+ */
 function sum(a: Fraction, b: Fraction, sign: bigint): Fraction {
   if (b.n === 0n) return a;
   if (GRID % a.d !== 0n || GRID % b.d !== 0n) return sign > 0n ? a.add(b) : a.sub(b);

@@ -1,3 +1,4 @@
+// Decides whether a scenario with transforms is fair: it can be solved, and each known slip gives a wrong answer.
 import type { Vector } from './algebra.js';
 import { isClear, TARGETS } from './ask.js';
 import { apart, float, ROUNDING, ZERO } from './float.js';
@@ -10,14 +11,15 @@ type At = Positions<Vector>;
 
 /** How far apart two solvers' answers are. Different labels count as infinitely far. */
 function gap(query: Query, a: At, b: At): number {
-  const [first, second] = [answerAt(query, a), answerAt(query, b)];
+  const first = answerAt(query, a);
+  const second = answerAt(query, b);
   if (typeof first === 'string') return first === second ? 0 : Number.POSITIVE_INFINITY;
   return typeof first === 'number' ? Math.abs(first - (second as number)) : apart(first, second as Vector);
 }
 
 /**
- * Makes the test that a scenario with transforms must pass: every guarantee, cheapest first.
- * Only the last check plays the noise, which no key depends on.
+ * Returns the test that a scenario with transforms must pass. It checks every guarantee, cheapest first. Only the last
+ * check includes the noise points, since no key depends on them.
  */
 export function fairShift(
   chain: readonly Point[],
@@ -32,8 +34,8 @@ export function fairShift(
   const deepest = targets.at(-1) as string;
   const named = [...new Set([...targets, ...queries.flatMap(({ points }) => points)])];
 
-  // A label that must differ from the unmoved one at every level cannot also flip with each added
-  // transform. So when all queries are choices, a transform must move a point that they compare.
+  // A choice's answer must differ from the untransformed answer at every level, so it cannot also flip with each added
+  // transform. When all queries are choices, a transform need only move one of the points that they compare.
   const measured: readonly Query[] = queries.every((query) => choices(query).length > 0)
     ? queries.flatMap((query) => query.points.map((name): Query => ({ ...query, type: 'position', points: [name] })))
     : queries;
@@ -81,7 +83,10 @@ export function fairShift(
     }
   };
 
-  /** Leaving the dependents behind is wrong, and so is skipping any one transform. No two slips give one answer. */
+  /**
+   * Whether each slip gives a wrong answer: moving only the listed points, or skipping any one transform. Where the
+   * queries can tell slips apart, different kinds of slip must also give different answers.
+   */
   const punishesEachSlip = (statements: readonly Statement[], at: At): boolean => {
     const leftBehind = resolve(statements, { propagate: false });
     const looksAlike = (a: At, b: At): boolean => canTellSlips && !differ(a, b);

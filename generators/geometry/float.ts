@@ -1,3 +1,4 @@
+// The floating-point arithmetic that the search for a fair scenario uses. Keys are computed by exact.ts.
 import type { Algebra, Vector } from './algebra.js';
 import { exact } from './exact.js';
 
@@ -20,7 +21,7 @@ function sin(degrees: number): number {
   return value;
 }
 
-/** Uses only the operations that IEEE 754 fixes to the bit, so every platform screens alike. */
+/** Uses only operations that IEEE 754 defines to the bit, so every platform accepts and rejects the same scenarios. */
 export const float: FloatAlgebra = {
   scalar: (printed) => printed,
   vector: (printed) => printed,
@@ -42,8 +43,8 @@ const halfUp = (value: number): number => Math.floor(value * 100 + 0.500001) / 1
 const halfAway = (value: number): number => (value < 0 ? -halfUp(-value) : halfUp(value));
 
 /**
- * Solvers that keep two decimals. Midpoints often end in a 5, and over a long chain
- * the way such ties are broken adds up, so both common habits are followed.
+ * Solvers that round each position to two decimals. Midpoints often end in a 5, and over a long chain the way such ties
+ * are broken adds up, so both common rules are simulated: half up, and half away from zero.
  */
 export const ROUNDING: readonly FloatAlgebra[] = [halfUp, halfAway].map((round) => ({
   ...float,

@@ -15,7 +15,7 @@ export const MARGINS = {
   /** How far a solver that keeps two decimals may drift. EXACT allows 0.5. */
   drift: 0.4,
   driftAtWorst: 0.48,
-  /** Less, because a scaling can magnify the difference between two ways of rounding. */
+  /** The drift allowed after transforms. It is lower, because a scaling can magnify a difference in rounding. */
   shiftedDrift: 0.2,
   driftShare: 0.005,
   /** Points stay this near the origin, so that numbers do not grow with the load. */

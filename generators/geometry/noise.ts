@@ -1,3 +1,4 @@
+// Adds noise points, the distractors that no query depends on, so that they look just like the chain's points.
 import { integer, pick, type Random, range } from '../../core/random.js';
 import { TARGETS } from './ask.js';
 import type { Background } from './background.js';
@@ -17,8 +18,9 @@ const TYPE_TRIES = 100;
 const DRAWS_PER_TYPE = 12;
 
 /**
- * The chain's inner points are spread over the whole text, just as the noise is, and the
- * targets follow them. Spread with the targets, the inner points would stand out as early.
+ * Gives each chain point its place in the text. The inner points (all but the first and the targets) are spread over
+ * the whole text, as the noise is, and the targets follow them. If they were spread together with the targets, the
+ * inner points would tend to come early, which would give them away.
  */
 function placeChain(random: Random, chain: readonly Step[]): Placed[] {
   const sortedFrom = (start: number, count: number): number[] =>
@@ -32,7 +34,8 @@ function placeChain(random: Random, chain: readonly Step[]): Placed[] {
 
 /** How many of the points, which are in text order, come before `time`. */
 function countBefore(points: readonly Placed[], time: number): number {
-  let [low, high] = [0, points.length];
+  let low = 0;
+  let high = points.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((points[middle] as Placed).time < time) low = middle + 1;
@@ -41,7 +44,7 @@ function countBefore(points: readonly Placed[], time: number): number {
   return low;
 }
 
-/** Noise uses each type about as often as the chain's inner points can and do. */
+/** Draws a noise point's type with about the frequency that the type has among the chain's inner points. */
 function drawType(background: Background, random: Random, inner: readonly Step[]): PointType {
   const copied = inner[integer(random, 0, inner.length + 2)];
   if (copied) return copied.point.type;
@@ -52,7 +55,10 @@ function drawType(background: Background, random: Random, inner: readonly Step[]
   );
 }
 
-/** Gives the chain with any count of noise points, in text order. A higher count adds to a lower one. */
+/**
+ * Returns a function that gives the chain plus `count` noise points, in text order. A higher count keeps the noise of a
+ * lower one.
+ */
 export function noiseAround(
   background: Background,
   random: Random,
@@ -64,7 +70,8 @@ export function noiseAround(
   const noise: Placed[] = [];
 
   const drawAt = (name: string, time: number): Step => {
-    const [chainBefore, noiseBefore] = [countBefore(placedChain, time), countBefore(noise, time)];
+    const chainBefore = countBefore(placedChain, time);
+    const noiseBefore = countBefore(noise, time);
     for (let tries = 0; tries < TYPE_TRIES; tries++) {
       const type = drawType(background, random, inner);
       for (let draws = 0; draws < DRAWS_PER_TYPE; draws++) {

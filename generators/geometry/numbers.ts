@@ -10,7 +10,7 @@ export function drawLength(random: Random, [low, high]: LengthRange): number {
   return integer(random, low * 10, high * 10) / 10;
 }
 
-/** A vector in steps of 1 / `parts`, with a length within reach. */
+/** A vector whose coordinates are multiples of 1 / `parts`, with a length from `low` to `high`. */
 export function drawVector(random: Random, dim: Dim, [low, high]: LengthRange, parts: number): Vector {
   const coordinate = (): number => integer(random, -high * parts, high * parts) / parts + 0;
   for (;;) {

@@ -1,3 +1,4 @@
+// The ways to define a point. Each type has one rule for drawing it, wording it, parsing it and finding its position.
 import { integer, type Random } from '../../core/random.js';
 import { type Algebra, type Dim, unit, type Vector } from './algebra.js';
 import { drawLength, drawVector, formatVector, type LengthRange, vectorAt } from './numbers.js';
@@ -122,7 +123,9 @@ const RULES: { [T in PointType]: Rule<T> } = {
     placer: ({ weights }, algebra) => {
       const total = algebra.scalar(weights[0] + weights[1] + weights[2]);
       const share = (weight: number) => algebra.over(algebra.scalar(weight), total);
-      const [x, y, z] = [share(weights[0]), share(weights[1]), share(weights[2])];
+      const x = share(weights[0]);
+      const y = share(weights[1]);
+      const z = share(weights[2]);
       return (a, b, c) => algebra.add(algebra.add(algebra.scale(a, x), algebra.scale(b, y)), algebra.scale(c, z));
     },
   },
@@ -185,7 +188,7 @@ export function placer<T extends PointType, V, S>(point: Point<T>, algebra: Alge
   return RULES[point.type].placer(point, algebra);
 }
 
-/** The point as it stands when its step is left out: on the point that it steps from. */
+/** The definition that results from skipping a point's step: the point stays on its first parent. */
 export function withoutStep(point: Point): Point {
   const from = point.from.slice(0, 1);
   return { kind: 'point', type: 'offset', name: point.name, from, offset: [0, 0, 0] };

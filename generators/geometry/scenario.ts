@@ -24,7 +24,7 @@ export interface Scenario {
   keys: QueryKey[];
 }
 
-/** The scenarios of one sample, by load. Its levels share the work on their core. */
+/** Returns a function that gives one sample's scenario at any load. The chain is searched for once, and shared. */
 export function sampleScenarios(shape: Shape): (load: number) => Scenario {
   const background = drawBackground(shape);
   const core = CORES[shape.axis](background);

@@ -1,3 +1,4 @@
+// Builds the levels of the shifting axis, by inserting one fair transform at a time.
 import { integer, pick, type Random, shuffled } from '../../core/random.js';
 import type { Background } from './background.js';
 import { fairShift } from './fair-shift.js';
@@ -23,7 +24,7 @@ export function startShifts(
 ): Shifts {
   const isFair = fairShift(chain, queries);
   const levels: (readonly Statement[])[] = [points];
-  // Types take turns: the easiest to place would otherwise crowd out the rest.
+  // Types are dealt from a shuffled deck. Otherwise the easiest type to place would crowd out the rest.
   let deck: TransformType[] = [];
 
   const grow: Shifts['grow'] = (draws, anyType) => {

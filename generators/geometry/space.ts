@@ -1,3 +1,4 @@
+// Works out where every point ends up, by applying a scenario's definitions and transforms in order.
 import type { Algebra } from './algebra.js';
 import { type Placer, type Point, placer } from './points.js';
 import { mover, type Transform } from './transforms.js';
@@ -8,7 +9,7 @@ export type Statement = Point | Transform;
 export type Positions<V> = (name: string) => V;
 
 export interface Watch<V> {
-  /** False plays the slip of moving only the listed points. */
+  /** False simulates the slip of moving only the listed points, and not the points that are defined from them. */
   propagate?: boolean;
   /** Called each time a statement places or moves a point. */
   onMove?(point: string, at: Positions<V>, cause: Statement, definition?: Point): void;
@@ -17,7 +18,7 @@ export interface Watch<V> {
 /** Plays statements in order, and gives the final positions. */
 export type Resolver<V> = (statements: readonly Statement[], watch?: Watch<V>) => Positions<V>;
 
-/** Works out a statement, or repeats its last result if it is given the very same positions. */
+/** Memoises a statement: given the same position objects as in the last call, it returns the last result. */
 function remembering<V, S>(statement: Statement, algebra: Algebra<V, S>): Placer<V> {
   const step: Placer<V> = statement.kind === 'point' ? placer(statement, algebra) : mover(statement, algebra);
   let last: [first: V, second: V, third: V, result: V] | undefined;
@@ -29,7 +30,7 @@ function remembering<V, S>(statement: Statement, algebra: Algebra<V, S>): Placer
   };
 }
 
-/** A resolver keeps each statement's work, so playing many variants of one scenario is cheap. */
+/** A resolver caches each statement's result, so resolving many variants of one scenario is cheap. */
 export function resolver<V, S>(algebra: Algebra<V, S>): Resolver<V> {
   const origin = algebra.vector([0, 0, 0]);
   const prepared = new Map<Statement, Placer<V>>();
@@ -78,7 +79,7 @@ export function resolver<V, S>(algebra: Algebra<V, S>): Resolver<V> {
 
 export const isPoint = (statement: Statement): statement is Point => statement.kind === 'point';
 
-/** The given points and every point that they are defined from, at any remove. */
+/** The given points and all their ancestors: every point that they are defined from, directly or not. */
 export function ancestry(statements: readonly Statement[], names: readonly string[]): Set<string> {
   const needed = new Set(names);
   for (const point of statements.filter(isPoint).reverse()) {

@@ -10,7 +10,7 @@ import { drawPoint, ORIGIN, type Placer, type Point, type PointType, parentCount
 export interface Node {
   name: string;
   position: Vector;
-  /** The point it steps from, and the ones before that: all that a next point may draw on. */
+  /** The point's most recent ancestors, the latest first. A next point may use only these and this point as parents. */
   behind: readonly Node[];
 }
 
@@ -60,7 +60,7 @@ export function drawStep(
 
   const radius = apart(position, ZERO);
   if (radius < MARGINS.fromOrigin || radius > MARGINS.radius) return undefined;
-  // Clear of the whole window: that keeps targets apart, and any line through two of them sound.
+  // Staying clear of all the recent points keeps the targets apart, and any line through two of them well defined.
   if (recent.some((other) => apart(other, position) < MARGINS.betweenPoints)) return undefined;
   return { name, position, behind: window.slice(0, WINDOW - 1), point, place, lags };
 }

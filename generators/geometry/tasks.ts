@@ -10,7 +10,7 @@ export const GEOMETRY_AXES = {
     search: { start: 8, top: 1280 },
     about: 'Selective attention ignores noise.',
   },
-  // Much deeper, and rounding to two decimals alone could cost a flawless solver its EXACT.
+  // In a much deeper chain, rounding to two decimals alone could push a flawless solver outside EXACT.
   sustained: {
     unit: 'depth',
     unitFirst: true,
@@ -39,8 +39,8 @@ const LEVELS: Record<GeometryAxis, Record<'short' | 'medium' | 'long' | 'ladder'
 export const GEOMETRY_TASKS: readonly Task[] = sizedTasks(LEVELS);
 
 /**
- * A point keeps its name at every level, so the pool must fit the top level from the start.
- * If it grew with the load, the chain would hold the plain letters and give the noise away.
+ * How many names a sample draws from. A point keeps its name at every level, so the pool must fit the heaviest level
+ * from the start. If it grew with the load, chain points would have the plain letters, which would give the noise away.
  */
 export function namePool(axis: GeometryAxis, standard: boolean): number {
   if (axis === 'shifting') return 25;

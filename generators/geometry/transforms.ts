@@ -1,3 +1,4 @@
+// The transforms. Each type has one rule for drawing it, wording it, parsing it and moving a point.
 import { pick, type Random } from '../../core/random.js';
 import { type Algebra, type Dim, unit, type Vector } from './algebra.js';
 import { ZERO } from './float.js';
@@ -12,7 +13,7 @@ interface Definitions {
 
 export type TransformType = keyof Definitions;
 
-/** Moves the listed `points` at once, and frees them from their definitions. */
+/** Moves the listed `points` at once. From then on they no longer follow their definitions. */
 export type Transform<T extends TransformType = TransformType> = {
   [K in T]: { kind: 'transform'; type: K; points: readonly string[] } & Definitions[K];
 }[T];
@@ -52,7 +53,8 @@ const RULES: { [T in TransformType]: Rule<T> } = {
     mover: (transform, algebra) => {
       const center = algebra.vector(transform.center);
       const axis = unit(algebra, transform.axis);
-      const [sin, cos] = [algebra.sin(transform.angle), algebra.cos(transform.angle)];
+      const sin = algebra.sin(transform.angle);
+      const cos = algebra.cos(transform.angle);
       return (position) => {
         const arm = algebra.subtract(position, center);
         const along = algebra.scale(axis, algebra.dot(axis, arm));

@@ -1,3 +1,4 @@
+// Arranges the lines of a tracking list, so that each answer's line is at the depth that its sample chose.
 import { type Fifth, POSITIONS } from '../../core/positions.js';
 import { type Random, shuffled } from '../../core/random.js';
 import type { Place } from './lines.js';
@@ -6,11 +7,11 @@ import type { Place } from './lines.js';
 export interface Asked {
   name: string;
   place: Place;
-  /** Where its answer's line stands, from 0 to under 1. */
+  /** How far down the list the line with its answer is, from 0 to under 1. */
   depth: number;
 }
 
-/** What a list is made from. `random` and `newPlace` are the level's own. */
+/** The inputs for building one list. `random` and `newPlace` are seeded for this level alone. */
 export interface Draw {
   asked: readonly Asked[];
   load: number;
@@ -30,7 +31,7 @@ export const depthIn = (position: Fifth, random: Random): number =>
 
 export const positionAt = (depth: number): Fifth => POSITIONS[Math.floor(depth * POSITIONS.length)] as Fifth;
 
-/** Each depth's slot, of `count`. Where two want one slot, the later takes the nearest that is free. */
+/** The line index, out of `count`, for each depth. If two depths collide, the later takes the nearest free line. */
 export function slotsAt(depths: readonly number[], count: number): number[] {
   const taken: number[] = [];
   for (const depth of depths) {
@@ -43,7 +44,7 @@ export function slotsAt(depths: readonly number[], count: number): number[] {
   return taken;
 }
 
-/** The other lines in any order, with each answer's line at its depth. */
+/** The other lines shuffled, with each answer's line inserted at its depth. */
 export function scattered({ asked, random }: Draw, answers: readonly string[], others: readonly string[]): List {
   const lines = shuffled(random, others);
   const slots = slotsAt(

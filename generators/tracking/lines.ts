@@ -1,4 +1,4 @@
-// The four forms of line are a format: the baselines and users' own tools read them.
+// The four kinds of line in a tracking list. Their wording is a public format: baselines and users' tools parse it.
 import { integer, type Random } from '../../core/random.js';
 
 export type Place = [x: number, y: number];
@@ -10,7 +10,7 @@ export const sameAs = (name: string, other: string): string => `Point ${name} is
 export const movesTo = (name: string, place: Place): string => `Point ${name} moves to ${formatPlace(place)}.`;
 export const swap = (name: string, other: string): string => `Point ${name} and Point ${other} swap places.`;
 
-/** Gives a new place at each call, which is none of `taken`. */
+/** Returns a function that draws a random place, never repeating one or giving one of `taken`. */
 export function placeDealer(random: Random, taken: readonly Place[] = []): () => Place {
   const codeOf = ([x, y]: Place): number => 1000 * x + y;
   const used = new Set(taken.map(codeOf));

@@ -1,3 +1,4 @@
+// The lists of the moves axis: several points each move `load` times, and the answer is a point's last place.
 import { range, shuffled } from '../../core/random.js';
 import type { Draw, List } from './layout.js';
 import { scattered } from './layout.js';
@@ -5,13 +6,14 @@ import { isAt, movesTo, type Place } from './lines.js';
 
 const POINTS = 4;
 
-/** One more than are asked about, so that some point moves after the last asked one has stopped. */
+/** How many points move: at least one more than are asked about, so that the list never ends on an answer. */
 export const moverCount = (queries: number): number => Math.max(POINTS, queries + 1);
 
 /**
- * Each point's last move, as an index among all the moves. The nth point to stop needs room for n points' moves, so
- * the stops lie in the stretch after the first point's share, and the point that moves last is never asked about.
- * The other points stop in the parts of that stretch that no asked one took, so that stopping early gives nothing away.
+ * Each point's last move (its stop), as an index among all the moves. The nth point to stop needs room for the moves of
+ * n points, so no stop can come before index `load - 1`. The range from there is cut into equal parts. An asked point
+ * stops at its depth in that range, and the other points stop in the parts that are left, so that stopping early does
+ * not mark a point as the asked one. The point that moves last is never asked about.
  */
 function lastMoves({ asked, load, random }: Draw, points: number): number[] {
   const parts = points - 1;

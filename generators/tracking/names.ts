@@ -1,3 +1,4 @@
+// Point names such as KB372: either unrelated to each other, or look-alikes that act as distractors.
 import { integer, type Random, range, shuffled } from '../../core/random.js';
 
 /** Without I and O, which pass for digits, and Q, X, Y and Z, which a reply uses for queries and coordinates. */
@@ -12,7 +13,7 @@ export function areNear(a: string, b: string): boolean {
   return second === undefined || (second === first + 1 && a[first] === b[second] && a[second] === b[first]);
 }
 
-/** Names such as KB372, none of which is near one of `apart`, or taken. */
+/** Distinct names such as KB372, none of which equals or is near a name in `apart`. */
 export function unrelatedNames(random: Random, count: number, apart: readonly string[] = []): string[] {
   const names = new Set<string>();
   const letter = (): string => LETTERS[integer(random, 0, LETTERS.length - 1)] as string;
@@ -23,13 +24,14 @@ export function unrelatedNames(random: Random, count: number, apart: readonly st
   return [...names];
 }
 
-/** Gives `count` look-alike names that are not among `taken`. */
+/** A family of names: a function that draws `count` of them, leaving out those in `taken`. */
 export type Family = (random: Random, count: number, taken?: readonly string[]) => string[];
 
 /**
- * Names are cells of a grid whose sides are the ways to differ: a swap of two digits, each letter, the third digit,
- * and last the two digits themselves. They are drawn from the smallest corner of it that holds them all. Every cell
- * has as many near ones as the next, so the asked name cannot be found as the one that the others resemble.
+ * A family of look-alike names. Each name is a cell of a grid, with one dimension for each way that names can differ:
+ * the order of a pair of digits, each letter, the third digit, and last the pair itself. Names are drawn from the
+ * smallest corner of the grid that has room for them all. Every cell there has equally many near neighbours, so the
+ * asked name cannot be spotted as the one that the others resemble.
  */
 export function nameFamily(random: Random): Family {
   const [orders, firsts, seconds, digits, pairs] = [['as is', 'swapped'], LETTERS, LETTERS, DIGITS, DIGIT_PAIRS].map(

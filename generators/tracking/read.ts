@@ -1,9 +1,9 @@
 import { shownText } from '../../core/input-text.js';
 import type { Place } from './lines.js';
 
-/** One line of a list. It has a place, or else another point. */
+/** One parsed line of a list. It has a `place` if it gives coordinates, or else `other` for a link or a swap. */
 export interface Statement {
-  /** From 1. A chat's lines are counted on through its turns. */
+  /** Counted from 1. In a chat, the count runs on across turns. */
   line: number;
   text: string;
   does: 'is' | 'moves' | 'links' | 'swaps';

@@ -15,7 +15,7 @@ export interface TrackingQuery {
   id: string;
   point: string;
   key: Place;
-  /** Absent where the list is too short to have five zones. */
+  /** Absent if the list is too short to divide into fifths. */
   position?: Fifth;
 }
 
@@ -33,7 +33,10 @@ const KINDS: Record<TrackingAxis, [list: (draw: Draw) => List, family: (random: 
   length: [lengthList, unrelated],
 };
 
-/** One sample's row at any load. It keeps its asked points, their places and their positions. */
+/**
+ * Returns a function that gives one sample's row at any load. The asked points, their places and their positions in the
+ * list are the same at every load.
+ */
 export function sampleLists(
   { seed, axis, sample, random }: SampleAt,
   { queries: count, form }: TrackingSettings,

@@ -1,4 +1,4 @@
-// The lists in which nothing moves.
+// The lists of the lookalikes, links and length axes, in which no point moves.
 import { integer, range } from '../../core/random.js';
 import { fillerText } from '../filler.js';
 import { type Draw, type List, scattered } from './layout.js';

@@ -1,10 +1,14 @@
+// The lists of the swaps axis: points trade places, and the answer is where the asked point ends up.
 import { integer, range, shuffled } from '../../core/random.js';
 import type { Draw, List } from './layout.js';
 import { isAt, swap } from './lines.js';
 
 export const SWAPPERS = 24;
-/** With fewer, the answer would be the first place of the asked point or of its last partner. */
-const FEWEST_HANDS = 2;
+/**
+ * Each answer is swapped at least this often, if the load allows. With fewer swaps, it would be the starting place of
+ * the asked point or of its last partner.
+ */
+const FEWEST_SWAPS = 2;
 
 /** Points are numbers here, and the asked ones come first. */
 interface Swaps {
@@ -13,10 +17,10 @@ interface Swaps {
   sources: number[];
 }
 
-/** Draws the swaps from the last to the first, following each answer back. Nothing if one has a shortcut. */
+/** Draws the swaps from last to first, tracing each answer back. Undefined if a shortcut would give any answer. */
 function drawSwaps({ asked, load, random }: Draw): Swaps | undefined {
   const holders = range(asked.length);
-  const due = range(FEWEST_HANDS).flatMap(() => range(asked.length));
+  const due = range(FEWEST_SWAPS).flatMap(() => range(asked.length));
   const forced = new Map(
     shuffled(random, range(load))
       .slice(0, due.length)

@@ -12,9 +12,10 @@ export function trailsOf(statements: readonly Statement[]): Map<string, Statemen
     if (does === 'links') followers.set(other, name);
     else if (does !== 'swaps') add(name, statement);
     else {
-      const [own, theirs] = [trails.get(name)?.at(-1), trails.get(other)?.at(-1)];
-      add(name, theirs);
-      add(other, own);
+      const namePlace = trails.get(name)?.at(-1);
+      const otherPlace = trails.get(other)?.at(-1);
+      add(name, otherPlace);
+      add(other, namePlace);
     }
   }
   for (const [placed, trail] of [...trails]) {

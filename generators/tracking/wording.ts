@@ -10,7 +10,7 @@ export const queryId = (at: number): string => `q_${String(at + 1).padStart(3, '
 const opening = ({ length }: readonly string[]): string =>
   `Read the list, which is in time order, and look up ${length === 1 ? 'one point' : `${length} points`}.`;
 
-/** It shows no form for an answer, because small models copy one as it stands. */
+/** The questions that end the prompt. They show no example answer, because small models copy one verbatim. */
 function closing(asked: readonly string[]): string {
   const questions = asked.map((name) => `What are the latest coordinates of Point ${name}?`);
   if (asked.length === 1) return `Question: ${questions[0]} Copy them from the list, and write nothing else.`;
@@ -28,9 +28,9 @@ export function asChat(lines: readonly string[], asked: readonly string[]): Mess
   const turns = Math.min(MOST_TURNS, lines.length);
   const startOf = (turn: number): number => Math.floor((turn * lines.length) / turns);
   const dealt = range(turns).flatMap((turn): Message[] => {
-    const own = lines.slice(startOf(turn), startOf(turn + 1)).join('\n');
+    const turnText = lines.slice(startOf(turn), startOf(turn + 1)).join('\n');
     return [
-      { role: 'user', content: turn === 0 ? `${opening(asked)}\n\n${own}` : own },
+      { role: 'user', content: turn === 0 ? `${opening(asked)}\n\n${turnText}` : turnText },
       { role: 'assistant', content: NOTED },
     ];
   });

@@ -1,3 +1,5 @@
+// The `audit` command's checks. They test each suite's guarantees on generated rows, and run scripted players through
+// the real grader. No model is called.
 import { gradeReply } from '../../assertions/call.js';
 import type { Checks } from '../../core/checks.js';
 import { isMiss } from '../../core/grade.js';
@@ -17,7 +19,7 @@ export interface PlayerScores {
   /** By suite. */
   scores: Map<string, number[]>;
   misses: number;
-  /** The misses that got the player's own slip's name. For random answers, any name. */
+  /** The misses that the grader attributed to the slip this player makes. For random answers, to any slip. */
   named: number;
 }
 
@@ -27,7 +29,7 @@ export interface Audit {
   measures: Measure[];
   ledger: Ledger;
   players: Map<string, PlayerScores>;
-  /** What the suites add. */
+  /** Extra report sections from the suites. */
   sections: Section[];
 }
 
@@ -97,10 +99,11 @@ export function auditRows(rows: readonly Row[], run: Run, bySuite: ChecksBySuite
     sections: [],
   };
   for (const [suite, checks] of bySuite) {
-    const [own, { settings }] = [rows.filter(({ metadata }) => metadata.suite === suite.name), settingsIn(run, suite)];
-    checks.check(own, settings, audit.ledger, isShard);
-    const advance = progress('rows played', own.length);
-    for (const row of own) {
+    const suiteRows = rows.filter(({ metadata }) => metadata.suite === suite.name);
+    const { settings } = settingsIn(run, suite);
+    checks.check(suiteRows, settings, audit.ledger, isShard);
+    const advance = progress('rows played', suiteRows.length);
+    for (const row of suiteRows) {
       play(row, suite, checks, settings, audit);
       advance();
     }
@@ -109,10 +112,12 @@ export function auditRows(rows: readonly Row[], run: Run, bySuite: ChecksBySuite
 }
 
 export async function audit(suites: readonly LoadedSuite[], options: CommonOptions): Promise<Audit> {
-  const [slots, run, bySuite] = [plan(suites, options), runOf(suites, options), await loadChecks(suites)];
+  const slots = plan(suites, options);
+  const run = runOf(suites, options);
+  const bySuite = await loadChecks(suites);
   const rows = buildRows(slots, run);
   const outcome = auditRows(rows, run, bySuite, options.shard !== undefined);
-  // Shards, `tasks` and `span` all rest on a row being the same whichever others are built.
+  // Shards, `tasks` and `span` all need a row to be the same whichever other rows are built with it.
   for (const [at, slot] of slots.entries()) {
     const { id } = (rows[at] as Row).metadata;
     if (!slot.suite.audit)
@@ -123,9 +128,9 @@ export async function audit(suites: readonly LoadedSuite[], options: CommonOptio
   const sections = [...bySuite].flatMap(
     ([suite, checks]) =>
       checks.sections?.((samples, wanted) => {
-        const own = levels.filter((slot) => slot.suite === suite && wanted(slot.task.axis, slot.load));
+        const wantedLevels = levels.filter((slot) => slot.suite === suite && wanted(slot.task.axis, slot.load));
         return buildRows(
-          own.flatMap((slot) => range(samples).map((sample) => ({ ...slot, sample }))),
+          wantedLevels.flatMap((slot) => range(samples).map((sample) => ({ ...slot, sample }))),
           run,
         );
       }) ?? [],

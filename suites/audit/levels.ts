@@ -1,7 +1,10 @@
 import { groupBy } from '../../core/groups.js';
 import type { Row, RowMetadata } from '../../core/row.js';
 
-/** Each row with the next heavier one of its sample. `drawOf` tells apart the draws that one sample has. */
+/**
+ * Pairs each row with the row of the same sample at the next heavier load. If a sample is drawn more than once,
+ * `drawOf` says which draw a row is from.
+ */
 export function successiveLevels<T extends { row: Row }>(
   rows: readonly T[],
   drawOf: (metadata: RowMetadata) => unknown,

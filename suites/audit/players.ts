@@ -7,7 +7,10 @@ import type { GeometryKey } from '../../generators/geometry/scenario.js';
 import { readInstructions } from '../../providers/baseline/geometry-reader.js';
 import { type BaselineKind, play, replyWith } from '../../providers/baseline/play.js';
 
-/** Guesses within 10 of the key on each axis: nearer than blind ones, so likelier to match a slip by chance. */
+/**
+ * Random guesses within 10 of the key in each coordinate. They are nearer than blind guesses, so they are a harder test
+ * of how often a slip is named by chance.
+ */
 function randomReply(row: Row): string {
   const { queries = [] } = row.assert[0].config as Partial<GeometryKey>;
   const random = stream('random answers', row.metadata.id);
@@ -20,7 +23,7 @@ function randomReply(row: Row): string {
   return guesses.join('\n');
 }
 
-/** Slips exactly once, on one statement or one message. No single slip explains a row with several. */
+/** A reply with exactly one slip, on one statement or message. A reply with several would match no single slip. */
 function oneSlipReply({ vars: { prompt }, metadata }: Row): string | undefined {
   const chances =
     metadata.suite === 'geometry'

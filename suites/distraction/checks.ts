@@ -1,3 +1,4 @@
+// The audit's checks of distraction rows, made from the prompt text with the baseline's independent reader.
 import type { Checks } from '../../core/checks.js';
 import { groupBy } from '../../core/groups.js';
 import { atMost, type Ledger, none } from '../../core/ledger.js';
@@ -23,12 +24,13 @@ interface ReadPassage {
 }
 
 const WHOLE_MESSAGE = /^<message source="[^"]*" author="[^"]*" publishedAt="[^"]*">[^\n]+\n[^\n]*<\/message>$/;
-/** With fewer samples, even one of each count is over 20%. */
+/** With fewer samples, a count that occurs only once is already over the 20% bound. */
 const FEWEST_VARIED_SAMPLES = 5;
 
 function checkPassage({ row, sentences }: ReadPassage, settings: DistractionSettings, ledger: Ledger): void {
   const { id } = row.metadata;
-  const [load, blocks] = [Number(row.metadata.load), Number(row.metadata.blocks)];
+  const load = Number(row.metadata.load);
+  const blocks = Number(row.metadata.blocks);
   const key = row.assert[0].config;
   const { count, answers } = playDistraction(sentences);
   // The solver cannot know the answers to a user's own questions.

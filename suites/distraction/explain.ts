@@ -4,7 +4,8 @@ import { readPassage } from '../../generators/distraction/read.js';
 
 /** Each piece of a passage with the count so far, and with the messages marked. */
 export function explain({ vars: { prompt }, assert: [{ config: key }] }: Row<PassageKey>): string[] {
-  let [changes, questions] = [0, 0];
+  let changes = 0;
+  let questions = 0;
   let previous: string | undefined;
   const steps = readPassage(prompt).map(({ kind, text, language }) => {
     if (kind === 'message') return `      [noise] ${/>(.*)/.exec(text)?.[1]}`;

@@ -11,7 +11,7 @@ import { bestNoiseRule } from './noise-rules.js';
 import { checkGeometryRow, readGeometryRow } from './row-checks.js';
 import { checkGeometrySet } from './set-checks.js';
 
-/** The noise rules get rows of their own: ten samples hold too few chain points to measure a rule on. */
+/** The noise rules are measured on extra samples, since the default ten hold too few chain points to score a rule. */
 const NOISE_RULE_SAMPLES = 200;
 const NOISE_RULE_LOADS: Record<string, number> = { selective: 40, sustained: 32, shifting: 2 };
 
@@ -35,8 +35,8 @@ export const checks: Checks<GeometryKey, GeometrySettings> = {
   },
   sections(build) {
     const rows = build(NOISE_RULE_SAMPLES, (axis, load) => load <= (NOISE_RULE_LOADS[axis] ?? -1));
-    const rules = [...groupBy(rows, ({ metadata }) => metadata.axis)].flatMap(([axis, own]) => {
-      const rule = bestNoiseRule(own.map(readGeometryRow));
+    const rules = [...groupBy(rows, ({ metadata }) => metadata.axis)].flatMap(([axis, axisRows]) => {
+      const rule = bestNoiseRule(axisRows.map(readGeometryRow));
       return rule ? [[axis, rule.feature, percent(rule.accuracy)]] : [];
     });
     return [

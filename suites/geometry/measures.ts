@@ -1,6 +1,6 @@
 import { atLeast, atMost, type Measure, none } from '../../core/ledger.js';
 
-/** Each promise of docs/validity.md, as a figure. The numbers are those of the geometry guarantees. */
+/** Each guarantee of docs/validity.md as a bounded measure. A name starts with its geometry guarantee's number. */
 export const MEASURES = {
   keyError: atMost("1. Key's distance from the solver's answer", 1e-6, 'small'),
   roundingError: atMost("1. Two-decimal solver's error, as a share of EXACT's bound", 0.999, 'share'),

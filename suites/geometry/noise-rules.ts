@@ -1,8 +1,10 @@
+// Tests whether a surface feature, such as a point's name or line number, gives away which points are noise. If one
+// did, a model could skip the noise without following the chain.
 import { groupBy, sum } from '../../core/groups.js';
 import type { Definition } from '../../providers/baseline/geometry-reader.js';
 import type { ReadRow } from './row-checks.js';
 
-/** A point to classify. In each row the noise weighs 1 in all and so does the chain, so chance is 50%. */
+/** A point to classify. In each row the noise's weights total 1 in size, as do the chain's, so chance is 50%. */
 interface Example {
   features: Record<string, number | string>;
   /** Positive for noise, and negative for the chain. */
@@ -41,7 +43,7 @@ function examplesOf(read: ReadRow): Example[] {
   return [...read.noise.map(example(1 / read.noise.length)), ...inner.map(example(-1 / inner.length))];
 }
 
-/** The best threshold on a number, or the best set of values of a label. */
+/** Fits a one-feature classifier that returns true for noise: a threshold on a number, or a set of a label's values. */
 function learn(examples: readonly Example[], feature: string): (value: number | string) => boolean {
   const byValue = [...groupBy(examples, ({ features }) => features[feature] as number | string)];
   const weights = byValue.map(([value, group]) => ({ value, weight: sum(group, ({ weight }) => weight) }));
@@ -49,7 +51,8 @@ function learn(examples: readonly Example[], feature: string): (value: number | 
     const noisy = new Set(weights.filter(({ weight }) => weight > 0).map(({ value }) => value));
     return (value) => noisy.has(value);
   }
-  let [running, best] = [0, { value: 0, weight: 0 }];
+  let running = 0;
+  let best = { value: 0, weight: 0 };
   for (const { value, weight } of weights.sort((a, b) => Number(a.value) - Number(b.value))) {
     running += weight;
     if (Math.abs(running) > Math.abs(best.weight)) best = { value: Number(value), weight: running };

@@ -1,3 +1,4 @@
+// The geometry guarantees that can be checked on one row alone. measures.ts lists them.
 import type { Ledger } from '../../core/ledger.js';
 import type { Row } from '../../core/row.js';
 import type { GeometryKey } from '../../generators/geometry/scenario.js';

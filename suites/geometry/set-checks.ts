@@ -1,3 +1,4 @@
+// The geometry guarantees that compare rows: across the levels of a sample, and across the samples of a level.
 import { groupBy } from '../../core/groups.js';
 import type { Ledger } from '../../core/ledger.js';
 import type { GeometrySettings } from '../../generators/geometry/options.js';
@@ -8,7 +9,10 @@ import type { ReadRow } from './row-checks.js';
 
 const STANDARD_TASKS = new Set(GEOMETRY_TASKS.filter(({ standard }) => standard).map(({ name }) => name));
 
-/** What a heavier level must keep. A choice's options may be reordered, to keep the places even. */
+/**
+ * The lines that the same sample must keep at a heavier load. A query's words are sorted, because a choice's options
+ * may be reordered to balance where the right answer appears.
+ */
 function coreLines({ row, lines, chain }: ReadRow): string[] {
   const { axis } = row.metadata;
   if (axis === 'sustained') return chain.map(({ line }) => lines[line - 1] as string);
@@ -25,7 +29,7 @@ function coreLines({ row, lines, chain }: ReadRow): string[] {
 }
 
 function checkCores(rows: readonly ReadRow[], ledger: Ledger): void {
-  // Ladders name their points apart from the standard tasks.
+  // Ladders draw different point names from the standard tasks, so the two are compared separately.
   for (const [lighter, heavier] of successiveLevels(rows, ({ task }) => STANDARD_TASKS.has(task))) {
     const kept = coreLines(lighter);
     const within = coreLines(heavier).slice(0, lighter.row.metadata.axis === 'sustained' ? kept.length : undefined);
@@ -60,7 +64,10 @@ function checkPlaces(rows: readonly ReadRow[], ledger: Ledger): void {
   }
 }
 
-/** Promised of the nine tasks together, with a sample for each point type. */
+/**
+ * Checks that every point type and transform appears. That is guaranteed only if all nine standard tasks run, with at
+ * least as many samples as there are point types.
+ */
 function checkTypes(rows: readonly ReadRow[], { pointTypes, transformTypes }: GeometrySettings, ledger: Ledger): void {
   const standard = rows.filter(({ row }) => STANDARD_TASKS.has(row.metadata.task));
   const distinct = (name: 'task' | 'sample'): number => new Set(standard.map(({ row }) => row.metadata[name])).size;

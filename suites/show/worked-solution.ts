@@ -3,7 +3,9 @@ import { type Row, textOfRow } from '../../core/row.js';
 import type { Suite } from '../../core/suite.js';
 import { printable } from '../../core/text.js';
 
-/** A row's prompt, and its solution step by step. Where its suite cannot give that, its key or its assertions. */
+/**
+ * A row's prompt and its step-by-step solution. If the suite has no `explain`, the key or assertions stand in for it.
+ */
 export async function workedSolution(row: Row, suites: readonly Suite[]): Promise<string> {
   const steps = await suites.find(({ name }) => name === row.metadata.suite)?.explain?.(row);
   const key = JSON.stringify(row.metadata.scoring ? row.assert : row.assert[0].config, null, 2);

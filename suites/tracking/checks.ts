@@ -1,3 +1,4 @@
+// The audit's checks of tracking rows, made by parsing the prompt text.
 import { TRACKING_SLIPS } from '../../assertions/tracking/slips.js';
 import type { Checks } from '../../core/checks.js';
 import { groupBy, sum } from '../../core/groups.js';
@@ -31,7 +32,8 @@ const queriesOf = ({ assert }: TrackingRow): TrackingQuery[] => assert[0].config
 const SENTENCE = 100;
 
 function hasLoad(row: TrackingRow, statements: readonly Statement[], filler: readonly string[]): boolean {
-  const [load, queries] = [Number(row.metadata.load), queriesOf(row)];
+  const load = Number(row.metadata.load);
+  const queries = queriesOf(row);
   const count = (kind: Statement['does']): number => statements.filter(({ does }) => does === kind).length;
   const needs = (lines: number): boolean =>
     queries.every(({ point }) => linesBehind(point, statements).length === lines);
@@ -45,9 +47,13 @@ function hasLoad(row: TrackingRow, statements: readonly Statement[], filler: rea
   return holds[row.metadata.axis]?.() ?? false;
 }
 
-/** With several queries, one may give way to another by a few lines. On moves it may have to wait for its turn. */
+/**
+ * Counts the answers that are outside their assigned fifth of the list. Several queries can displace each other by a
+ * few lines, which is allowed for. On the moves axis they can be displaced further, so such rows are not checked.
+ */
 function misplaced(row: TrackingRow, lines: readonly string[]): number {
-  const [load, queries] = [Number(row.metadata.load), queriesOf(row)];
+  const load = Number(row.metadata.load);
+  const queries = queriesOf(row);
   const moving = row.metadata.axis === 'moves' && load > 0;
   if (moving && queries.length > 1) return 0;
   const slots = moving ? lines.slice(moverCount(1) + load - 1, -1) : lines;

@@ -3,7 +3,7 @@ import { formatPlace } from '../../generators/tracking/lines.js';
 import { readList, type Statement } from '../../generators/tracking/read.js';
 import type { TrackingKey } from '../../generators/tracking/sample.js';
 
-/** The lines that lead from a point to its place: its own moves, its chain, or its swaps from the last one back. */
+/** The statements needed to find a point's place: its moves, its chain of links, or its swaps from last to first. */
 export function linesBehind(point: string, statements: readonly Statement[]): Statement[] {
   if (statements.some(({ does }) => does === 'moves')) return statements.filter(({ name }) => name === point);
   const used: Statement[] = [];

@@ -1,4 +1,4 @@
-// Rules that give a place without doing the task. None may beat chance beyond the lightest loads.
+// Shortcuts: rules that guess a place without doing the task. None may beat chance, except at the lightest loads.
 import { groupBy, mean, sum } from '../../core/groups.js';
 import { atLeast, type Ledger, none } from '../../core/ledger.js';
 import type { Row } from '../../core/row.js';
@@ -15,7 +15,9 @@ interface ReadRow {
 
 interface Rule {
   name: string;
-  /** Left out, it is tried on every axis, and may be right by chance. With them, it must never be right there. */
+  /**
+   * The axes on which the rule must never be right. If absent, it is tried on every axis and may be right by chance.
+   */
   axes?: readonly string[];
   guess(statements: readonly Statement[], point: string): Place | undefined;
 }
@@ -42,12 +44,12 @@ const RULES: readonly Rule[] = [
   },
 ];
 
-/** In a chain of two, or after one swap for each query, following one mention is the whole task. */
+/** Whether a load is so light that following one mention solves the task: a chain of two, or one swap per query. */
 function isLight(axis: string, load: number, queries: number): boolean {
   return load < ({ lookalikes: 1, links: 3, moves: 1, swaps: 2 * queries }[axis] ?? 0);
 }
 
-/** Whether a rule is right on a query, and the chance of being so by picking any of the row's places. */
+/** One rule tried on one query. `chance` is the probability that a random pick of the row's places is right. */
 interface Try {
   rule: Rule;
   row: Row;
@@ -56,7 +58,8 @@ interface Try {
 }
 
 function triesOn({ row, statements }: ReadRow): Try[] {
-  const [{ axis, load }, { queries }] = [row.metadata, row.assert[0].config];
+  const { axis, load } = row.metadata;
+  const { queries } = row.assert[0].config;
   if (isLight(axis, Number(load), queries.length)) return [];
   const chance = 1 / statements.filter(({ place }) => place).length;
   return RULES.filter(({ axes }) => axes?.includes(axis) ?? true).flatMap((rule) =>
@@ -69,7 +72,9 @@ function triesOn({ row, statements }: ReadRow): Try[] {
   );
 }
 
-/** The chance that blind picks would be right this often or more. */
+/**
+ * The probability that random picks would be right at least this often: the tail of a Poisson binomial distribution.
+ */
 function luck(tries: readonly Try[]): number {
   const hits = tries.filter(({ right }) => right).length;
   const fewer: number[] = Array.from({ length: hits }, (_, count) => Number(count === 0));
@@ -92,19 +97,19 @@ export function checkShortcuts(lists: readonly ReadRow[], ledger: Ledger): void 
   const tries = lists.flatMap(triesOn);
   for (const { rule, row, right } of tries)
     if (rule.axes) ledger.record(MENTIONS, Number(right), row.metadata.id, rule.name);
-  // A sample keeps its position at every load, so only its lightest row is a draw of its own.
+  // A sample keeps its answer's position at every load, so its rows are not independent. Only the lightest counts.
   const sampleOf = ({ metadata }: Row): string => `${metadata.axis} ${metadata.sample}`;
   const lightest = new Map(tries.toSorted((a, b) => a.chance - b.chance).map(({ row }) => [sampleOf(row), row]));
-  for (const own of byRule(tries.filter(({ rule, row }) => !rule.axes && lightest.get(sampleOf(row)) === row))) {
-    const { rule, row } = own[0] as Try;
-    ledger.record(BLIND, luck(own), row.metadata.id, `the ${rule.name}, over this axis`);
+  for (const ruleTries of byRule(tries.filter(({ rule, row }) => !rule.axes && lightest.get(sampleOf(row)) === row))) {
+    const { rule, row } = ruleTries[0] as Try;
+    ledger.record(BLIND, luck(ruleTries), row.metadata.id, `the ${rule.name}, over this axis`);
   }
 }
 
 const SAMPLES = 200;
 const HEAVIEST: Record<string, number> = { lookalikes: 32, links: 8, moves: 16, swaps: 32, length: 1000 };
 
-/** Each rule's score on many samples of the run's lighter levels, where luck is the most help. */
+/** Each rule's accuracy on many samples of the run's lighter levels, where a guess is likeliest to be right. */
 export function shortcutSection(
   build: (samples: number, wanted: (axis: string, load: number) => boolean) => Row<TrackingKey>[],
 ): Section {
@@ -114,11 +119,11 @@ export function shortcutSection(
     title: `Tracking shortcuts, on ${SAMPLES} samples of the lighter levels`,
     table: {
       head: ['Axis', 'Rule', 'Right', 'Chance'],
-      rows: byRule(tries).map((own) => [
-        (own[0] as Try).row.metadata.axis,
-        (own[0] as Try).rule.name,
-        percent(mean(own, ({ right }) => Number(right))),
-        percent(mean(own, ({ chance }) => chance)),
+      rows: byRule(tries).map((ruleTries) => [
+        (ruleTries[0] as Try).row.metadata.axis,
+        (ruleTries[0] as Try).rule.name,
+        percent(mean(ruleTries, ({ right }) => Number(right))),
+        percent(mean(ruleTries, ({ chance }) => chance)),
       ]),
     },
   };
