@@ -1,3 +1,4 @@
+// Grades one call: decides its outcome, strips the model's thinking, and passes the reply to the suite's grader.
 import { type Grade, type QueryGrade, type Reply, type SimpleGrade, UNEXPLAINED } from '../core/grade.js';
 import { InputError } from '../core/input-error.js';
 import { shownText } from '../core/input-text.js';
@@ -24,7 +25,10 @@ export interface Received {
   declined?: boolean | undefined;
 }
 
-/** A wrong answer in a reply that was cut off may be unfinished work, so it counts as none. */
+/**
+ * Expands a `SimpleGrade` into a full `Grade`. A wrong answer in a truncated reply may be unfinished work, so it counts
+ * as no answer.
+ */
 function completed({ answer, slip = UNEXPLAINED.name, ...scores }: SimpleGrade, reply: Reply, key: object): Grade {
   const { passScore: _passScore, ...shown } = key as { passScore?: number };
   const base = { id: 'answer', key: JSON.stringify(shown).slice(0, 200) };
@@ -38,7 +42,7 @@ function completed({ answer, slip = UNEXPLAINED.name, ...scores }: SimpleGrade, 
 
 const LONGEST_QUOTE = 160;
 
-/** A prompt has no line numbers in promptfoo's viewer, so the reason quotes each line that it names. */
+/** Quotes each prompt line that the grade's reason refers to, since promptfoo's viewer shows no line numbers. */
 function withQuotes(grade: Grade, prompt: string | undefined): Grade {
   const named = grade.queries.filter(namedLine);
   if (named.length === 0 || prompt === undefined) return grade;
@@ -52,7 +56,7 @@ function withQuotes(grade: Grade, prompt: string | undefined): Grade {
   return { ...grade, reason };
 }
 
-/** Without the prompt, no slip is looked for. */
+/** Grades a reply's text. Slips are diagnosed only if `prompt` is given. */
 export function gradeReply(suite: Suite, received: Received, key: object, prompt?: string): Grade {
   const { visible, unclosed } = splitThinking(outputText(received.output));
   const reply = { text: visible, cutOff: unclosed || received.cutOff === true, declined: received.declined === true };
@@ -64,12 +68,18 @@ export function gradeReply(suite: Suite, received: Received, key: object, prompt
 
 const isTruncated = ({ queries }: Grade): boolean => queries.some(({ cause }) => cause === 'truncated');
 
-/** The text can show what the provider did not report, such as thinking that never ends. */
+/**
+ * The outcome becomes 'cut off' if the text shows a truncation that the provider did not report, such as an unclosed
+ * thinking block.
+ */
 export function withGrade(outcome: Outcome, grade: Grade): GradedCall {
   return { outcome: isTruncated(grade) ? 'cut off' : outcome, grade };
 }
 
-/** The one place where a call gets its outcome and its grade. analysis/run-outcomes.ts adds what only a run shows. */
+/**
+ * The one place where a call gets its outcome and grade. analysis/run-outcomes.ts revises outcomes with evidence from
+ * the whole run.
+ */
 export function gradeCall(suite: Suite, call: Call, key: object, ending: Ending = endingOf(call)): GradedCall {
   const { outcome, problem, declined, nearCap } = ending;
   if (isFailure(outcome)) return { outcome, problem };

@@ -1,3 +1,4 @@
+// Adapts a suite's grader to promptfoo's `javascript` assertion.
 import type { Grade } from '../core/grade.js';
 import type { Suite } from '../core/suite.js';
 import { mayBeCached } from '../promptfoo/cache.js';
@@ -20,7 +21,7 @@ export interface AssertionResult {
   pass: boolean;
   score: number;
   reason: string;
-  /** One name, the row's axis: the viewer shows a chip for each, and has room for few. */
+  /** Has one entry, named for the row's axis. promptfoo's viewer shows a chip for each entry, and has room for few. */
   namedScores: Record<string, number>;
   metadata: Omit<Grade, 'score' | 'reason'> & {
     outcome: Outcome;
@@ -43,7 +44,7 @@ export function assertReply(suite: Suite, output: unknown, context: AssertionCon
   const setup = setupFor(provider);
   const row = typeof vars?.prompt === 'string' ? vars.prompt : '';
   const call = { providerId: '', setup: setup ?? {}, row, sent, response: { ...providerResponse, output } };
-  // A caller who hands over only a text has made no call that could have failed.
+  // With no provider response, the caller passed only text, so there is no call that could have failed.
   const { outcome, problem, grade } = gradeCall(
     suite,
     call,

@@ -1,3 +1,4 @@
+// Reads the run files that Kaggle produces for exported tasks, and grades their replies again for a report.
 import * as z from 'zod';
 import type { Readers } from '../analysis/read/read-results.js';
 import { callFacts, type Result } from '../analysis/read/result.js';
@@ -70,7 +71,7 @@ function textOf(request: Request | undefined, role: string): string {
   return content?.parts.map(({ text }) => text).join('') ?? '';
 }
 
-/** A model can spend its whole cap on thinking, and write nothing. */
+/** Whether a request got a reply. An empty one counts if the model spent its whole output cap on thinking. */
 function isReply(request: Request, cap = Number.POSITIVE_INFINITY): boolean {
   return textOf(request, 'ASSISTANT').trim() !== '' || (request.metrics.outputTokens ?? 0) >= cap - CAP_SLACK;
 }
@@ -96,7 +97,8 @@ function resultsOf(run: Run, model: string, source: string, suites: readonly Sui
       );
     }
     const chat = tries.get(row.id)?.findLast(({ request }) => isReply(request, cap));
-    const [prompt, output] = [textOf(chat?.request, 'USER'), textOf(chat?.request, 'ASSISTANT')];
+    const prompt = textOf(chat?.request, 'USER');
+    const output = textOf(chat?.request, 'ASSISTANT');
     const { inputTokens, outputTokens, ...costs } = chat?.request.metrics ?? {};
     const nanodollars = Object.values(costs).filter((cost) => cost !== undefined);
     const cost = nanodollars.length > 0 ? nanodollars.reduce((a, b) => a + b) / 1e9 : undefined;

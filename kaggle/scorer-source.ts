@@ -1,3 +1,4 @@
+// Bundles the Python scorer's modules into one source text, which each exported Kaggle task embeds.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';

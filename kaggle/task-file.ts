@@ -1,3 +1,4 @@
+// Writes rows as self-contained Python task files for Kaggle Benchmarks.
 import { rowFacts } from '../analysis/read/row-facts.js';
 import { groupBy } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
@@ -18,13 +19,16 @@ export interface TaskFile {
 
 export interface ExportOptions {
   prefix: string;
-  /** A shard's tasks get names of their own, so that a part never passes for the whole. */
+  /** A shard's tasks get distinct names, so that a shard's score is never mistaken for the whole task's. */
   shard?: string | undefined;
   /** The output cap for each row. */
   cap: number;
 }
 
-/** Lost rows can take a cluster with them, so a task carries t for this many fewer. */
+/**
+ * Failed rows can remove whole clusters, so a task embeds Student's t values for this many cluster counts, from the
+ * full count down.
+ */
 const LOST_CLUSTERS = 30;
 
 /** The version of the row lines, which run files carry and every later release must read. */
@@ -54,7 +58,7 @@ function scorerOf({ name, python, credit }: Suite, rows: readonly Row[], shared:
 
 function taskText(slug: string, rows: readonly Row[], scorer: string, cap: number): string {
   const { task, protocol } = (rows[0] as Row).metadata;
-  // A task is run by itself and lists all its rows, so it needs no word of the rest.
+  // A Kaggle task runs alone and lists all its rows, so the plan mark is dropped.
   const entries = rows.map(({ metadata: { plan: _plan, ...metadata }, assert }) => ({
     attention: ROW_FORMAT,
     metadata,
@@ -109,10 +113,10 @@ export function taskFiles(
     );
   }
   const scorer = scorerSource();
-  return [...groupBy(rows, ({ metadata }) => metadata.task)].map(([task, own]) => {
+  return [...groupBy(rows, ({ metadata }) => metadata.task)].map(([task, taskRows]) => {
     const slug = `${prefix}-${task}${shard ? `-${shard.replace(/ ?\/ ?/, '-of-')}` : ''}`.replace(/[-_]+/g, '-');
-    const suite = suites.find(({ name }) => name === own[0]?.metadata.suite) as Suite;
-    const text = taskText(slug, own, scorerOf(suite, own, scorer), cap);
+    const suite = suites.find(({ name }) => name === taskRows[0]?.metadata.suite) as Suite;
+    const text = taskText(slug, taskRows, scorerOf(suite, taskRows, scorer), cap);
     // In a notebook, quotes and backslashes are escaped once more.
     const bytes = JSON.stringify(text).length;
     if (bytes > LARGEST_BYTES) {

@@ -4,7 +4,10 @@ import { parseFeed } from '@rowanmanning/feed-parser';
 import { InputError } from '../core/input-error.js';
 import { type Limits, type Received, request, shownUrl } from '../core/io/request.js';
 
-/** A feed may declare any encoding, and often declares it wrongly. Text that is valid UTF-8 almost never is so by chance. */
+/**
+ * Decodes a feed, which often declares its encoding wrongly. Valid UTF-8 almost never occurs by chance, so it is
+ * trusted over the declaration.
+ */
 function decoded({ body, contentType }: Received): string {
   const declared = /^\s*<\?xml[^>]*encoding=["']([\w-]+)/.exec(body.toString('latin1', 0, 200))?.[1];
   const claims = [/charset=["']?([\w-]+)/i.exec(contentType)?.[1], declared].map((name) =>

@@ -22,7 +22,7 @@ function interleaved(lists: readonly unknown[][]): unknown[] {
   return Array.from({ length: longest }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1))).flat();
 }
 
-/** Fresh articles from feeds, from NewsAPI, or from both. Any source that fails, fails the whole. */
+/** Fresh articles from feeds, from NewsAPI, or from both. If any source fails, the whole fetch fails. */
 export async function fetchNews(wanted: NewsRequest, tell: (note: string) => void): Promise<Article[]> {
   const { search, endpoint, count } = wanted;
   const feeds = wanted.feeds.map((feed) => webAddress(feed, '--feed'));

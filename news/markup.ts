@@ -14,7 +14,7 @@ const ELEMENTS = new Set<string>([
   'strike',
   'tt',
 ]);
-/** What these hold is drawing, code or a stand-in for a player, and no part of the text. */
+/** Elements that hold graphics, code or a media player's fallback, none of which is article text. */
 const WORDLESS = new Set(
   'applet audio canvas head iframe noscript object script select style svg template video'.split(' '),
 );
@@ -30,7 +30,8 @@ export function wordsOf(html: string): string {
   const source = decodeHTMLStrict(decodeHTMLStrict(html.slice(0, LONGEST)));
   const closed = new Set(source.toLowerCase().match(/(?<=<\/)[\w:-]+/g));
   const isMarkup = (name: string): boolean => ELEMENTS.has(name) || closed.has(name) || /[:-]/.test(name);
-  let [text, hidden] = ['', 0];
+  let text = '';
+  let hidden = 0;
   const boundary = (name: string): string => (isMarkup(name) && !INLINE.has(name) ? ' ' : '');
   const parser: Parser = new Parser(
     {

@@ -59,7 +59,7 @@ function addressOf({ base, search, endpoint: chosen }: NewsApiQuery): URL {
     throw new InputError("NewsAPI's everything needs --query, --sources or --domains.");
   }
   const url = new URL(`${base.href.replace(/\/+$/, '').replace(/\/v2$/, '')}/v2/${endpoint}`);
-  // The instructions and the slips take messages to be English.
+  // English is the default, because the prompt's instructions and the slip diagnosis assume English messages.
   const defaults: Search = endpoint === 'everything' ? { language: 'en' } : search.sources ? {} : { country: 'us' };
   url.search = String(new URLSearchParams({ ...defaults, ...Object.fromEntries(given), pageSize: String(PAGE_SIZE) }));
   return url;

@@ -29,11 +29,11 @@ const among =
     tier: accepted.includes(answer) ? 'EXACT' : 'WRONG',
   });
 
-/** Half for the exact count, and a quarter for each question under its own number. */
+/** Scores 0.5 for the exact count, and 0.25 for each question that is answered under the right number. */
 export function distractionGrade(reply: Reply, key: PassageKey, prompt?: string): Grade {
   const expected = key.questions.map(expectedOf);
   const otherOf = (at: number): Expected => expected[(at + 1) % expected.length] as Expected;
-  // Each question's tag is also read in the other's form, to see an answer under the wrong number.
+  // Each tag is also parsed as the other question's kind of answer, to catch an answer under the wrong number.
   const { readings, cause } = readReply(reply, [
     { id: 'count', form: { kind: 'number' } },
     ...expected.flatMap(({ form }, at) =>
@@ -46,9 +46,9 @@ export function distractionGrade(reply: Reply, key: PassageKey, prompt?: string)
     count = withSlip(count, countSlip(prompt, count.answer as number));
 
   const questions = expected.map(({ accepted }, at) => {
-    const [own, asOther] = readings.slice(1 + 2 * at) as (Reading | undefined)[];
+    const [asExpected, asOther] = readings.slice(1 + 2 * at) as (Reading | undefined)[];
     const misnumbered = asOther !== undefined && otherOf(at).accepted.includes(asOther.answer);
-    const reading = own ?? (misnumbered ? asOther : undefined);
+    const reading = asExpected ?? (misnumbered ? asOther : undefined);
     const query = gradeQuery(`q_${at + 1}`, accepted[0] as Answer, reading, cause, among(accepted));
     if (query.tier === 'EXACT') return query;
     const passedOver = query.cause === 'unreadable' && readings.some((reading) => reading !== undefined);
@@ -63,7 +63,8 @@ export function distractionGrade(reply: Reply, key: PassageKey, prompt?: string)
   return {
     score: counted * COUNT_WEIGHT + right * QUESTION_WEIGHT,
     parts: { count: counted, questions: right / questions.length },
-    // The questions hold the whole score at 0.5, so a model that never counts right would never fall below it.
+    // A span is fitted to the count alone. The questions are worth 0.5, so a model that never counts right would
+    // otherwise never fall below that.
     spanValue: counted,
     reason: reasonOf(queries),
     queries,

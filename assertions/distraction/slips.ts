@@ -12,7 +12,7 @@ export function countSlip(prompt: string, answer: number): Slip {
   const messages = pieces.length - text.length;
   const matches: Slip[] = [];
 
-  // As English sentences of the text, as one change each, or in place of the changes.
+  // Three ways to count the messages: as English sentences, as one change each, or instead of the changes.
   if (messages > 0 && [countChanges(pieces), key + messages, messages].includes(answer)) {
     matches.push({ name: 'counted-messages', text: 'counted the messages' });
   }

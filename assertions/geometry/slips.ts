@@ -1,3 +1,4 @@
+// Diagnoses a wrong geometry answer by matching it against suspects: the answers that each known slip would give.
 import type { Answer } from '../../core/grade.js';
 import { isMiss, type QueryGrade, type Slip, UNEXPLAINED } from '../../core/grade.js';
 import { float } from '../../generators/geometry/float.js';
@@ -7,8 +8,8 @@ import { mixUpSuspects, type Suspect, scenarioSuspects } from './suspects.js';
 import { compare } from './tiers.js';
 
 /**
- * How near one answer alone must be to a suspect's. With many suspects, some would lie
- * within EXACT's 0.5 of any guess, so the room that they cover in all is capped.
+ * How near a single answer must be to a suspect's to count as a match with no other evidence. With many suspects, some
+ * would lie within EXACT's 0.5 of any guess, so the tolerance shrinks to cap the total space that they cover.
  */
 function loneTolerance(answer: Answer, suspects: number): number {
   if (typeof answer === 'string') return 0;
@@ -16,14 +17,15 @@ function loneTolerance(answer: Answer, suspects: number): number {
   return answer.length === 2 ? Math.sqrt(0.4 / suspects) : Math.cbrt(2 / suspects);
 }
 
-/** Most suspects are far off, and one coordinate shows it. */
+/** A quick filter: most suspects are far off, and the first coordinate is enough to show it. */
 function mayMatch(answer: Answer | undefined, given: Answer | undefined): boolean {
   return typeof answer !== 'object' || typeof given !== 'object' || Math.abs((answer[0] ?? 0) - (given[0] ?? 0)) < 0.6;
 }
 
 /** How far the answer to one query is from a suspect's. Nothing if it is not within EXACT. */
 function errorFrom(suspect: Suspect, grades: readonly QueryGrade[], at: number): number | undefined {
-  const [answer, given] = [grades[at]?.answer, suspect.answers[at] as Answer];
+  const answer = grades[at]?.answer;
+  const given = suspect.answers[at] as Answer;
   if (answer === undefined || !mayMatch(answer, given)) return undefined;
   const { tier, error = Number.POSITIVE_INFINITY } = compare(answer, given);
   return tier === 'EXACT' ? error : undefined;
@@ -46,7 +48,9 @@ function soleSuspect(suspects: readonly Suspect[], grades: readonly QueryGrade[]
   return left.length === 1 || areOneSlip(left) ? left[0] : undefined;
 }
 
-/** A match could be luck, unless another wrong number fits the same suspect, or this one fits it very closely. */
+/**
+ * Whether a match is unlikely to be luck: a second wrong answer fits the same suspect, or this one fits very closely.
+ */
 function isBeyondLuck(suspect: Suspect, grades: readonly QueryGrade[], at: number, suspects: number): boolean {
   const isWrongNumber = (grade: QueryGrade): boolean => isMiss(grade) && typeof grade.answer !== 'string';
   const hasSecondWitness = grades.some(

@@ -70,7 +70,7 @@ export function scenarioSuspects(
   return suspects;
 }
 
-/** The slips of giving another point's position in one answer alone, among the points that `couldBe` it. */
+/** The suspects for one answer that gives another point's position. Only points that pass `couldBe` are listed. */
 export function mixUpSuspects(
   { statements, queries, chain }: StatedScenario,
   at: Positions<Vector>,

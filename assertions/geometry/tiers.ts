@@ -1,10 +1,11 @@
+// Puts a geometry answer in a tier by its distance from the key.
 import type Fraction from 'fraction.js';
 import type { Answer } from '../../core/grade.js';
 import { TIERS, type Tier } from '../../core/grade.js';
 import { decimal } from '../../generators/geometry/exact.js';
 import type { Comparison } from '../query-grade.js';
 
-/** In tenths, so that sums are exact and a pass mark of 0.7 is met by three CLOSE answers. */
+/** Each tier's score in tenths, so that sums are exact and three CLOSE answers meet a pass mark of 0.7. */
 export const TENTHS: Record<Tier, number> = { EXACT: 10, CLOSE: 7, APPROX: 3, WRONG: 0, REFUSED: 0 };
 
 const POSITION_BOUNDS = [0.5, 2, 5];
@@ -12,7 +13,7 @@ const DISTANCE_BOUNDS = [0.01, 0.05, 0.15];
 /** Keeps a wild answer's error finite: promptfoo stores Infinity as null. */
 const LARGEST_ERROR = 1e15;
 
-/** Floating point decides, except at a bound, where 0.3² + 0.4² must be exactly 0.5². */
+/** Compares in floating point, but in exact fractions at a tier's bound, where 0.3² + 0.4² must equal 0.5². */
 function tiered(error: number, bounds: readonly number[], exactSquare: () => Fraction): Comparison {
   const within = (bound: number): boolean =>
     Math.abs(error - bound) < 1e-9 ? exactSquare().lt(decimal(bound).mul(decimal(bound))) : error < bound;

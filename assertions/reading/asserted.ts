@@ -1,20 +1,20 @@
-// Which of a text's values is its answer. A stated value stands over the comment after it,
-// working leads to its result, and a correction wins over both.
+// Decides which of the values in a text is its answer. A stated value beats any comment after it, a calculation gives
+// way to its result, and a correction beats both.
 import type { Answer } from '../../core/grade.js';
 import { type Claim, claimsIn, type Form, textAfter, textBefore } from './claims.js';
 import { CORRECTION_WORDS, isTentative } from './cues.js';
 
-/** What a text says to a query. With `hedged`, it offers several answers, which is none. */
+/** A text's answer to a query. 'hedged' means that it offers several answers, which counts as none. */
 export type Assertion = { answer: Answer; end: number } | 'hedged' | 'nothing';
 
-/** How firmly a value is put, from a term in a sum up to a value that stands alone under its tag. */
+/** How firmly a value is asserted, from a term in a calculation up to a value that stands alone after its tag. */
 type Standing = 'operand' | 'mentioned' | 'result' | 'stated' | 'final';
 
-/** What the text has done since the value that leads. */
+/** What has happened in the text since the best candidate so far. */
 interface Since {
-  /** It has left that value's clause. */
+  /** That value's clause has ended. */
   broken: boolean;
-  /** It is giving a reason, or the past. */
+  /** The text is in an aside: giving a reason, or describing an earlier state. */
   aside: boolean;
   concluding: boolean;
   brackets: number;
@@ -51,7 +51,7 @@ export const EITHER = /^(?: [a-z]{1,12})?[ ,]*\(?or(?: (?:maybe|possibly|perhaps
 export const RANGE = /^(?: ?(?:and|to|\/) ?|-)$/i;
 export const LISTED = /^(?: ?[,;] ?(?:and )?| and )$/;
 
-/** The text between a value and the one before it. */
+/** The link to a value: the text between it and the value before. */
 const linkTo = (text: string, claims: readonly Claim[], at: number): string =>
   text.slice(claims[at - 1]?.end ?? 0, claims[at]?.start);
 
@@ -76,7 +76,8 @@ function isOperand(text: string, claims: readonly Claim[], at: number): boolean 
 
 function standingOf(text: string, claims: readonly Claim[], at: number, tagged: boolean): Standing {
   if (isOperand(text, claims, at)) return 'operand';
-  const [claim, link] = [claims[at] as Claim, linkTo(text, claims, at)];
+  const claim = claims[at] as Claim;
+  const link = linkTo(text, claims, at);
   const opens = at === 0 && link.length < 40 && BARE_LEAD.test(link);
   if (tagged && (opens || CORRECTS.test(endOf(link))) && CLOSES.test(textAfter(text, claim))) return 'final';
   if (opens || claim.cued) return 'stated';
@@ -85,7 +86,8 @@ function standingOf(text: string, claims: readonly Claim[], at: number, tagged: 
 
 function after(since: Since, link: string): Since {
   const sentences = link.split(SENTENCE_END);
-  const [sentence, start] = [sentences.at(-1) as string, sentences.length > 1 ? { ...FRESH, broken: true } : since];
+  const sentence = sentences.at(-1) as string;
+  const start = sentences.length > 1 ? { ...FRESH, broken: true } : since;
   const concludes = CONCLUSION.test(sentence);
   const count = (mark: string): number => sentence.split(mark).length - 1;
   return {
@@ -96,6 +98,7 @@ function after(since: Since, link: string): Since {
   };
 }
 
+/** Whether the next value displaces the best candidate so far, which has this `standing`. */
 function replaces(standing: Standing, since: Since, link: string, cued: boolean): boolean {
   if (CORRECTS.test(link)) return true;
   if (standing === 'final' || since.brackets > 0) return false;
@@ -113,7 +116,8 @@ function differ({ value: a }: Claim, { value: b }: Claim): boolean {
 
 function isHedged(text: string, claims: readonly Claim[], best: number): boolean {
   return [best, best + 1].some((at) => {
-    const [a, b] = [claims[at - 1], claims[at]];
+    const a = claims[at - 1];
+    const b = claims[at];
     if (!a || !b || !differ(a, b) || b.start - a.end > 40) return false;
     const link = linkTo(text, claims, at);
     const goesOn = at + 1 < claims.length && LISTED.test(linkTo(text, claims, at + 1));
@@ -138,9 +142,12 @@ function hasRival(text: string, claims: readonly Claim[], best: number): boolean
 export function choose(text: string, claims: readonly Claim[], tagged: boolean): Assertion {
   if (claims.length === 0) return 'nothing';
   const tagLineEnd = tagged ? text.indexOf('\n') : -1;
-  let [best, standing, since] = [0, standingOf(text, claims, 0, tagged), FRESH];
+  let best = 0;
+  let standing = standingOf(text, claims, 0, tagged);
+  let since = FRESH;
   for (let at = 1; at < claims.length; at++) {
-    const [claim, link] = [claims[at] as Claim, linkTo(text, claims, at)];
+    const claim = claims[at] as Claim;
+    const link = linkTo(text, claims, at);
     since = after(since, link);
     const leftTagLine = (claims[best] as Claim).end <= tagLineEnd && claim.start > tagLineEnd && since.broken;
     if (leftTagLine && standing !== 'operand' && !text.slice(0, tagLineEnd).trimEnd().endsWith(':')) standing = 'final';
@@ -149,7 +156,7 @@ export function choose(text: string, claims: readonly Claim[], tagged: boolean):
     [best, standing, since] = [at, standingOf(text, claims, at, tagged), FRESH];
   }
   const chosen = claims[best] as Claim;
-  // A point's name comes up in any working, and so may one weekday among several. A mention chooses neither.
+  // Any working mentions point names, and a reply may mention several weekdays. A mere mention is not a choice.
   const unchosen =
     typeof chosen.value === 'string' &&
     standing === 'mentioned' &&
@@ -159,9 +166,11 @@ export function choose(text: string, claims: readonly Claim[], tagged: boolean):
   return chosen.value === null || standing === 'operand' ? 'nothing' : { answer: chosen.value, end: chosen.end };
 }
 
-/** What a text asserts. Another point's position counts only under a tag that has no other. */
+/** What a text asserts. A position given for another point counts only after a tag, and if no other is given there. */
 export function asserted(text: string, form: Form, tagged: boolean): Assertion {
   const claims = claimsIn(text, form, tagged);
-  const own = claims.filter(({ subject }) => form.kind !== 'tuple' || subject === undefined || subject === form.point);
-  return choose(text, own.length > 0 || !tagged ? own : claims, tagged);
+  const aboutAskedPoint = claims.filter(
+    ({ subject }) => form.kind !== 'tuple' || subject === undefined || subject === form.point,
+  );
+  return choose(text, aboutAskedPoint.length > 0 || !tagged ? aboutAskedPoint : claims, tagged);
 }

@@ -1,4 +1,5 @@
-// The values that a text puts forward: not those that it denies, or that are plainly of something else.
+// Finds a text's claims: the values that it puts forward, without those that it denies or that are plainly about
+// something else.
 import type { Answer } from '../../core/grade.js';
 import { isDenied, isReplaced } from './cues.js';
 import { type Found, findNumbers } from './numbers.js';
@@ -19,7 +20,7 @@ export interface Claim extends Found<Answer> {
   subject: string | undefined;
 }
 
-/** Of a longer run of values, only this many at each end are weighed. */
+/** In a text with very many values, only this many from each end are considered. */
 const MOST_VALUES = 100;
 const CONTEXT = 100;
 
@@ -54,7 +55,10 @@ export function findValues(text: string, form: Form): Found<Answer>[] {
   return findNames(text).filter(({ value }) => form.words.includes(value as string));
 }
 
-/** What a mention of a name claims, if anything. Of two points, one that is farther makes the other the closer. */
+/**
+ * The name that a mention puts forward, if any, and whether it is cued as the answer. Of two options, calling one
+ * farther claims that the other is closer.
+ */
 function nameClaim(
   name: string,
   form: Form & { kind: 'name' },
@@ -73,7 +77,10 @@ function nameClaim(
     : undefined;
 }
 
-/** Under a tag, an offset from the origin is a position. Elsewhere it may be a line copied from the prompt. */
+/**
+ * Whether a tuple is an offset or a direction, and not a position. After a tag, an offset from the origin does count as
+ * a position. Elsewhere it may be a line copied from the prompt.
+ */
 function isOffset(before: string, after: string, tagged: boolean): boolean {
   return (NOT_A_POSITION.test(before) || FROM_A_POINT.test(after)) && !(tagged && FROM_THE_ORIGIN.test(after));
 }
@@ -82,9 +89,11 @@ export function claimsIn(text: string, form: Form, tagged: boolean): Claim[] {
   const all = findValues(text, form);
   const found = all.length > 2 * MOST_VALUES ? [...all.slice(0, MOST_VALUES), ...all.slice(-MOST_VALUES)] : all;
   const claims: Claim[] = [];
-  let [from, subject]: [number, string | undefined] = [0, undefined];
+  let from = 0;
+  let subject: string | undefined;
   for (const value of found) {
-    const [before, after] = [textBefore(text, value), textAfter(text, value)];
+    const before = textBefore(text, value);
+    const after = textAfter(text, value);
     const lead = text.slice(Math.max(from, value.start - CONTEXT), value.start);
     if (form.kind === 'tuple' && !(from > 0 && CONTINUES.test(lead))) subject = SUBJECT.exec(lead)?.[1];
     from = value.end;

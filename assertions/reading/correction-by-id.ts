@@ -15,7 +15,9 @@ export const VALUE_BEFORE_ID = /[\d)\]] for $/;
 export const SENTENCE_GAP = /[.!?] |\n/;
 export const HAS_DIGIT = /\d/;
 
-/** The id's own sentence, and the ones just before it. A sentence that holds a value is about something else. */
+/**
+ * The sentence with the id, and those just before it, back to one that holds a value and so is about something else.
+ */
 function leadUpTo(before: string): string {
   const sentences = before.slice(-CORRECTION_CONTEXT).split(SENTENCE_GAP);
   const lastWithValue = sentences.slice(0, -1).findLastIndex((sentence) => HAS_DIGIT.test(sentence));
@@ -29,7 +31,8 @@ export function correctsById(before: string, after: string): boolean {
   if (BUILDS_ON.test(lead) || !(GIVES_VALUE.test(rest) || VALUE_BEFORE_ID.test(lead))) return false;
   if (ADMITS_FAULT.test(lead) || ADMITS_FAULT.test(rest)) return true;
   const [restOfSentence = ''] = rest.split(SENTENCE_GAP);
-  // "Should be" is common in working. Said of the answer itself, it has already counted as a fault.
+  // "Should be" is common in working, so it is ignored here. `ADMITS_FAULT` has already caught it if said of the
+  // answer.
   const words = `${lead} ${restOfSentence}`.replaceAll('should be', '');
   return ANNOUNCES_CORRECTION.test(words) && !ONLY_CHECKS.test(lead);
 }

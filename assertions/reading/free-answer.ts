@@ -10,7 +10,7 @@ export interface FreeForm {
 
 /** Room for a sentence around the answer, but not for a list of guesses. */
 const MOST_EXTRA_WORDS = 12;
-/** Stands for an accepted answer in the patterns below, which see a line as small tokens with a space around each. */
+/** Replaces an accepted answer. The patterns below see a line as lower-case tokens with a space around each. */
 const KEY = '@';
 
 const TOKEN = /-?\d+(?:\.\d+)?|[\p{L}\p{M}²³]+(?:\+\+|#)?|[,;:.!?/()—]/gu;
@@ -42,7 +42,7 @@ function tokensOf(text: string): string[] {
 
 const wordsIn = (tokens: readonly string[]): string[] => tokens.filter((token) => !PUNCTUATION.test(token));
 
-/** Letters run together, so that "AT&T", "AT & T" and "ATT" are one. Numbers stay apart. */
+/** Words are joined with no space, so that "AT&T", "AT & T" and "ATT" match. Numbers stay apart. */
 const joined = (word: string): string => (/\d/.test(word) ? ` ${word} ` : word);
 
 /** The end of the run of tokens from `start` that spells `wanted`, or 0. */
@@ -63,7 +63,8 @@ function marked(tokens: readonly string[], accepted: readonly string[]): { said:
       .map(joined)
       .join(''),
   );
-  let [said, answer]: [string, string | undefined] = [' ', undefined];
+  let said = ' ';
+  let answer: string | undefined;
   for (let at = 0; at < tokens.length; ) {
     const ends = spellings.map((wanted) => matchEnd(tokens, at, wanted));
     const end = Math.max(...ends);
@@ -93,17 +94,17 @@ function answering(said: string): string {
   return sentences.find((sentence) => sentence.includes(KEY) || isShort(sentence)) ?? '';
 }
 
-/** The accepted answer that a text asserts, or else its own words. */
+/** The accepted answer that a text asserts. If it asserts none, its words are returned as a wrong answer. */
 export function freeAnswer(text: string, accepted: readonly string[]): Assertion {
   const { line, end } = firstLine(text);
   const tokens = tokensOf(line);
-  const own = wordsIn(tokens).join(' ');
-  if (own === '' || own === 'value') return 'nothing';
+  const replyWords = wordsIn(tokens).join(' ');
+  if (replyWords === '' || replyWords === 'value') return 'nothing';
   const { said, answer } = marked(tokens, accepted);
   const sentence = answering(said);
   const extra = wordsIn(sentence.trim().split(' ')).length - 1;
   if (answer === undefined || !sentence.includes(KEY) || extra > MOST_EXTRA_WORDS) {
-    const words = own.slice(0, 60).trim();
+    const words = replyWords.slice(0, 60).trim();
     return { answer: accepted.includes(words) ? `not ${words}` : words, end };
   }
   const isList = !SMALL_WORD.test(sentence) && extra >= 4;

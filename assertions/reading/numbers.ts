@@ -62,7 +62,8 @@ export function findNumbers(line: string): Found<number>[] {
   const found: Found<number>[] = [];
   for (const match of line.matchAll(NUMBER)) {
     const [text, sign = '', magnitude, words] = match;
-    const [start, end] = [match.index, match.index + text.length];
+    const start = match.index;
+    const end = match.index + text.length;
     const after = line.slice(end, end + 24);
     if ((!magnitude && !words) || NOT_AN_ANSWER.test(after)) continue;
     if (words?.toLowerCase() === 'one' && AFTER_A_WORDY_ONE.test(after)) continue;

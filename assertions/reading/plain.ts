@@ -1,3 +1,5 @@
+// Normalises a reply to plain text, so that the readers need not handle Markdown, LaTeX or typography.
+
 export type Rewrite = readonly [pattern: RegExp, replacement: string];
 
 /**
@@ -56,7 +58,10 @@ export function rewritten(text: string, rewrites: readonly Rewrite[]): string {
   return rewrites.reduce((current, [pattern, replacement]) => current.replace(pattern, replacement), text);
 }
 
-/** A list's first number becomes ¶, and the next ones •. "22. There are…" counts on from nothing, and is a value. */
+/**
+ * Replaces a list's first number with ¶, and later ones with •. A number out of sequence, as in "22. There are…", is a
+ * value, and is kept.
+ */
 function withoutListNumbers(text: string): string {
   let previous = 0;
   return text.replace(LIST_NUMBER, (whole, start: string, digits: string) => {

@@ -1,3 +1,4 @@
+// Finds the answer to each geometry or distraction query in a reply. This is the entry point of the folder.
 import type { Answer, Cause, Reply } from '../../core/grade.js';
 import { type Assertion, asserted } from './asserted.js';
 import { missingCause } from './cause.js';
@@ -31,7 +32,7 @@ export interface ReadReply {
   cause: Cause;
 }
 
-/** What was asserted, how it was found, and whether its text is open at the reply's end. */
+/** What was asserted, how it was found, and whether the reply ends before the value's text is complete. */
 type Finding = [assertion: Assertion, way: Way, open?: boolean];
 
 const NOTHING: Finding = ['nothing', 'tag'];
@@ -48,7 +49,7 @@ function inText(text: string, { form }: Wanted, tagged: boolean): Assertion {
 function inSection({ marker, before, text, corrects, last }: MarkedText, query: Wanted): Finding {
   const ahead = inText(before, query, true);
   if (ahead !== 'nothing') return [ahead, marker];
-  // Under a tag, another point's position is taken for want of any other. In a correction it is only working.
+  // After a tag, another point's position is accepted if there is no other. In a correction it is only working.
   if (corrects && inText(text, query, false) === 'nothing') return NOTHING;
   const assertion = inText(text, query, marker !== 'query');
   if (typeof assertion === 'string') return [assertion, marker];
@@ -57,12 +58,12 @@ function inSection({ marker, before, text, corrects, last }: MarkedText, query: 
   return [assertion, marker, last && !closed];
 }
 
-/** The last of a query's own sections that asserts anything: a tag before a label, and a label before a heading. */
+/** The last section for this query that asserts anything. Tags are tried first, then labels, then query headings. */
 function inSections(sections: readonly MarkedText[], query: Wanted, markers: readonly Marker[]): Finding {
   const id = plainId(query.id);
-  const own = sections.filter((section) => section.id === id).reverse();
+  const querySections = sections.filter((section) => section.id === id).reverse();
   for (const marker of markers) {
-    for (const section of own) {
+    for (const section of querySections) {
       const finding = section.marker === marker ? inSection(section, query) : NOTHING;
       if (finding[0] !== 'nothing') return finding;
     }
@@ -70,7 +71,7 @@ function inSections(sections: readonly MarkedText[], query: Wanted, markers: rea
   return NOTHING;
 }
 
-/** Tags that keep the prompt's `q_ID` are numbered in order, if there is one for each query. */
+/** Tags that copy the prompt's placeholder `q_ID` are matched to the queries in order, if there is one for each. */
 function numbered(sections: readonly MarkedText[], ids: readonly string[]): MarkedText[] {
   const copied = sections.filter(({ id, before, text }) => id === PLACEHOLDER && !TEMPLATE_TEXT.test(before + text));
   const taken = sections.some(({ id, marker }) => marker === 'tag' && ids.includes(id));
@@ -88,12 +89,12 @@ function passageFallback(text: string, sections: readonly MarkedText[], query: W
   return item === undefined ? NOTHING : [inText(item, query, true), 'order'];
 }
 
-/** The queries are only restated if no section but the last says anything. The answers then follow them all. */
+/** Reads a reply that restates every query and then answers them all, so that only its last section has any values. */
 function afterRestating(tail: string, wanted: readonly Wanted<Form>[], found: readonly Finding[]): Finding[] {
   return readUntagged(tail, wanted).map((finding, at) => {
-    const [own, way] = found[at] as Finding;
+    const [sectionAssertion, way] = found[at] as Finding;
     const { form } = wanted[at] as Wanted<Form>;
-    return finding[0] === 'nothing' && own !== 'nothing' ? [asserted(tail, form, false), way] : finding;
+    return finding[0] === 'nothing' && sectionAssertion !== 'nothing' ? [asserted(tail, form, false), way] : finding;
   });
 }
 

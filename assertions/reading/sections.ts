@@ -1,3 +1,4 @@
+// Splits a reply into sections at its markers, such as `[Answer q_1]`, so that each query's text is read separately.
 import { correctsById, GIVES_VALUE, SENTENCE_GAP, VALUE_BEFORE_ID } from './correction-by-id.js';
 
 /** `tag` is `[Answer q_1]`; `label` is a bare `q_1:` or a JSON key; `query` is `[Query q_1]`. */
@@ -17,7 +18,7 @@ export interface MarkedText {
   last: boolean;
 }
 
-/** The id of a tag that was copied from the prompt as it stood. */
+/** The id of a tag that copies the prompt's placeholder, such as `[Answer q_ID]`. */
 export const PLACEHOLDER = 'placeholder';
 
 const QUERY = String.raw`q(?:uestion|uery)? ?[#-]?(?:q ?)?\d{1,4}`;
@@ -73,10 +74,10 @@ const withoutLastSentence = (text: string): string =>
 
 /** Whether a marker that is no tag corrects its query. `inCorrection` says that the marker before it does. */
 function isCorrection(form: Marker | 'mention', before: string, after: string, inCorrection: boolean): boolean {
-  // A label has taken its own colon. In a list of corrections, only the first needs words that say so.
+  // A label's match includes its colon, so that is put back. In a list of corrections, only the first must announce it.
   if (form !== 'mention')
     return correctsById(inCorrection && form === 'label' ? 'Correction:' : before, `: ${after.trimStart()}`);
-  // In the sentence of the marker before it, an id is a second correction, or else part of a tag's working.
+  // An id in the same sentence as the previous marker is either a second correction or part of that tag's working.
   return SENTENCE_GAP.test(before)
     ? correctsById(before, after)
     : inCorrection && correctsById(`Correction: ${before}`, after);
@@ -117,7 +118,7 @@ export function sectionsOf(text: string): MarkedText[] {
     return { marker, id, text: body, before: '', corrects, last: at === markers.length - 1 };
   });
 
-  // Each value above its tag shows in a value before the first tag, and nothing after the last.
+  // A reply that puts each value above its tag has a value before the first tag, and nothing after the last.
   const valuesAbove =
     sections.at(-1)?.text.trim() === '' && OPENS_WITH_VALUE.test(splitLastLine(opening.text.trimEnd())[1]);
   for (const [at, section] of sections.entries()) {

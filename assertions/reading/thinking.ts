@@ -1,3 +1,4 @@
+// Separates a model's thinking from its visible reply. Only the visible reply is graded.
 import { type Rewrite, rewritten } from './plain.js';
 
 /** The ways in which models mark their thinking, each brought down to one pair of tags. */

@@ -1,3 +1,4 @@
+// Finds coordinates in a text: bracketed, labelled as in "x = 1, y = 2", or bare.
 import { type Found, MAGNITUDE, numberOf } from './numbers.js';
 
 type Tuple = Found<number[]>;
@@ -38,7 +39,8 @@ function allNumbers(parts: readonly string[]): number[] | undefined {
 function labelled(text: string, dim: number, pattern: RegExp, widestGap: number): Tuple[] {
   const tuples: Tuple[] = [];
   let values = new Map<string, number>();
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   for (const match of text.matchAll(pattern)) {
     const axis = (match[1] as string).toLowerCase();
     const value = coordinate(match[2] as string);

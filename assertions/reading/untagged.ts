@@ -1,3 +1,4 @@
+// Fallbacks for a reply with no answer tags. Answers are matched to queries by the points that they name, or by order.
 import { type Assertion, asserted, choose, LEADS_TO, LISTED, SENTENCE_END } from './asserted.js';
 import { type Claim, claimsIn, type Form } from './claims.js';
 import type { FreeForm } from './free-answer.js';
@@ -32,7 +33,10 @@ const namesIn = (lead: string): string[] =>
 
 const places = (lead: string): boolean => [LEADS_TO, PLACES].some((pattern) => pattern.test(lead.slice(-200)));
 
-/** A line's positions by the point that each is given for. "E = D + (1, 0, 0)" is about E: the first name owns it. */
+/**
+ * A line's positions, grouped by the point that each is given for. The first name counts: "E = D + (1, 0, 0)" is about
+ * E.
+ */
 function byOwner(line: string, dim: number): Map<string, Claim[]> {
   const claims = claimsIn(line, { kind: 'tuple', dim, point: '' }, false);
   const leads = claims.map(({ start }, at) => line.slice(claims[at - 1]?.end ?? 0, start));

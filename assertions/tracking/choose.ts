@@ -1,14 +1,14 @@
-// The rule by which a tracking reply is read.
+// Chooses the answer from the places that a tracking reply mentions.
 //
-// Of the places in a reply, only those that it gives to the asked point count, and not those that it denies or puts
-// in the past. A correction withdraws all that came before it. A place that is put as the answer then stands over
-// the working around it. With no such place, the reply is a history, and its last step counts. If two places remain
-// and nothing in the reply leads from one to the other, the reply is in doubt, and has no answer. Nor has a reply
-// that only copies out lines about several points.
+// Only places that the reply gives to the asked point count, and not those that it denies or puts in the past. A
+// correction withdraws everything before it. A place that is presented as the answer then beats the working around it.
+// If there is none, the reply is read as a history of moves, and its last step counts. If two places remain and nothing
+// in the reply leads from one to the other, the reply is in doubt, and has no answer. A reply that only copies out the
+// list's lines about several points has no answer either.
 import type { Account, Mention } from './mentions.js';
 import type { Role } from './roles.js';
 
-/** `concluded` says that the reply put the place as a result, and did not merely stop there. */
+/** `concluded` means that the reply presented the place as its result, and did not merely stop there. */
 export type Choice = { place: number[]; concluded: boolean } | 'doubt' | 'nothing';
 
 const ASSERTING: readonly Role[] = ['answer', 'current', 'step', 'statement'];
@@ -22,13 +22,13 @@ function chosen({ place, role }: Mention): Choice {
   return place ? { place, concluded: role === 'answer' || role === 'current' } : 'doubt';
 }
 
-/** The mentions of some points, less those that a later correction or denial withdraws. */
-function notWithdrawn(mentions: readonly Mention[], isOwn: (mention: Mention) => boolean): Mention[] {
+/** The mentions that pass `isRelevant`, without those that a later correction or denial withdraws. */
+function notWithdrawn(mentions: readonly Mention[], isRelevant: (mention: Mention) => boolean): Mention[] {
   let kept: Mention[] = [];
   let correcting = false;
   for (const mention of mentions) {
     correcting ||= mention.corrects;
-    if (!isOwn(mention)) continue;
+    if (!isRelevant(mention)) continue;
     if (correcting && asserts(mention) && mention.place) {
       kept = [];
       correcting = false;
@@ -40,15 +40,18 @@ function notWithdrawn(mentions: readonly Mention[], isOwn: (mention: Mention) =>
 }
 
 /**
- * "It is at @" opens a history if the point moves on from there. It is the answer if the reply looks back from it
- * instead: to an earlier place, or to the move that led there.
+ * Whether an opening "It is at (1, 2)" is the answer. It is if the reply then looks back, to an earlier place or to the
+ * move that led there. If the point moves on from there, it is only the start of a history.
  */
 function opensWithAnswer([first, second]: readonly Mention[]): boolean {
   if (!first || !second || (first.role !== 'statement' && first.role !== 'current')) return false;
   return agree(first, second) ? second.role === 'step' : looksBack(second);
 }
 
-/** An answer stands over the working after it, if that passes through the answer or looks back from it. */
+/**
+ * An answer beats the working that follows it, provided that the working passes through the answer or looks back from
+ * it.
+ */
 function afterAnswer(answer: Mention, later: readonly Mention[]): Choice {
   const working = later.filter((mention) => isCandidate(mention) && mention.place);
   const last = working.at(-1);
@@ -59,7 +62,9 @@ function afterAnswer(answer: Mention, later: readonly Mention[]): Choice {
   return explains ? chosen(answer) : 'doubt';
 }
 
-/** A step leads on from whatever came before. A statement or a guess must agree with it. */
+/**
+ * The last place in a history. A step may follow anything, but a statement or a guess must agree with what came before.
+ */
 function endOfHistory(candidates: readonly Mention[]): Choice {
   const last = candidates.at(-1) as Mention;
   const previous = candidates.at(-2);
@@ -70,22 +75,24 @@ function endOfHistory(candidates: readonly Mention[]): Choice {
 }
 
 function settle(mentions: readonly Mention[], cutOff: boolean): Choice {
-  const own = opensWithAnswer(mentions) ? mentions.with(0, { ...(mentions[0] as Mention), role: 'answer' }) : mentions;
-  const at = own.findLastIndex(({ role }) => role === 'answer');
-  const answer = own[at];
+  const resolved = opensWithAnswer(mentions)
+    ? mentions.with(0, { ...(mentions[0] as Mention), role: 'answer' })
+    : mentions;
+  const at = resolved.findLastIndex(({ role }) => role === 'answer');
+  const answer = resolved[at];
   if (answer) {
     // A second answer displaces the first only if the reply has just worked its way to it.
-    const isContested = own.some((other) => other.role === 'answer' && !agree(other, answer));
-    if (isContested && !agree(answer, own[at - 1])) return 'doubt';
+    const isContested = resolved.some((other) => other.role === 'answer' && !agree(other, answer));
+    if (isContested && !agree(answer, resolved[at - 1])) return 'doubt';
     // Working that was cut off had yet to reach the answer, so it contradicts nothing.
-    return cutOff ? chosen(answer) : afterAnswer(answer, own.slice(at + 1));
+    return cutOff ? chosen(answer) : afterAnswer(answer, resolved.slice(at + 1));
   }
-  const candidates = own.filter(isCandidate);
+  const candidates = resolved.filter(isCandidate);
   if (candidates.length > 0) return endOfHistory(candidates);
 
   // "It was at @" is an answer where the reply offers no other.
-  const listed = own.filter(({ role }) => role === 'listed');
-  const [first, ...others] = listed.length > 0 ? listed : own;
+  const listed = resolved.filter(({ role }) => role === 'listed');
+  const [first, ...others] = listed.length > 0 ? listed : resolved;
   if (!first) return 'nothing';
   const isOffered = first.role === 'listed' || first.role === 'past';
   return isOffered && others.every((other) => agree(other, first)) ? chosen(first) : 'doubt';
@@ -111,8 +118,8 @@ export function choosePlace(account: Account, point: string, asked: readonly str
   const { mentions, links, setsApart } = account;
   const chain = chainOf(point, links);
   const isOnlyQuery = asked.length === 1;
-  const own = notWithdrawn(mentions, ({ owner }) => (owner === undefined ? isOnlyQuery : chain.has(owner)));
-  if (own.length > 0 || !isOnlyQuery || setsApart) return settle(own, cutOff);
+  const pointMentions = notWithdrawn(mentions, ({ owner }) => (owner === undefined ? isOnlyQuery : chain.has(owner)));
+  if (pointMentions.length > 0 || !isOnlyQuery || setsApart) return settle(pointMentions, cutOff);
 
   // A reply that speaks only of another point offers that point's place: it has followed a link, or misread a name.
   const isAboutOne = new Set(mentions.map(({ owner }) => owner)).size === 1;

@@ -7,7 +7,8 @@ import { trackingSlips } from './slips.js';
 
 /** A row scores the share of its queries that are right. The prompt is read only to name the slip behind a miss. */
 export function trackingGrade(reply: Reply, { queries: keys }: TrackingKey, prompt?: string): Grade {
-  const [readings, cause] = [readPlaces(reply, keys), missingCause(reply)];
+  const readings = readPlaces(reply, keys);
+  const cause = missingCause(reply);
   let slipOf: ReturnType<typeof trackingSlips> | undefined;
   const queries = keys.map(({ id, point, key, position }, at) => {
     const compare = (answer: Answer) => ({ tier: String(answer) === String(key) ? 'EXACT' : 'WRONG' }) as const;

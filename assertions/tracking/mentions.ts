@@ -1,13 +1,13 @@
-// Goes through a reply once, and notes each place with its point and its role.
-// A sentence often leaves these to what came before: "it" is the last point spoken of, and a bare item of a list
-// takes both from the list's heading. A question works as a heading for its answer.
+// Scans a reply once, and records each place that it mentions, with the point it belongs to and its role. A sentence
+// often leaves these to its context: "it" is the last point named, and a bare list item takes both from the list's
+// heading. A question acts as a heading for its answer.
 import { ANNOUNCES_CORRECTION, RETRACTED } from '../reading/cues.js';
 import { linksIn, namedOwner, subjectOf } from './owners.js';
 import { clauseOf, NEWEST_FIRST, type Role, roleOf } from './roles.js';
 import { namesIn, PLACE_CONTEXT, type Sentence, sentencesOf } from './sentences.js';
 
 export interface Mention {
-  /** Absent where the reply gives something else: a move to nowhere stated, or an answer that is one number. */
+  /** Absent if the reply gives no coordinates: a move to an unstated place, or an answer that is a single number. */
   place: number[] | undefined;
   /** Absent where the reply speaks of no point, and so means the asked one. */
   owner: string | undefined;
@@ -40,9 +40,9 @@ interface Context {
   topic: string | undefined;
   heading: Heading | undefined;
   correcting: boolean;
-  /** The list gives no place after a swap. A reply that does so has worked it out, as a step. */
+  /** The reply has mentioned a swap. The prompt gives no places after a swap, so any that follow were worked out. */
   swapped: boolean;
-  /** The list says "is at" of a point only once, so a second time is the reply's own words. */
+  /** The points placed so far. The prompt says "is at" only once for a point, so a second time is not a quotation. */
   placed: Set<string>;
 }
 
@@ -86,17 +86,19 @@ function headingOf(text: string): Heading {
 }
 
 /** The role of a sentence's first place, once its heading and its layout are taken into account. */
-function roleInContext(own: Role, lead: string, rest: string, heading: Heading | undefined): Role {
-  if (own === 'statement' && NO_WORDS.test(lead)) {
+function roleInContext(sentenceRole: Role, lead: string, rest: string, heading: Heading | undefined): Role {
+  if (sentenceRole === 'statement' && NO_WORDS.test(lead)) {
     const isItem = LIST_MARK.test(lead);
     if (heading && (isItem || heading.role !== 'listed' || heading.hasItems)) return heading.role;
     if (isItem) return 'listed';
-    return STANDS_ALONE.test(rest) ? 'answer' : own;
+    return STANDS_ALONE.test(rest) ? 'answer' : sentenceRole;
   }
-  if (!heading || own === 'denied' || own === 'guess') return own;
+  if (!heading || sentenceRole === 'denied' || sentenceRole === 'guess') return sentenceRole;
   if (heading.isQuestion && heading.role === 'past') return 'past';
-  if (heading.newestFirst && (own === 'statement' || own === 'step')) return 'past';
-  return own === 'statement' && heading.role !== 'answer' && heading.role !== 'listed' ? heading.role : own;
+  if (heading.newestFirst && (sentenceRole === 'statement' || sentenceRole === 'step')) return 'past';
+  return sentenceRole === 'statement' && heading.role !== 'answer' && heading.role !== 'listed'
+    ? heading.role
+    : sentenceRole;
 }
 
 /** The point that a place with no name beside it belongs to. */
@@ -106,7 +108,7 @@ function impliedOwner(lead: string, { topic, heading, correcting }: Context): st
   return REFERS_BACK.test(clauseOf(lead)) && !(correcting && !lead.includes(' its ')) ? topic : undefined;
 }
 
-/** A place that is only joined to the one before it shares that one's role. Gives the role that both then have. */
+/** The role shared by two places that are merely joined, as by "and" or a comma. Undefined if they share none. */
 function sharedRole(first: Role, second: Role, lead: string): Role | undefined {
   if (first === 'denied') return JOINS_BY_OR.test(lead) ? first : undefined;
   if (second !== 'statement' || !JOINS.test(lead)) return undefined;
@@ -149,7 +151,7 @@ function mentionsOf({ text, places, following }: Sentence, context: Context): Me
     if (role === 'statement' && context.swapped) role = 'step';
 
     const line = LIST_LINE.exec(lead);
-    // A table under "Final positions:" is the reply's own, unless it is in the list's very words.
+    // A table under a heading such as "Final positions:" is a result, unless it uses the prompt's exact wording.
     const isResult = ['answer', 'current'].includes(context.heading?.role ?? '') && !LIST_WORDS.test(lead);
     const isRestated = context.swapped || isResult || (line?.[1] !== undefined && context.placed.has(owner ?? ''));
     const quoted = line !== null && !isRestated && (at + 1 < places.length || NO_WORDS.test(rest));
@@ -184,7 +186,7 @@ function nextHeading({ text, places }: Sentence, ending: string, heading: Headin
   return IS_HEADING.test(ending) ? headingOf(ending) : undefined;
 }
 
-/** A model that is not stopped may go on to set itself a new question. Nothing from there on is its answer. */
+/** Whether a model that kept generating has begun a new question. Nothing from there on counts as its answer. */
 function setsOwnQuestion(text: string, asked: readonly string[]): boolean {
   return (
     QUESTION_LABEL.test(text) && !(ASKS_FOR_LATEST.test(text) && namesIn(text).some((name) => asked.includes(name)))

@@ -3,7 +3,7 @@ import { namesIn, POINT_CODE } from './sentences.js';
 
 export const OBJECT_LEAD =
   /(?:\b(?:with|as|unlike|like|than|not|from|ignoring|takes|takes over|moves to)|\d and) (?:point )?$/i;
-/** An object still owns the place in "with KB732, which is at @" and in "with KB732 at @". */
+/** A point named as a grammatical object still owns the place in "with KB732, which is at @" and "with KB732 at @". */
 export const DESCRIBES_OBJECT =
   /^(?:[ ,(]{1,3}(?:which|whose|that)\b[^,;]*|[ ,(]{1,3}(?:\w{1,12} )?at |'s[^,;]*| ?\(?)$/i;
 export const OWNER_AFTER =

@@ -28,7 +28,10 @@ export const PLACE_SPELLINGS: readonly Rewrite[] = [
   [/\b(\d{1,4}) (?:on|for|in|along) (?:the )?([xy])\b(?:[- ](?:axis|coordinate))?/gi, '$2 = $1'],
 ];
 
-/** A reply that repeats the prompt says nothing until that is over. After an answer, a prompt is one of its own. */
+/**
+ * Removes a copy of the prompt from a reply. If an answer comes before the copy, the model has gone on to invent a new
+ * prompt, so everything from there on is dropped.
+ */
 function withoutEcho(text: string): string {
   const start = text.search(PROMPT_START);
   const end = start < 0 ? null : PROMPT_END.exec(text.slice(start));
@@ -48,9 +51,9 @@ function inSection({ before, text }: MarkedText, point: string, cutOff: boolean)
 
 function underMarker(sections: readonly MarkedText[], query: TrackingQuery, cutOff: boolean): Finding | undefined {
   const id = plainId(query.id);
-  const own = sections.filter((section) => section.id === id).reverse();
+  const querySections = sections.filter((section) => section.id === id).reverse();
   for (const found of cutOff ? (['tag'] as const) : (['tag', 'label', 'query'] as const)) {
-    for (const section of own.filter(({ marker }) => marker === found)) {
+    for (const section of querySections.filter(({ marker }) => marker === found)) {
       const choice = inSection(section, query.point, cutOff);
       if (choice !== 'nothing')
         return { choice, found, unfinished: cutOff && section.last && !section.text.includes('\n') };

@@ -6,7 +6,9 @@ import { trailsOf } from '../../generators/tracking/trails.js';
 
 export const TRACKING_SLIPS = ['stale', 'lookalike', 'other-point'] as const;
 
-/** After many swaps a point has been nearly everywhere, so only its first place and its last few count as its own. */
+/**
+ * After many swaps a point has been nearly everywhere, so only its first place and its last few count as stale answers.
+ */
 const RECENT_SWAPS = 3;
 
 /** Gives the slip behind a wrong answer. No place appears twice, so an answer points to one line or to none. */
@@ -24,9 +26,9 @@ export function trackingSlips(prompt: string): (point: string, answer: Answer) =
       text: `${text}, from line ${source.line}`,
     });
 
-    const own = trails.get(point) ?? [];
-    const back = own.length - 1 - own.lastIndexOf(source);
-    if (back < own.length && (!swapped || back <= RECENT_SWAPS || own[0] === source))
+    const pointTrail = trails.get(point) ?? [];
+    const back = pointTrail.length - 1 - pointTrail.lastIndexOf(source);
+    if (back < pointTrail.length && (!swapped || back <= RECENT_SWAPS || pointTrail[0] === source))
       return slip('stale', `gave its place of ${plural(back, swapped ? 'swap' : 'move')} back`);
 
     const holds = (trail: readonly Statement[]): boolean => trail.at(-1) === source;

@@ -1,3 +1,4 @@
+// Writes generated rows to a file that promptfoo can run as its tests, and estimates the size of a run.
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { dump } from 'js-yaml';
@@ -22,7 +23,7 @@ export interface ChosenRows {
   host: HostConfig;
 }
 
-/** The rows of a config. `flags` are the row options that were typed, which it takes the place of. */
+/** The rows of a config. `flags` are any row options from the command line, which cannot be combined with a config. */
 export async function configRows(path: string, flags: object): Promise<ChosenRows> {
   const [given] = Object.keys(flags);
   if (given)
@@ -34,12 +35,14 @@ export async function configRows(path: string, flags: object): Promise<ChosenRow
   return { inputs: [...inputs, ...config.tests], build: () => rowsIn(config), host: config };
 }
 
-/** A file of rows that the user has added tests to is no longer ours. One that is too large to read was not edited. */
+/**
+ * Whether a file is safe to overwrite: the user has added no tests to it. One too large to read is assumed unedited.
+ */
 function holdsOnlyRows(path: string): boolean {
   return statSync(path).size > LARGEST_MB * 1e6 || [readDataFile(path)].flat().every(isRow);
 }
 
-/** Checks a file for rows, and returns what writes them so that promptfoo can run it as its tests. */
+/** Checks that the target can be written, and returns a function that writes rows to it as promptfoo tests. */
 export async function rowsFile(target: Omit<Target, 'kind'>): Promise<(rows: readonly Row[]) => Promise<void>> {
   if (!/\.(jsonl|ya?ml)$/i.test(target.path))
     throw new InputError(`Cannot tell the format of ${target.path}. End its name in .yaml or .jsonl.`);
@@ -61,10 +64,10 @@ export function formatCost(rows: readonly Row[], config: HostConfig | undefined)
   const promptsOf = config ? promptCounter(config) : (): number => 1;
   const { repeat } = evalSettings(config ?? {});
   const times = repeat * maxOf(rows, (row) => promptsOf(row));
-  const suites = [...groupBy(rows, ({ metadata }) => metadata.suite)].map(([suite, own]) => ({
+  const suites = [...groupBy(rows, ({ metadata }) => metadata.suite)].map(([suite, suiteRows]) => ({
     name: suite,
-    rows: own.length,
-    tokens: sum(own, (row) => repeat * promptsOf(row) * countTokens(textOfRow(row))),
+    rows: suiteRows.length,
+    tokens: sum(suiteRows, (row) => repeat * promptsOf(row) * countTokens(textOfRow(row))),
   }));
   const total = { name: 'total', rows: rows.length, tokens: sum(suites, ({ tokens }) => tokens) };
   const lines = [...suites, ...(suites.length > 1 ? [total] : [])].map(

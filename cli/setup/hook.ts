@@ -17,7 +17,7 @@ export interface BeforeAllContext {
  * It also refuses, before any call, a config that would flatten a row that is a chat.
  */
 export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllContext> {
-  // A command's worker has a hook of its own for this.
+  // In a command's worker process, the worker's hook does this instead.
   if (isWorker()) return { suite };
   try {
     requireWholeChats(suite.tests ?? [], suite);

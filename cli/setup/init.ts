@@ -1,3 +1,4 @@
+// The `init` command: writes a promptfoo config that runs the benchmark, reusing the providers of an existing config.
 import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { dump } from 'js-yaml';
@@ -19,13 +20,16 @@ const BASELINES: readonly ProviderEntry[] = ['solver', 'forgetful'].map((kind) =
   config: { kind },
 }));
 
-/** The settings that pace the calls and find the keys. Filters, outputs and repeats belong to the project's own tests. */
+/**
+ * The run settings to copy from an existing config: pacing, caching and where API keys are. Filters, outputs and
+ * repeats apply only to the project's tests.
+ */
 const KEPT_OPTIONS = ['maxConcurrency', 'delay', 'timeoutMs', 'cache', 'envPath'];
 
 function runOptions(host: Partial<HostConfig>, providers: readonly ProviderEntry[]): string {
   const kept = (options: object = {}): object =>
     Object.fromEntries(Object.entries(options).filter(([name]) => KEPT_OPTIONS.includes(name)));
-  // A server whose window we set is a local one, where calls that wait their turn would time out.
+  // A provider with a context window setting is a local server, where concurrent calls would queue and time out.
   const local = providers.every(({ id }) => familyOf(id).window) && !host.commandLineOptions?.maxConcurrency;
   const sections = Object.entries({
     evaluateOptions: { ...(local && { maxConcurrency: 1 }), ...kept(host.evaluateOptions) },
@@ -34,7 +38,7 @@ function runOptions(host: Partial<HostConfig>, providers: readonly ProviderEntry
   return sections.map((section) => `${dump(Object.fromEntries([section]))}\n`).join('');
 }
 
-/** The `path` of each generator. A suite of the user's own is named from here, so that the config can move. */
+/** The `path` of each test generator. A user's suite gets a relative path, so that the project can be moved. */
 function generators(suites: readonly LoadedSuite[] | undefined, module: string): string[] {
   const pathOf = (tests: string): string =>
     tests.startsWith('file://')
@@ -50,10 +54,10 @@ function configText(
   suites: readonly LoadedSuite[] | undefined,
 ): string {
   const tests = generators(suites, module).map((path, at) => {
-    const own = suites ? suites.slice(at, at + 1) : DEFAULT_SUITES;
-    return { path, config: Object.assign({ seed: 0 }, ...own.map(({ suggested }) => suggested)) };
+    const covered = suites ? suites.slice(at, at + 1) : DEFAULT_SUITES;
+    return { path, config: Object.assign({ seed: 0 }, ...covered.map(({ suggested }) => suggested)) };
   });
-  // Only the later suites can have chats, which beforeAll guards.
+  // Only suites that are not marked `released` can have chat rows, which the beforeAll hook checks.
   const hooks = suites?.some(({ released }) => !released) ? ['beforeAll', 'afterAll'] : ['afterAll'];
   return `description: Attention benchmark
 
@@ -71,7 +75,7 @@ ${hooks.map((hook) => `  - file://${module}:${hook}`).join('\n')}
 `;
 }
 
-/** An existing config's settings. One that is a script is left unrun. */
+/** The settings of an existing config. A config that is a script is not run, so it gives none. */
 async function offered(path: string | undefined, tell: (note: string) => void): Promise<Partial<HostConfig>> {
   try {
     if (path && isScript(path)) tell(`${path} is a script, so its providers were not read.`);
@@ -117,8 +121,8 @@ export async function init(
   const host = await offered(existing, tell);
   const theirs = (host.providers ?? []).flatMap((provider) => entryOf(provider) ?? []);
   const named = providerIds.flatMap((id) => {
-    const own = theirs.filter((provider) => provider.id === id || provider.label === id);
-    return own.length > 0 ? own : (entryOf(id) ?? []);
+    const matches = theirs.filter((provider) => provider.id === id || provider.label === id);
+    return matches.length > 0 ? matches : (entryOf(id) ?? []);
   });
   const chosen = [named, theirs, BASELINES].find(({ length }) => length > 0) as ProviderEntry[];
   if (chosen === BASELINES && suites?.some(({ tests }) => tests.startsWith('file://')))

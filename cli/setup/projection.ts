@@ -1,4 +1,4 @@
-// What a run will take, by what a small one took.
+// Projects a full run's tokens, cost and time from the results of a small pilot run.
 
 import { byProvider, type Entry } from '../../analysis/entries.js';
 import type { Result } from '../../analysis/read/result.js';
@@ -37,28 +37,31 @@ interface Projection {
 }
 
 function levelsOf(rows: readonly Row[], callsOf: (row: Row) => number): Level[] {
-  return [...groupBy(rows, ({ metadata }) => `${metadata.axis} ${metadata.load}`).values()].map((own) => {
-    const { suite, axis, load } = (own[0] as Row).metadata;
+  return [...groupBy(rows, ({ metadata }) => `${metadata.axis} ${metadata.load}`).values()].map((levelRows) => {
+    const { suite, axis, load } = (levelRows[0] as Row).metadata;
     return {
       suite,
       axis,
       load: Number(load),
-      rows: own.length,
-      calls: sum(own, callsOf),
-      bytes: mean(own, (row) => Buffer.byteLength(textOfRow(row))),
+      rows: levelRows.length,
+      calls: sum(levelRows, callsOf),
+      bytes: mean(levelRows, (row) => Buffer.byteLength(textOfRow(row))),
     };
   });
 }
 
-/** Between two piloted loads it is read off the line that joins them, and past the last off the line through the last two. */
-function replyTokensAt({ axis, load, bytes }: Level, pilot: readonly Result[], kin: readonly Result[]): number {
+/**
+ * The expected reply tokens at a level, interpolated between the pilot's loads or extrapolated from its last two. If
+ * the pilot has nothing on this axis, they are fitted to prompt length over the `related` results.
+ */
+function replyTokensAt({ axis, load, bytes }: Level, pilot: readonly Result[], related: readonly Result[]): number {
   const seen = [
     ...groupBy(
       pilot.filter(({ row }) => row.axis === axis),
       ({ row }) => row.load,
     ),
   ]
-    .map(([at, own]) => ({ at, tokens: mean(own, ({ replyTokens }) => replyTokens) }))
+    .map(([at, results]) => ({ at, tokens: mean(results, ({ replyTokens }) => replyTokens) }))
     .sort((a, b) => a.at - b.at);
   const over = seen.findIndex(({ at }) => at >= load);
   if (over === 0 || seen[over]?.at === load) return seen[over]?.tokens as number;
@@ -67,16 +70,14 @@ function replyTokensAt({ axis, load, bytes }: Level, pilot: readonly Result[], k
     return Math.max(over < 0 ? b.tokens : 0, a.tokens + ((b.tokens - a.tokens) * (load - a.at)) / (b.at - a.at));
   return (
     a?.tokens ??
-    nonNegativeLeastSquares(kin.map(({ signals, replyTokens }) => [[1, signals.bytes], replyTokens]))([1, bytes])
+    nonNegativeLeastSquares(related.map(({ signals, replyTokens }) => [[1, signals.bytes], replyTokens]))([1, bytes])
   );
 }
 
 function project(levels: readonly Level[], pilot: readonly Result[]): Projection {
   const promptOf = ({ promptTokens, guessedTokens }: Result): number => promptTokens || guessedTokens;
-  const [priced, timed] = [
-    pilot.filter(({ cost }) => cost !== undefined),
-    pilot.filter(({ latencyMs }) => latencyMs !== undefined),
-  ];
+  const priced = pilot.filter(({ cost }) => cost !== undefined);
+  const timed = pilot.filter(({ latencyMs }) => latencyMs !== undefined);
   const costOf = nonNegativeLeastSquares(
     priced.map((each) => [[each.replyTokens, promptOf(each), 1], each.cost as number]),
   );
@@ -84,17 +85,15 @@ function project(levels: readonly Level[], pilot: readonly Result[]): Projection
     timed.map((each) => [[each.replyTokens, promptOf(each), 1], each.latencyMs as number]),
   );
   const calls = levels.map((level) => {
-    const [onAxis, inSuite] = [
-      pilot.filter(({ row }) => row.axis === level.axis),
-      pilot.filter(({ row }) => row.suite === level.suite),
-    ];
-    const kin = inSuite.length > 0 ? inSuite : pilot;
-    const alike = new Set(onAxis.map(({ row }) => row.load)).size > 1 ? onAxis : kin;
+    const onAxis = pilot.filter(({ row }) => row.axis === level.axis);
+    const inSuite = pilot.filter(({ row }) => row.suite === level.suite);
+    const related = inSuite.length > 0 ? inSuite : pilot;
+    const alike = new Set(onAxis.map(({ row }) => row.load)).size > 1 ? onAxis : related;
     const prompt = nonNegativeLeastSquares(alike.map((each) => [[each.signals.bytes, 1], promptOf(each)]))([
       level.bytes,
       1,
     ]);
-    const reply = replyTokensAt(level, pilot, kin);
+    const reply = replyTokensAt(level, pilot, related);
     return {
       level,
       inputs: [reply, prompt, 1],
@@ -114,8 +113,12 @@ function project(levels: readonly Level[], pilot: readonly Result[]): Projection
   };
 }
 
-/** A cached reply has lost its counts, its price and its time, and a snapshot has no prompt lengths. */
-const isTelling = ({ grade, cached, signals }: Result): boolean => grade !== undefined && !cached && signals.bytes > 0;
+/**
+ * Whether a result can inform a projection. A cached reply has no token counts, cost or time, and a snapshot has no
+ * prompt lengths.
+ */
+const isInformative = ({ grade, cached, signals }: Result): boolean =>
+  grade !== undefined && !cached && signals.bytes > 0;
 
 export function formatProjection(
   rows: readonly Row[],
@@ -127,12 +130,13 @@ export function formatProjection(
   const named = config?.providers.map((provider) => shownNameOf(entryOf(provider) ?? {}));
   const pilots = byProvider(entries)
     .map(([entry]) => entry as Entry)
-    .filter(({ run }) => run.results.some(isTelling));
+    .filter(({ run }) => run.results.some(isInformative));
   if (pilots.length === 0)
     throw new InputError(
       'The pilot has no fresh reply to go by. Give the results of "promptfoo eval --no-cache", and not a snapshot.',
     );
-  // promptfoo gives some providers another id than the config's, so with no name in common all are shown.
+  // promptfoo gives some providers a different id from the config's, so unless every name matches, all pilots are
+  // shown.
   const matched = pilots.filter(({ provider }) => named?.includes(provider));
   const unmatched = named?.filter((name) => !matched.some(({ provider }) => provider === name)) ?? [];
   const shown = named && unmatched.length === 0 ? matched : pilots;
@@ -140,13 +144,14 @@ export function formatProjection(
   const rounded = (tokens: number): string =>
     tokens > 0 ? Number(tokens.toPrecision(3)).toLocaleString('en') : ABSENT;
   const notes: string[] = [];
-  // A config says which prompts will run, so a provider's pilot is pooled over its own. Otherwise each is shown apart.
+  // A config says which prompts will run, so a provider's pilot results are pooled over its prompts. Without a config,
+  // each prompt is shown separately.
   const lines = [...groupBy(shown, (entry) => (config ? entry.provider : entry)).values()].map((entries) => {
     const { run, provider, simulated } = entries[0] as Entry;
     const name = shownLabel({ label: entries.length > 1 ? provider : run.label, simulated });
-    const pilot = entries.flatMap((entry) => entry.run.results.filter(isTelling));
-    const ownList = entryOf(config?.providers[named?.indexOf(provider) ?? -1])?.prompts;
-    const levels = levelsOf(rows, (row) => repeat * promptsOf(row, ownList));
+    const pilot = entries.flatMap((entry) => entry.run.results.filter(isInformative));
+    const providerPrompts = entryOf(config?.providers[named?.indexOf(provider) ?? -1])?.prompts;
+    const levels = levelsOf(rows, (row) => repeat * promptsOf(row, providerPrompts));
     const { prompt, reply, cost, milliseconds, beyond } = project(levels, pilot);
     const cutOff = pilot.filter(({ outcome }) => outcome === 'cut off').length;
     if (beyond > 0)

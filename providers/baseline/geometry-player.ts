@@ -1,3 +1,4 @@
+// A scripted geometry player. It shares no code with the generator, so its agreement with the keys is evidence.
 import type { Ask, Definition, Instruction } from './geometry-reader.js';
 import { between, type Vec } from './vectors.js';
 

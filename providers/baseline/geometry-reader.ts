@@ -1,3 +1,4 @@
+// The baselines' parser for geometry prompts. It is written separately from the generator, as an independent check.
 import { between, heading, inner, minus, outer, plus, times, type Vec } from './vectors.js';
 
 export interface Definition {
@@ -73,7 +74,8 @@ function rotate(degrees: number, center: Vec, axis: Vec): Move['move'] {
 }
 
 function reflect({ vector }: Slots): Move['move'] {
-  const [through, normal] = [vector(0), heading(vector(1))];
+  const through = vector(0);
+  const normal = heading(vector(1));
   return (position) => plus(position, times(normal, 2 * inner(minus(through, position), normal)));
 }
 
@@ -105,7 +107,8 @@ const MOVES: readonly [string, RegExp, (slots: Slots) => Move['move']][] = [
     'scaling',
     form('Scale @@ by a factor of # about %.'),
     (s) => {
-      const [factor, center] = [s.number(0), s.vector(1)];
+      const factor = s.number(0);
+      const center = s.vector(1);
       return (position) => plus(times(position, factor), times(center, 1 - factor));
     },
   ],

@@ -1,4 +1,4 @@
-/** Scripts and letters that settle the matter, in order: Japanese uses Han too, Kazakh Cyrillic. */
+/** Scripts and letters that identify a language. Order matters: Japanese also uses Han, and Kazakh uses Cyrillic. */
 const BY_LETTERS: readonly [string, RegExp][] = [
   ['Japanese', /[\p{Script=Hiragana}\p{Script=Katakana}]/u],
   ['Chinese', /\p{Script=Han}/u],

@@ -1,3 +1,4 @@
+// Writes a baseline's reply to any attention prompt, either flawless or with one kind of flaw (its habits).
 import { createHash } from 'node:crypto';
 import seedrandom from 'seedrandom';
 import { type DistractionHabits, playDistraction, readSentences } from './distraction-player.js';
@@ -7,7 +8,7 @@ import { losesPlace, playTracking, TRACKING_HABITS, type TrackingHabits } from '
 
 type Habits = GeometryHabits & DistractionHabits & TrackingHabits;
 
-/** Each kind's flaw. `slips` is true at the player's rate. */
+/** The flaw of each kind of baseline. `slips` returns true at random, with the player's `rate` as its probability. */
 const HABITS = {
   solver: () => ({}),
   'ignores-transforms': () => ({ skips: ({ does }) => does === 'move' }),

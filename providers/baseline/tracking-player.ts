@@ -18,7 +18,10 @@ function isNear(a: string, b: string): boolean {
   return swaps.includes(b) || [...a].filter((character, at) => character !== b[at]).length === 1;
 }
 
-/** A place that the asked point has had lately, or had first, could as well be an old one of its own. */
+/**
+ * Answers with another point's place. It avoids the asked point's first and recent places, which would be graded as
+ * stale.
+ */
 const takesOther =
   (near: boolean): TrackingHabits['misreads'] =>
   ({ point, own, others }) =>
@@ -30,7 +33,7 @@ export const TRACKING_HABITS = {
   'other-point': { misreads: takesOther(false) },
 } satisfies Record<string, TrackingHabits>;
 
-/** At any line it may lose its place, and then it gives an old place or another point's. */
+/** A player that may lose track at any line, and then gives an earlier place or another point's. */
 export const losesPlace =
   (slips: () => boolean): TrackingHabits['misreads'] =>
   ({ own, others, lines }) => {
@@ -54,7 +57,8 @@ export function playTracking(text: string, { misreads }: TrackingHabits): (strin
     else if (place) put(first, place);
     else if (line.includes('same place as')) links.set(first, second);
     else if (line.includes('swap places')) {
-      const [one, other] = [places.get(first)?.at(-1), places.get(second)?.at(-1)];
+      const one = places.get(first)?.at(-1);
+      const other = places.get(second)?.at(-1);
       put(first, other);
       put(second, one);
     }

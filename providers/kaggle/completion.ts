@@ -40,7 +40,7 @@ const completionSchema = z.object({
     .nullish(),
 });
 
-/** The reply in a 200, or nothing if it is empty with no reason given. */
+/** The completion in an HTTP 200 response. Undefined if it is empty, unless it was truncated or filtered. */
 export function completionOf(received: Received): KaggleResponse | undefined {
   const { choices, usage } = completionSchema.safeParse(jsonOf(received)).data ?? {};
   const { message, finish_reason: reason } = choices?.[0] ?? {};
@@ -49,7 +49,8 @@ export function completionOf(received: Received): KaggleResponse | undefined {
   const output = visible.trim();
   if (output === '' && finishReason !== 'length' && finishReason !== 'content_filter') return undefined;
 
-  const [prompt, completion] = [usage?.prompt_tokens ?? 0, usage?.completion_tokens ?? 0];
+  const prompt = usage?.prompt_tokens ?? 0;
+  const completion = usage?.completion_tokens ?? 0;
   const costs = Object.values(usage?.cost ?? {}).filter((cost) => typeof cost === 'number');
   const reasoning = [message?.reasoning_content, thinking].filter(Boolean).join('\n');
   return {

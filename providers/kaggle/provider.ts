@@ -81,7 +81,7 @@ export class KaggleProvider {
       max_completion_tokens: max_tokens,
       reasoning_effort,
     });
-    // The token is not part of the key, so the cache outlives it.
+    // The token is not part of the cache key, so cached replies stay valid when the token is renewed.
     const key = `kaggle:${context.repeatIndex ?? 0}:${createHash('sha256').update(body).digest('hex')}`;
     const cache = context.bustCache ? undefined : context.getCache?.();
     const stored = await cache?.get(key);

@@ -1,4 +1,5 @@
-// What may not be added to a test: its own document, and anything that would pass or fail an assertion by itself.
+// Finds the distractors that must not be added to a test: copies of its documents, and text that would pass or fail one
+// of its assertions by itself.
 import nunjucks from 'nunjucks';
 import type { HostAssertion, Vars } from '../../promptfoo/host-suite.js';
 import { type Distractor, tidied } from './distractors.js';
@@ -7,9 +8,12 @@ import { loadedValue, type SourceTest } from './source-tests.js';
 const templates = new nunjucks.Environment(null, { autoescape: false });
 
 const CODE = /^(javascript|python|ruby|webhook|cost|latency|word-count)$/;
-/** A reply must be all of such a value, or start with it, so it counts only as a whole word: "no" is not in "north". */
+/**
+ * These assertions match the whole reply or its start, so their value leaks only as a whole word: "no" is not in
+ * "north".
+ */
 const WHOLE = /^(equals|starts-with)$/;
-/** A shorter document may be a few common words, which another can hold without being a copy. */
+/** A shorter document may be just a few common words, which a distractor can contain without being a copy. */
 const SHORTEST_COPY = 20;
 
 function rendered(value: unknown, vars: Vars, folder: string): string {
@@ -27,6 +31,7 @@ function rendered(value: unknown, vars: Vars, folder: string): string {
   }
 }
 
+/** For each text that an assertion looks for, a test of whether a distractor's lower-cased text contains it. */
 function finders(
   { type: given = '', value }: HostAssertion,
   vars: Vars,
@@ -47,7 +52,7 @@ function finders(
           type === 'regex' ? text : `(?<!\\w)${sought.replace(/[^\w\s]/g, '\\$&')}(?!\\w)`,
           'i',
         );
-        // A pattern that any words match is about a reply's form, and looks for no text.
+        // A regex that matches any ordinary sentence checks a reply's format, so no distractor can leak its answer.
         return pattern.test('Some plain words.') && type === 'regex' ? [] : (plain: string) => pattern.test(plain);
       } catch {
         return [];
@@ -62,12 +67,12 @@ function finders(
 export function leakChecker(
   { assertions, vars }: SourceTest,
   folder: string,
-): (own: readonly string[]) => (distractor: Distractor) => boolean {
+): (documents: readonly string[]) => (distractor: Distractor) => boolean {
   const finds = assertions.flatMap((assertion) => finders(assertion, vars, folder));
   return (documents) => {
-    const own = documents.map((document) => tidied(document).toLowerCase());
+    const plainDocuments = documents.map((document) => tidied(document).toLowerCase());
     const isCopy = (plain: string): boolean =>
-      own.some((text) => text.includes(plain) || (text.length >= SHORTEST_COPY && plain.includes(text)));
+      plainDocuments.some((text) => text.includes(plain) || (text.length >= SHORTEST_COPY && plain.includes(text)));
     return ({ plain }) => isCopy(plain) || finds.some((holds) => holds(plain));
   };
 }

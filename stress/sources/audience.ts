@@ -1,5 +1,5 @@
-// A test's audience is everyone who is sent its documents. One test may borrow another's document only if its own
-// audience is within the lender's, so that a private document never reaches a provider or a grader that lacked it.
+// A test's audience is every provider and grader that is sent its documents. One test may borrow another's document as
+// a distractor only if its audience is a subset of the lender's, so that a private document never reaches anyone new.
 import { digest } from '../../core/identity.js';
 import { readsPrompt } from '../../promptfoo/graders.js';
 import type { HostPrompt, HostProvider, HostSuite, Vars } from '../../promptfoo/host-suite.js';
@@ -7,15 +7,18 @@ import { runsPrompt } from '../../promptfoo/lists.js';
 import { entryOf, fingerprint } from '../../promptfoo/provider-setup.js';
 import type { SourceTest } from './source-tests.js';
 
-/** One key for each provider, one for each grader that reads the prompt, and one for the vars that switch the prompt. */
+/**
+ * One key for each provider, one for each grader that reads the prompt, and one for the vars that switch the prompt.
+ */
 export type Audience = readonly string[];
 
 /** A template's tags that choose what it shows: `{% if %}`, `{% elif %}`, and `{{ a if b }}`. */
 const CONDITION = /\{[{%][^}]*?\b(?:el|else)?if\b[^}]*/g;
 
 /**
- * A prompt can withhold a document, as with `{% if restricted %}`. So two tests share documents only if they agree on
- * the vars in its conditions. Code cannot be read for those, so there it is the vars that are true or false.
+ * A digest of the vars that decide what the prompt shows. A prompt can withhold a document, as with `{% if restricted
+ * %}`, so two tests share documents only if they agree on the vars in its conditions. A prompt function's conditions
+ * cannot be read, so for one of those every var that looks like a boolean counts.
  */
 function switchesOf(vars: Vars, stressed: string, prompts: readonly HostPrompt[]): string {
   const conditions = prompts.flatMap(({ raw }) => raw.match(CONDITION) ?? []);

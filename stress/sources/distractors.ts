@@ -1,5 +1,5 @@
-// A distractor is a chunk of outside text that is added to a test. It is small enough for loads to be made of, and
-// safe to put in a prompt.
+// A distractor is a chunk of outside text that is added to a test. Chunks are small, so that they can add up to any
+// load, and are escaped so that they are safe in a prompt.
 import { stripVTControlCharacters } from 'node:util';
 import { withoutTemplates } from '../../core/input-text.js';
 import { countTokens } from '../../core/tokens.js';
@@ -13,7 +13,7 @@ export interface PoolDocument {
 export interface Distractor extends PoolDocument {
   /** Its text before any escaping, in lower case, to search in. */
   plain: string;
-  /** With the blank line that parts it from the next. */
+  /** Includes the blank line that separates it from the next. */
   tokens: number;
 }
 
@@ -30,7 +30,10 @@ const BREAKS: readonly (readonly [RegExp, string])[] = [
   [/(?:)/u, ''],
 ];
 
-/** A text in one form however it was saved: its line ends, Unicode form and blank space, with no control characters. */
+/**
+ * Normalises line endings, Unicode form and blank space, and strips control characters, so that equal texts compare
+ * equal.
+ */
 export const tidied = (text: string): string =>
   stripVTControlCharacters(text)
     .normalize('NFC')
@@ -54,7 +57,9 @@ function split(text: string, depth = 0): string[] {
   return parts;
 }
 
-/** A space goes into whatever promptfoo or a server would take for a template, a role's line or a turn's marker. */
+/**
+ * Inserts a space to break up anything that promptfoo or a server would parse as a template, a role or a turn marker.
+ */
 const asText = (text: string): string =>
   withoutTemplates(text)
     .replace(/^([^\S\n]*(?:- )?(?:user|assistant|system|thinking|human|role)):/gim, '$1 :')

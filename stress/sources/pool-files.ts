@@ -12,7 +12,7 @@ import { documentsIn } from './pool-records.js';
 
 const MOST_FILES = 20_000;
 const KINDS = /\.(txt|text|md|mdx|markdown|json|jsonl|ndjson|csv|tsv|ya?ml)$/i;
-/** A Markdown page's own fields, such as its author's address. They are no part of its text. */
+/** A Markdown page's front matter, which can hold such things as its author's address. It is not part of the text. */
 const FRONT_MATTER = /^(---|\+\+\+)\r?\n(?=[\w-]+ ?[:=]).*?\n\1\s*(\n|$)/s;
 const TEXT_FIELDS = ['text', 'content', 'body', 'document', 'pageContent', 'passage', 'chunk', 'description'];
 

@@ -1,4 +1,5 @@
-// The documents in a pool's data. A record gives its text and title, and no other field: that could be a key.
+// Extracts documents from a pool's parsed data. Only a record's text and title are used, since any other field could
+// hold a secret key.
 import { maxOf } from '../../core/groups.js';
 import { field } from '../../generators/distraction/articles.js';
 import { isRecord } from '../../promptfoo/records.js';
@@ -8,15 +9,16 @@ const LIST_NAMES = /^(documents|docs|texts|passages|chunks|paragraphs|articles|i
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
 
-/** A key, an id or an address is one run of ASCII, and a document is not. */
+/** Tells prose from a key, an id or a URL, each of which is one unbroken run of ASCII. */
 const isProse = (value: unknown): boolean => isText(value) && !/^(\w+ )?[!-~]+$/.test(value.trim());
 
 const hasField = (record: object, names: readonly string[]): boolean =>
   names.some((name) => field(record, name) !== undefined);
 
-/** Nothing for a record that has no text in a known field, unless one that it holds has. */
+/** A record's title and text. If it has no known text field, the records nested in it are searched. */
 function recordText(record: Record<string, unknown>, fields: readonly string[]): string[] {
-  const [title, body] = [field(record, 'title'), fields.map((name) => field(record, name)).find(isText)];
+  const title = field(record, 'title');
+  const body = fields.map((name) => field(record, name)).find(isText);
   if (body) return [[title, body].filter(isText).join('\n')];
   // A news article whose description is empty is still a headline.
   if (hasField(record, fields)) return hasField(record, ['description']) ? [title].filter(isText) : [];

@@ -1,4 +1,4 @@
-// A pool is a set of distractors, which each test is dealt in an order of its own.
+// A pool is a set of distractors. Each test draws from it in a different seeded order.
 import { resolve } from 'node:path';
 import { digest } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
@@ -47,10 +47,10 @@ export function poolOf(make: () => Distractor[], seed: string): Pool {
   };
 }
 
-/** Invented text comes in batches, each a pool of its own, so that a heavier load changes nothing in a lighter one. */
+/** Invented text comes in batches, each a separate pool, so that adding a heavier load changes no lighter row. */
 const BATCH = 500;
 const TOKENS_A_BATCH = 15_000;
-/** A test's assertions may bar most of a batch, so this many times the heaviest load is at hand. */
+/** This many times the heaviest load is made available, since the leak check may rule out most of a batch. */
 const SPARE = 4;
 
 /** How the id of an invented article starts. */

@@ -61,7 +61,9 @@ function combinations(vars: Vars, folder: string): Vars[] {
 /** A path is relative in one promptfoo and absolute in the next, and differs between machines. */
 const portable = (value: unknown): unknown => (pathIn(value) ? basename(value as string) : value);
 
-/** A test's name is printed, and any var but its question could be private. */
+/**
+ * The names of vars that are likely to hold a test's question. Labels are printed, and any other var could be private.
+ */
 const QUESTION_NAMES = [
   /question|query|inquiry/i,
   /^(user_?)?(q|input|message|prompt|request|instruction|task|topic|text)$/i,
@@ -83,7 +85,9 @@ function labelOf({ description }: HostTest, vars: Vars, stressed: string): strin
 export function sourceTests(suite: HostSuite, stressed: string, settings: EvalSettings): SourceTest[] {
   const { tests = [], scenarios = [], defaultTest = {} } = suite;
   const written = [...(tests.length + scenarios.length > 0 ? tests : [{}]), ...scenarioTests(suite)];
-  const [identities, samples, labels] = [new Map<string, number>(), new Set<number>(), new Map<string, number>()];
+  const identities = new Map<string, number>();
+  const samples = new Set<number>();
+  const labels = new Map<string, number>();
   const nth = (counts: Map<string, number>, key: string): number =>
     counts.set(key, (counts.get(key) ?? 0) + 1).get(key) as number;
 
@@ -98,7 +102,7 @@ export function sourceTests(suite: HostSuite, stressed: string, settings: EvalSe
       const named = Object.keys(vars).sort();
       const contents = digest([
         named.map((name) => [name, portable(vars[name])]),
-        own.map(({ type, value }) => [type, portable(value)]),
+        testAssertions.map(({ type, value }) => [type, portable(value)]),
       ]);
       const identity = digest([contents, nth(identities, contents)]);
       let sample = Number.parseInt(identity, 16) % SAMPLE_NUMBERS;
@@ -122,7 +126,10 @@ export function sourceTests(suite: HostSuite, stressed: string, settings: EvalSe
 export const isMedia = (value: unknown): boolean =>
   /^data:|^file:\/\/.*\.(png|jpe?g|gif|webp|bmp|tiff?|svg|mp[34]|wav|ogg|webm|mov|m4a|flac)$/i.test(String(value));
 
-/** A var's value, with any file of text loaded as promptfoo loads it. Nothing for media, or for code or a PDF, which only a run can show. */
+/**
+ * A var's value, with a text file loaded as promptfoo would load it. Undefined for media, and for code or a PDF, whose
+ * value is known only during a run.
+ */
 export function loadedValue(value: unknown, folder: string): unknown {
   if (typeof value === 'string' && isMedia(value)) return undefined;
   const path = pathIn(value);

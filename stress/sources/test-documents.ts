@@ -10,17 +10,17 @@ export const textsIn = (vars: Vars, name: string): string[] =>
   [vars[name]].flat().filter((value) => typeof value === 'string');
 
 /**
- * Deals one test its distractors from each pool in turn, without any that would give away its answer. Its own documents
- * are given with each draw, since those from a script are known only during the call.
+ * Returns a function that deals one test its distractors, pool by pool, skipping any that would leak its answer. The
+ * test's documents are passed with each draw, since those from a script are known only during the call.
  */
 export function dealerFor(
   source: SourceTest,
   pools: readonly Pool[],
   folder: string,
-): (draw: number, own: readonly string[]) => Iterable<Distractor> {
+): (draw: number, testDocuments: readonly string[]) => Iterable<Distractor> {
   const checkerFor = leakChecker(source, folder);
-  return function* deal(draw, own) {
-    const leaksAnswer = checkerFor(own);
+  return function* deal(draw, testDocuments) {
+    const leaksAnswer = checkerFor(testDocuments);
     for (const pool of pools)
       for (const distractor of pool(source.identity, draw)) if (!leaksAnswer(distractor)) yield distractor;
   };

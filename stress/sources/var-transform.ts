@@ -1,4 +1,5 @@
-// A test's `transformVars` runs before any document is added, so a length that it cuts the var to would go untested.
+// Detects a `transformVars` that truncates the stressed var. It runs before distractors are added, so the length limit
+// that it sets would go untested.
 import { resolve } from 'node:path';
 import { readText } from '../../core/io/data-file.js';
 
@@ -11,7 +12,7 @@ function codeOf(transform: string, folder: string): string {
   return path === undefined ? transform : readText(resolve(folder, path));
 }
 
-/** Whether its code plainly cuts the var. Code that does so in another way cannot be seen. */
+/** Whether a transform's code visibly truncates the var. Truncation written in any other way is not detected. */
 export function cutsVar(transform: unknown, name: string, folder: string): boolean {
   const parts = codeOf(String(transform ?? ''), folder).split(name);
   return parts.slice(1).some((after, at) => CUTS_AFTER.test(after) || CUTS_BEFORE.test(parts[at] as string));
