@@ -35,7 +35,11 @@ export function failureOf(error: Error, seconds: number, proxy: string): Failure
       advice: "If it is your network's own, name its authority in NODE_EXTRA_CA_CERTS.",
       lasting: true,
     };
-  if (via && (hostname === via.hostname || (address !== undefined && port === Number(via.port))))
+  if (
+    via &&
+    (hostname === via.hostname ||
+      (address !== undefined && port === Number(via.port || (via.protocol === 'https:' ? 443 : 80))))
+  )
     return {
       what: `could not be reached, because the proxy ${via.host} could not (${code})`,
       advice: 'Check HTTPS_PROXY and HTTP_PROXY.',

@@ -95,8 +95,11 @@ export function sourceTests(suite: HostSuite, stressed: string, settings: EvalSe
     const options = { ...defaultTest.options, ...test.options };
     const merged = { ...defaultTest.vars, ...test.vars };
     const keepsLists = options.disableVarExpansion || isSwitchedOn('PROMPTFOO_DISABLE_VAR_EXPANSION', settings);
-    const own = flatAssertions(test.assert);
-    const assertions = [...(options.disableDefaultAsserts ? [] : flatAssertions(defaultTest.assert)), ...own];
+    const testAssertions = flatAssertions(test.assert);
+    const assertions = [
+      ...(options.disableDefaultAsserts ? [] : flatAssertions(defaultTest.assert)),
+      ...testAssertions,
+    ];
 
     return (keepsLists ? [merged] : combinations(merged, settings.folder)).map((vars): SourceTest => {
       const named = Object.keys(vars).sort();

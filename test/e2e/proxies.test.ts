@@ -3,6 +3,7 @@ import { createServer, request as forward } from 'node:http';
 import { connect } from 'node:net';
 import undiciClock from 'undici/lib/util/timers.js';
 import { expect, test, vi } from 'vitest';
+import { failureOf } from '../../core/io/failure.js';
 import { KaggleProvider } from '../../index.js';
 import { atEnd } from '../support/clean-up.js';
 import { project } from '../support/project.js';
@@ -107,4 +108,11 @@ test.each([
   } finally {
     vi.useRealTimers();
   }
+});
+
+test('a proxy on its default port is blamed for its own refusal', () => {
+  const refused = Object.assign(new Error('fetch failed'), {
+    cause: { code: 'ECONNREFUSED', address: '127.0.0.1', port: 80 },
+  });
+  expect(failureOf(refused, 1, 'http://proxy.test').what).toContain('because the proxy proxy.test could not');
 });
