@@ -66,7 +66,7 @@ function parseJson(text: string, source: string): unknown {
 export function parseJsonLines(text: string, source: string): unknown[] {
   return text
     .split(/\r\n?|\n/)
-    .flatMap((line, at) => (line.trim() === '' ? [] : [parseJson(line, `Line ${at + 1} of ${source}`)]));
+    .flatMap((line, at) => (line.trim() === '' ? [] : [parseJson(line.trim(), `Line ${at + 1} of ${source}`)]));
 }
 
 /** Parses a file's text as its extension says: JSON, JSON Lines, or else YAML. */
