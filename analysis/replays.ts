@@ -6,16 +6,19 @@ export interface Replays {
   replies: number;
 }
 
-const requestOf = ({ source, signals }: Result): string => `${source} ${signals.request}`;
+const exchangeOf = ({ source, signals }: Result): string => `${source} ${signals.exchange}`;
 
-/** One provider's cached replies that predate their run. A cache hit on a call made in the same run is not stale. */
+/**
+ * Of one provider's results, the replies that are older than their run. A reply from promptfoo's cache is not, if the
+ * same run was given that very reply to the same request, as when two axes share a row at load 0.
+ */
 export function staleReplies(results: readonly Result[]): Result[] {
   const cached = results.filter((result) => result.grade && result.cached);
   if (cached.length === 0) return [];
   const fresh = new Set(
-    results.filter(({ cached, grade, signals }) => !cached && grade && signals.request).map(requestOf),
+    results.filter(({ cached, grade, signals }) => !cached && grade && signals.exchange).map(exchangeOf),
   );
-  return cached.filter((result) => !fresh.has(requestOf(result)));
+  return cached.filter((result) => result.signals.resumed || !fresh.has(exchangeOf(result)));
 }
 
 /** Nothing if every reply is fresh. */

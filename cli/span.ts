@@ -65,6 +65,7 @@ export function spanCommand(program: Command, suites: Suites): void {
       config: await readFilledConfig(config ?? benchmarkConfig() ?? 'promptfooconfig.yaml'),
       flags,
       results: SEARCH_RESULTS,
+      axes,
       reads: Object.values(options.rows),
       tell: warn,
     })) as FinishedRun<SpanAnswer>;

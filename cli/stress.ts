@@ -3,8 +3,11 @@ import type { Command } from 'commander';
 import { entriesOf } from '../analysis/entries.js';
 import { missingFrom } from '../analysis/missing-rows.js';
 import { readResults } from '../analysis/read/read-results.js';
+import type { Result } from '../analysis/read/result.js';
 import type { RunFlags } from '../engine/run-job.js';
 import { defaultConfig } from '../promptfoo/config.js';
+import { statusIn } from '../promptfoo/error-wording.js';
+import { OVER_BUDGET } from '../promptfoo/outcome.js';
 import { check } from '../report/check.js';
 import { toText } from '../report/formats/text.js';
 import { STRESS_AXES } from '../stress/axes/list.js';
@@ -19,6 +22,19 @@ interface Flags extends RunFlags {
   allowCached?: boolean;
   axis?: string[];
   with?: string;
+}
+
+/** promptfoo ends an eval at these statuses, since every later call would fail too. */
+const ENDS_AN_EVAL = [401, 403, 404, 501];
+
+function resumeAdvice(results: readonly Result[]): string {
+  const errors = results.flatMap(({ error }) => error ?? []);
+  if (errors.includes(OVER_BUDGET)) return 'The run stopped at its budget. Raise --budget, and add --resume to go on.';
+  const status = errors.map(statusIn).find((each) => ENDS_AN_EVAL.includes(each));
+  const lead = status
+    ? `promptfoo may end a run at HTTP ${status}, for every provider. Mend that, and add`
+    : 'Some rows have no reply. Add';
+  return `${lead} --resume to ask only ${status ? 'what is left' : 'those again'}.`;
 }
 
 export function stressCommand(program: Command, suites: Suites): void {
@@ -85,7 +101,7 @@ export function stressCommand(program: Command, suites: Suites): void {
       readers,
     );
     process.stdout.write(toText(sections));
-    if (!isWhole) warn('Some rows have no reply. Add --resume to ask only those again.');
+    if (!isWhole) warn(resumeAdvice(results));
     process.exitCode = exitCode;
   });
 }

@@ -26,6 +26,8 @@ export interface RunFlags {
 export interface JobRun extends WorkerJob {
   flags: RunFlags;
   results: ResultsKind;
+  /** For a search, the axes that it replaces in its journal. It keeps the others. */
+  axes?: readonly string[];
   /** The files that the command reads, beside the config. */
   reads: readonly unknown[];
 }
@@ -43,7 +45,7 @@ interface RunFiles {
   journal: ClaimedJournal;
 }
 
-async function openFiles({ config, flags, results, reads, tell }: JobRun): Promise<RunFiles> {
+async function openFiles({ config, flags, results, axes, reads, tell }: JobRun): Promise<RunFiles> {
   const { out, cache, resume = false, force } = flags;
   if (resume && cache === false)
     throw new InputError('--resume goes on with a run, and --no-cache forgets it. Give one or the other.');
@@ -52,7 +54,7 @@ async function openFiles({ config, flags, results, reads, tell }: JobRun): Promi
   const inputs = runInputs(await readConfig(config.path));
   return {
     results: file,
-    journal: await claimJournal({ out, inputs, resume, afresh: cache === false, reads: allReads, force }),
+    journal: await claimJournal({ out, inputs, resume, afresh: cache === false, axes, reads: allReads, force }),
   };
 }
 

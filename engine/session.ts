@@ -6,13 +6,14 @@ import { sum } from '../core/groups.js';
 import type { Suite } from '../core/suite.js';
 import { countTokens } from '../core/tokens.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
+import { hideGraderSecrets } from '../promptfoo/grader-secrets.js';
 import type { HostResult, HostSuite, HostTest } from '../promptfoo/host-suite.js';
 import { outputText, usageOf } from '../promptfoo/response.js';
 import { openMeter } from './calls/budget.js';
 import { gradeInTurn } from './calls/grade-in-turn.js';
 import { journaling } from './calls/journaling.js';
 import { withRetry } from './calls/retry.js';
-import { type CallWrapper, wrapCalls } from './calls/wrap-calls.js';
+import { type CallWrapper, withSpareFacts, wrapCalls } from './calls/wrap-calls.js';
 import type { Runner } from './drive.js';
 import type { Plan, PlanReply, WorkerMessage } from './messages.js';
 import { replaySuite } from './replay.js';
@@ -79,18 +80,26 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
   const start: Session['start'] = async (plan, wrappers = []) => {
     const [{ approved }] = await Promise.all([nextMessage<PlanReply>(), send({ plan })]);
     if (!approved) throw new NotApproved();
-    const journal = journaling(approved.journal, approved.resumes, settings.env);
     const meter = openMeter(approved.budget);
+    // A budget is for the whole run, so what a resumed run has already paid counts too.
+    const journal = journaling({
+      path: approved.journal,
+      resumes: approved.resumes,
+      env: settings.env,
+      onReplay: meter.count,
+    });
     wrapCalls(suite.providers, [...wrappers, journal.wrapper, meter.wrapper, withRetry]);
     noteResult = (result) => {
-      if (journal.keepGrade(result)) meter.count(result.gradingResult?.tokensUsed);
+      hideGraderSecrets(result);
+      journal.keepGrade(result);
+      meter.count(result.gradingResult?.tokensUsed);
       if (plan.calls) void send({ callEnded: true });
     };
   };
 
   const runner = <Trial>({ suite: given, testOf, size, suites = [] }: TrialRows<Trial>): Runner<Trial> => {
     const suiteFor = (trials: readonly Trial[]): HostSuite => {
-      const round = { ...given, tests: trials.map(testOf), scenarios: [] };
+      const round = { ...given, tests: trials.map(testOf).map(withSpareFacts), scenarios: [] };
       gradeInTurn(round);
       return round;
     };

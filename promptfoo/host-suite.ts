@@ -51,7 +51,7 @@ export interface CallContext {
   prompt?: { label?: string; config?: unknown };
   repeatIndex?: number;
   bustCache?: boolean;
-  /** Set by this package: a digest of the text that was added to the vars, which may not appear in the prompt. */
+  /** Not promptfoo's: a digest of the items that a stress run added to this call. */
   attentionInput?: string;
 }
 

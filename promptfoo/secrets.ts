@@ -13,6 +13,8 @@ const ADDRESS = /\b((?:https?|wss?):\/\/)(?:([^\s/?#]*)@)?([^\s/?#]*)([^\s?#"<>]
 /** A word, a version, or a short part of a model's name, such as "70b". */
 const PLAIN_WORD = /^([A-Z]?[a-z]{0,15}|[A-Za-z\d]{1,4}|v\d+[a-z]*)$/;
 const NAMES_A_KEY = /^((api|access)[-_]?)?(key|token|secret|password)s?$/i;
+/** A key that is known by its look, for one that no config at hand holds. */
+const PLAIN_KEY = /(?<=\bBearer )[\w.~+/=-]{12,}|\b(?:sk-|gsk_|xai-|AIza)[\w-]{16,}/g;
 const COMMAND = /^exec:\s*/;
 const SECRET_SETTING = /key|token$|secret|password|cookie|authorization|credential/i;
 
@@ -88,5 +90,6 @@ export function safeMessage(message: string, providerId: string, config?: unknow
   return [...secretsInId(providerId), ...secretsInConfig(config, false)]
     .filter(({ length }) => length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length)
-    .reduce((text, secret) => text.replaceAll(secret, HIDDEN), withBareAddresses(withoutDumps(message)));
+    .reduce((text, secret) => text.replaceAll(secret, HIDDEN), withBareAddresses(withoutDumps(message)))
+    .replace(PLAIN_KEY, HIDDEN);
 }

@@ -13,7 +13,7 @@ const PREFIXES: Record<string, string> = {
   kaggle: 'MODEL_PROXY',
 };
 
-export const isSecretVariable = (name: string): boolean => SECRET.test(name);
+const isSecretVariable = (name: string): boolean => SECRET.test(name);
 
 /** Whether a variable is one that a provider's family reads, such as OPENAI_BASE_URL. */
 export function choosesServer(id: string, variable: string): boolean {

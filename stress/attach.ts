@@ -125,7 +125,7 @@ export function attachment(
       try {
         const sent = promptToSend(axis, testCase, vars, rendered);
         if (sent instanceof Error) return { error: sent.message };
-        const response = await call(sent, { ...context, attentionInput: digest(addition.after) }, options);
+        const response = await call(sent, { ...context, attentionInput: digest(testCase.items) }, options);
         if (keepsTexts) storeCase(test, testCase, plain, rendered, sent);
         const noted = withNotes(response, { prompt: sent, vars }, keepsTexts ? excerptOf(axis, testCase) : '');
         return sent === rendered ? noted : { prompt: sent, ...noted };

@@ -2,7 +2,7 @@
 import { printable } from '../core/text.js';
 import { approveSpending } from '../engine/approval.js';
 import { openMeter } from '../engine/calls/budget.js';
-import { wrapCalls } from '../engine/calls/wrap-calls.js';
+import { withSpareFacts, wrapCalls } from '../engine/calls/wrap-calls.js';
 import { settingsOfThisEval } from '../promptfoo/eval-settings.js';
 import type { HostSuite } from '../promptfoo/host-suite.js';
 import { expand } from './expand.js';
@@ -24,5 +24,5 @@ export async function stressSuite(given: HostSuite, options: unknown): Promise<H
   const budget = await approveSpending(plan, 'budget:');
   wrapCalls(suite.providers, [wrapper, openMeter(budget).wrapper], hasRow);
   for (const prompt of suite.prompts) stressedPrompts.add(prompt.function as object);
-  return { ...suite, tests: [...untouched, ...trials.map(testOf)] };
+  return { ...suite, tests: [...untouched, ...trials.map(testOf).map(withSpareFacts)] };
 }

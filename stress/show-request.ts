@@ -13,6 +13,9 @@ const NO_CASE = 'This row was stored without its case, so this is the prompt as 
 const NOT_EXACT =
   'promptfoo hid or changed a part of this prompt when it stored it, so it is not exactly what was sent.';
 
+const RESUMED =
+  'The reply is from before the run was resumed, when the prompt differed from this one, as by a date in it.';
+
 const holds = (prompt: string, value: unknown): boolean =>
   [value]
     .flat()
@@ -31,6 +34,7 @@ function requestOf({ testCase, prompt: stored, response }: PromptfooResult): str
   const { items } = storedCase;
   return [
     ...(isExact ? [] : [NOT_EXACT]),
+    ...(response?.metadata?.attentionSentOtherText ? [RESUMED] : []),
     `PROMPT\n${prompt}`,
     ...beside.map(
       ([name, value]) => `VAR ${name}\n${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`,

@@ -27,8 +27,10 @@ export interface CallSignals {
   capUnknown: boolean;
   /** A digest of the provider's config, if known. */
   setup: string | undefined;
-  /** A digest of the prompt, to find a call that the same run had already made. */
-  request?: string;
+  /** A digest of the request and its reply, to find a cached reply that the same run had already been given. */
+  exchange?: string;
+  /** The reply came from the journal of an earlier run. */
+  resumed?: boolean;
 }
 
 /** For a call whose outcome is already final, such as one from a snapshot. */
@@ -154,7 +156,8 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
       blank: !/\S/.test(text) && !['declined', 'unreadable'].includes(grade?.queries[0]?.cause ?? ''),
       capUnknown: setup.cap === undefined && stopReason(response) === undefined,
       setup: setup.digest,
-      request: hash('sha1', row, 'base64'),
+      exchange: hash('sha1', `${request?.bytes} ${text} ${row}`, 'base64'),
+      resumed: response.metadata?.attentionResumed === true,
     },
     grade: grade && storedGrade(grade),
     error: grade ? undefined : safeMessage(problem || NO_OUTPUT, providerId).slice(0, 500),

@@ -1,5 +1,5 @@
 import { factsIn } from '../../analysis/read/row-facts.js';
-import { faultsRequest, saysTransformThrew } from '../../promptfoo/error-wording.js';
+import { faultsRequest, saysTransformThrew, statusIn } from '../../promptfoo/error-wording.js';
 import type { CallContext } from '../../promptfoo/host-suite.js';
 import { endingOf } from '../../promptfoo/outcome.js';
 import { type ProviderEntry, setupOf } from '../../promptfoo/provider-setup.js';
@@ -10,6 +10,9 @@ import { failedStatus, hasText, type Response } from '../../promptfoo/response.j
  * same the next time. A `transient` failure, such as an outage, is worth asking again.
  */
 export type CallState = 'reply' | 'refusal' | 'transient';
+
+/** A wrong key or an empty account stays so for the length of a run. */
+const LOCKED_OUT = [401, 402, 403];
 
 export function callState(
   entry: ProviderEntry,
@@ -26,7 +29,7 @@ export function callState(
     problem = '',
   } = endingOf({ providerId: entry.id, setup: { cap, window }, row: prompt, response });
   if (outcome === 'cut off' || declined) return 'reply';
-  if (outcome === 'overflow' || faultsRequest(problem)) return 'refusal';
+  if (outcome === 'overflow' || faultsRequest(problem) || LOCKED_OUT.includes(statusIn(problem))) return 'refusal';
   // An application's empty or unreadable reply is what its users would get. Asking until it does better would hide that.
   const isOwnTest = factsIn(context?.test?.metadata)?.sourceTest !== undefined;
   if (isOwnTest && !failed) return outcome === 'answered' ? 'reply' : 'refusal';

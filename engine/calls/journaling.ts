@@ -17,8 +17,8 @@ import type { CallWrapper } from './wrap-calls.js';
 
 export interface Journaling {
   wrapper: CallWrapper;
-  /** Call it with each result. True if its grade was made now, and did not come from the journal. */
-  keepGrade(result: HostResult): boolean;
+  /** Call it with each result. */
+  keepGrade(result: HostResult): void;
 }
 
 /** The fields of a response that a grade, a report or one of promptfoo's assertions reads. */
@@ -45,80 +45,82 @@ function gradeToKeep({ assertion, componentResults, metadata, ...verdict }: Host
 }
 
 /**
- * A row's id and its prompt stand for its request. Vars are left out, since a hook may put a new session in them each
- * time. But text that a run adds to a var counts, through `attentionInput`.
+ * A call is known by its row, its prompt and the place of its provider. The run's inputs were checked before it was
+ * resumed, so whatever else differs is no change to the application: a new key, a session, or the time in a prompt.
  */
-function keyOf(identity: string, prompt: string, context: CallContext): string {
-  const { test, prompt: template, repeatIndex = 0, attentionInput } = context;
-  const settings = fingerprint({ id: '', label: template?.label, config: template?.config });
-  return digest([identity, factsIn(test?.metadata)?.id, settings, repeatIndex, attentionInput]) + digest(prompt);
+function keyOf(provider: number, { test, prompt, repeatIndex = 0, attentionInput }: CallContext): string {
+  const template = fingerprint({ id: '', label: prompt?.label, config: prompt?.config });
+  return digest([provider, factsIn(test?.metadata)?.id, template]) + digest([repeatIndex, attentionInput]);
 }
 
-/** `env` is the config's. */
-export function journaling(path: string, resumes: boolean, env: object): Journaling {
+/** The marks are for a report, whose gate takes no resumed reply unasked, and for `show`. */
+function replayOf(line: JournalLine, prompt: string, isStale: boolean): Response {
+  const response = structuredClone(line.response as Response);
+  const metadata = { ...response.metadata };
+  if (isStale) metadata.attentionResumed = true;
+  if (line.prompt && line.prompt !== digest(prompt)) metadata.attentionSentOtherText = true;
+  return { ...response, metadata, ...(isStale && { cached: true }) };
+}
+
+function writeLine(path: string, line: JournalLine): void {
+  try {
+    appendToJournal(path, line);
+  } catch (error) {
+    // A reply that is not plain data cannot be written, so a resumed run asks for it again.
+    if (!(error instanceof TypeError)) throw error;
+  }
+}
+
+export interface JournalUse {
+  path: string;
+  resumes: boolean;
+  /** The config's `env`. */
+  env: object;
+  /** Called with each reply that the journal gives. */
+  onReplay(usage: Response['tokenUsage']): void;
+}
+
+export function journaling({ path, resumes, env, onReplay }: JournalUse): Journaling {
   const written = resumes ? readJournal(path) : [];
-  const earlier = groupBy(written, ({ key }) => key);
+  const byKey = groupBy(written, ({ key }) => key);
   // Each command writes a header as it starts. A reply after the last one is fresh, even if its worker had to start again.
-  const stale = new Set(
-    written.slice(
-      0,
-      written.findLastIndex(({ attentionJournal }) => attentionJournal),
-    ),
-  );
+  const lastHeader = written.findLastIndex(({ attentionJournal }) => attentionJournal);
+  const stale = new Set(written.slice(0, lastHeader));
   /** The calls whose grades are still to be written, by their copies of their tests. */
-  const ungraded = new WeakMap<HostTest, string>();
-  const graded = new WeakSet<HostTest>();
-  const write = (line: JournalLine): void => {
-    try {
-      appendToJournal(path, line);
-    } catch (error) {
-      // A reply that is not plain data cannot be written, so a resumed run asks for it again.
-      if (!(error instanceof TypeError)) throw error;
-    }
-  };
-  // Two providers can have the same id, label and config, and each must get its own replies.
-  const identities: string[] = [];
+  const ungraded = new WeakMap<HostTest, JournalLine>();
+  let providers = 0;
 
   const wrapper: CallWrapper = (call, entry, provider) => {
-    const settings = fingerprint(entry);
-    const identity = settings + identities.filter((other) => other === settings).length;
-    identities.push(settings);
-
+    const place = providers++;
     return async (prompt, context = {}, options) => {
       const { test = {} } = context;
-      const key = keyOf(identity, prompt, context);
-      const lines = earlier.get(key) ?? [];
-      const released = earlier.size > 0 && lines.length === 0;
-      const line = released
-        ? releasedLine(earlier, entry, [env, provider.env], prompt, context)
-        : lines.findLast(({ response }) => response);
-      const known =
-        line?.response && callState(entry, prompt, context, line.response) === 'reply' ? line.response : undefined;
-      const isStale = line !== undefined && stale.has(line);
-      const grade = known && lines.at(-1)?.grade;
-      if (grade) {
-        presetGrade(test, grade);
-        graded.add(test);
-      }
+      const facts = factsIn(test.metadata);
+      const address = { key: keyOf(place, context), axis: String(facts?.axis) };
+      const lines = byKey.get(address.key) ?? [];
+      const released =
+        resumes && lines.length === 0 ? releasedLine(byKey, entry, [env, provider.env], prompt, context) : undefined;
+      const line = released ?? lines.findLast(({ response }) => response);
+      const isReply = (response: Response): boolean => callState(entry, prompt, context, response) === 'reply';
+      const known = line?.response && isReply(line.response) ? replayOf(line, prompt, stale.has(line)) : undefined;
+      const response = known ?? (await call(prompt, context, options));
+      if (!known && !isReply(response)) return response;
 
-      const response = known
-        ? { ...structuredClone(known), ...(isStale && { cached: true }) }
-        : await call(prompt, context, options);
-      if (known || callState(entry, prompt, context, response) === 'reply') {
-        const error = response.error && safeMessage(String(response.error), entry.id, entry.config);
-        if (!known || released) write({ key, response: responseToKeep({ ...response, error }) });
-        // Our own assertions are free, so only a user's own are worth keeping.
-        if (!grade && factsIn(test.metadata)?.scoring) ungraded.set(test, key);
-      }
+      if (known) onReplay(known.tokenUsage);
+      const error = response.error && safeMessage(String(response.error), entry.id, entry.config);
+      if (!known || released)
+        writeLine(path, { ...address, prompt: digest(prompt), response: responseToKeep({ ...response, error }) });
+      const grade = known && lines.at(-1)?.grade;
+      if (grade) presetGrade(test, grade);
+      // Our own assertions are free, so only the grades of a user's own are worth keeping.
+      else if (facts?.scoring) ungraded.set(test, address);
       return response.cached ? { ...response, metadata: { ...response.metadata, attentionStale: true } } : response;
     };
   };
 
   const keepGrade: Journaling['keepGrade'] = ({ testCase, gradingResult }) => {
-    const key = ungraded.get(testCase);
-    if (key && gradingResult && !graderFault(gradingResult.componentResults))
-      write({ key, grade: gradeToKeep(gradingResult) });
-    return !graded.has(testCase);
+    const address = ungraded.get(testCase);
+    if (address && gradingResult && !graderFault(gradingResult.componentResults))
+      writeLine(path, { ...address, grade: gradeToKeep(gradingResult) });
   };
   return { wrapper, keepGrade };
 }

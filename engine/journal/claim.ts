@@ -18,6 +18,8 @@ export interface JournalRequest {
   resume: boolean;
   /** Forget any unfinished run. */
   afresh: boolean;
+  /** If given, a fresh run replaces only these axes of a finished journal with the same inputs. */
+  axes?: readonly string[] | undefined;
   /** The files that the command reads, which it must not overwrite. */
   reads: readonly unknown[];
   force?: boolean | undefined;
@@ -94,6 +96,7 @@ export async function claimJournal({
   inputs,
   resume,
   afresh,
+  axes,
   reads,
   force,
 }: JournalRequest): Promise<ClaimedJournal> {
@@ -114,14 +117,20 @@ export async function claimJournal({
   const start = async (): Promise<void> => {
     if (resumed) return appendToJournal(path, header);
     for (const other of unfinished) if (other.path !== path && lock(other.path)) rmSync(other.path, { force: true });
-    await file.write(JSON.stringify(header));
+    const before = earlier.find((journal) => journal.path === path);
+    const isAlike = before?.inputs && !before.isUnfinished && changedInputs(before.inputs, inputs).length === 0;
+    const kept = axes && isAlike ? readJournal(path).filter(({ axis }) => axis && !axes.includes(axis)) : [];
+    // A journal starts with a header, and the lines before its last header are those of earlier runs.
+    await file.write(
+      (kept.length > 0 ? [header, ...kept, header] : [header]).map((line) => JSON.stringify(line)).join('\n'),
+    );
   };
   const unchecked = resumed?.inputs
     ? ''
     : ' It is from an earlier release, so only its providers can be checked for changes.';
   return {
     path: file.path,
-    ...(resumed && { note: `Going on from ${plural(resumed.replies, 'paid call')} in ${path}.${unchecked}` }),
+    ...(resumed && { note: `Going on from ${path}, which holds ${plural(resumed.replies, 'paid call')}.${unchecked}` }),
     start,
     markFinished: () => appendToJournal(path, { finished: true }),
     remove: () => rmSync(path, { force: true }),

@@ -16,6 +16,9 @@ export interface JournalLine {
   inputs?: RunInputs;
   /** Names the call that a reply or a grade belongs to. */
   key?: string;
+  axis?: string;
+  /** A digest of the prompt that a reply answers. */
+  prompt?: string;
   response?: Response;
   grade?: HostGrade;
   /** In version 2, a digest of the variables that chose the server. */

@@ -5,13 +5,16 @@ import type { HostConfig } from '../../promptfoo/config.js';
 import { environmentOf } from '../../promptfoo/environment.js';
 import { type NamedFile, namedFiles } from '../../promptfoo/named-files.js';
 import { entryOf } from '../../promptfoo/provider-setup.js';
-import { choosesServer, isSecretVariable } from '../../promptfoo/server.js';
+import { choosesServer } from '../../promptfoo/server.js';
 
 /** A digest of each input, by a name that a message can show: "the config", a file's path, or "the variable X". */
 export type RunInputs = Record<string, string>;
 
 /** These differ from one shell to the next, and say nothing of an application. */
 const OF_THE_SHELL = /^(_|(OLD)?PWD|SHLVL|PATH|TMPDIR|TERM\w*|COLUMNS|LINES|(SSH|PROMPTFOO|npm)_\w+)$/;
+
+/** A key can expire in the middle of a run, and a new one is no change to the application. */
+const HOLDS_A_KEY = /(API_?KEY|(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|EXPIRY))(_ID|_TIME)?$/i;
 
 /** The pace of a run, its gate and its keys can change without changing a reply, so they are left out. */
 function settingsText({
@@ -25,7 +28,7 @@ function settingsText({
 }: HostConfig): string {
   const settings = { providers, prompts, tests, defaultTest, scenarios, extensions, nunjucksFilters };
   return JSON.stringify(settings, (name, value) => {
-    if (/^(apiKey|authorization|attention)$/i.test(name)) return undefined;
+    if (/api.?key$|^(authorization|attention)$/i.test(name)) return undefined;
     return typeof value === 'function' || typeof value === 'bigint' ? String(value) : value;
   });
 }
@@ -44,7 +47,7 @@ export function runInputs(config: HostConfig): RunInputs {
   const isUsed = (name: string): boolean =>
     words.has(name) || name in (config.env ?? {}) || ids.some((id) => choosesServer(id, name));
   const variables = Object.entries(environmentOf(config)).filter(
-    ([name]) => isUsed(name) && !isSecretVariable(name) && !OF_THE_SHELL.test(name),
+    ([name]) => isUsed(name) && !HOLDS_A_KEY.test(name) && !OF_THE_SHELL.test(name),
   );
   return Object.fromEntries([
     ['the config', digest(settings)],

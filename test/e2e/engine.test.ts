@@ -23,7 +23,7 @@ process.send?.('ready');
 export function everyStep(step, context) {
   log(step === 'afterAll' ? 'afterAll ' + context.results.length : step);
   if (step === 'beforeAll') context.suite.tests.push({ description: 'Added', vars: { prompt: 'K4X. Asked 4' }, assert: [{ type: 'contains', value: 'K4X' }] });
-  if (step === 'beforeEach') context.test.vars = { ...context.test.vars, greeting: 'Hello' };
+  if (step === 'beforeEach') Object.assign(context.test, { vars: { ...context.test.vars, greeting: 'Hello' }, metadata: { id: 'mine' } });
   if (step === 'afterEach') context.result.namedScores = { length: context.result.response.output.length };
   return context;
 }`;
@@ -184,7 +184,7 @@ test('after kill -9 the worker stops, and --resume pays only for the calls that 
 
   expect(await folder.cli('stress', ...ONE_LOAD, '--resume')).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining('Going on from 4 paid calls'),
+    stderr: expect.stringContaining('which holds 4 paid calls'),
   });
   // Twelve replies, each with two grades.
   expect({ calls: answered.length, distinct: new Set(answered).size }).toEqual({ calls: 36, distinct: 36 });

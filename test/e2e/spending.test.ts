@@ -189,6 +189,10 @@ test('a run stops when its providers and graders report more than the budget, an
   });
   expect({ calls: app.server.requests.length, grades: grader.requests.length }).toEqual({ calls: 2, grades: 2 });
   expect((await profilesIn(app)).m).toMatchObject({ overflows: 0, limits: { documents: { broke: null } } });
+  expect(run.stderr).toContain('Raise --budget, and add --resume');
+  // What has been paid counts, so this leaves room for one more row.
+  await app.cli('stress', ...ONE_LOAD, '--budget', '30k', '--resume');
+  expect(app.server.requests).toHaveLength(3);
 });
 
 test("the hook's budget is for its own rows, and not for a benchmark in the same config", async () => {

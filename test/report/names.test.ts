@@ -86,3 +86,8 @@ test('prompts are numbered in the order of the config, whatever order their resu
     'app / prompt 2': 0,
   });
 });
+
+test('a key that no config names is known by its look', () => {
+  const message = 'Sent Bearer abc.def-0123456789 and sk-proj-0123456789abcdef, but a Bearer token is needed';
+  expect(safeMessage(message, 'http')).toBe('Sent Bearer [hidden] and [hidden], but a Bearer token is needed');
+});
