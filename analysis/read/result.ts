@@ -133,6 +133,14 @@ export interface RequestSize {
   tokens: number;
 }
 
+/** Every provider of a run is sent the same prompts, so each is estimated only once. */
+const estimates = new Map<string, number>();
+
+function estimateOnce(prompt: string, promptHash: string): number {
+  if (!estimates.has(promptHash)) estimates.set(promptHash, estimateTokens(prompt));
+  return estimates.get(promptHash) as number;
+}
+
 type Place = 'source' | 'origin' | 'callId' | 'provider' | 'prompt' | 'column' | 'line' | 'simulated' | 'row';
 
 /** The part of a result that comes from the call itself. */
@@ -142,6 +150,7 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
   const text = outputText(response.output);
   const onlyTotal = usage.prompt === 0 && usage.completion === 0 && usage.total > 0 && !response.error;
   const guess = onlyTotal ? countTokens(text) : 0;
+  const promptHash = hash('sha1', row, 'base64');
   const request = response.metadata?.attentionRequest as RequestSize | undefined;
   const tokens = onlyTotal ? Math.max(0, usage.total - guess) : usage.prompt;
   return {
@@ -156,14 +165,14 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
       blank: !/\S/.test(text) && !['declined', 'unreadable'].includes(grade?.queries[0]?.cause ?? ''),
       capUnknown: setup.cap === undefined && stopReason(response) === undefined,
       setup: setup.digest,
-      exchange: hash('sha1', `${request?.bytes} ${text} ${row}`, 'base64'),
+      exchange: hash('sha1', `${promptHash} ${request?.bytes} ${text}`, 'base64'),
       resumed: response.metadata?.attentionResumed === true,
     },
     grade: grade && storedGrade(grade),
     error: grade ? undefined : safeMessage(problem || NO_OUTPUT, providerId).slice(0, 500),
     cached: response.cached === true,
     promptTokens: usage.prompt,
-    guessedTokens: usage.prompt > 0 ? 0 : tokens || (request?.tokens ?? estimateTokens(row)),
+    guessedTokens: usage.prompt > 0 ? 0 : tokens || (request?.tokens ?? estimateOnce(row, promptHash)),
     // Google leaves reasoning tokens out of the completion count. The total shows when that is so, and they are added.
     replyTokens:
       usage.completion + (usage.total >= usage.prompt + usage.completion + usage.reasoning ? usage.reasoning : 0),

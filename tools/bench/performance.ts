@@ -98,9 +98,14 @@ function longRows(): void {
 function stress(): void {
   const lines = [100, 1000].map((tests) => {
     const { milliseconds, peakMb } = probe('stress', String(tests), 3);
-    return [tests.toLocaleString('en'), ms(milliseconds), mb(peakMb)];
+    const stored = probe('stress and store', String(tests), 1).milliseconds;
+    return [tests.toLocaleString('en'), ms(milliseconds), mb(peakMb), ms((stored - milliseconds) / (10 * tests))];
   });
-  printTable('Stress at the default loads, with the text of every row', ['Tests', 'Time', 'Peak'], lines);
+  printTable(
+    'Stress at the default loads, with the text of every row',
+    ['Tests', 'Time', 'Peak', 'Then, to ask and store a row'],
+    lines,
+  );
 }
 
 function largeReplies(): void {

@@ -1,6 +1,23 @@
 // One measurement in a fresh process, so that its time is cold and its memory is its own.
 const [job = '', argument = ''] = process.argv.slice(2);
 
+/** Expands a suite and builds the text of every row. With `asks`, each row also goes to its provider and has its case stored. */
+async function stressJob(asks: boolean): Promise<() => Promise<void>> {
+  const { beforeAll } = await import('../../index.js');
+  const { supportSuite } = await import('./support-suite.js');
+  const suite = supportSuite(Number(argument));
+  return async () => {
+    const { tests = [], prompts, providers } = (await beforeAll({ suite })).suite as typeof suite;
+    for (const test of tests) {
+      const vars = { ...test.vars };
+      prompts[0]?.function?.({ vars });
+      const prompt = `${vars.context}\n\n${vars.question}`;
+      if (asks) await providers[0]?.callApi(prompt, { vars, test: { ...test } });
+      else Buffer.byteLength(prompt);
+    }
+  };
+}
+
 const JOBS: Record<string, () => Promise<() => Promise<unknown>>> = {
   import: async () => () => import('../../index.js'),
   generate: async () => {
@@ -11,20 +28,8 @@ const JOBS: Record<string, () => Promise<() => Promise<unknown>>> = {
     const { trackingTests } = await import('../../index.js');
     return async () => trackingTests(JSON.parse(argument));
   },
-  // Every row is also asked as promptfoo would ask it, with its case stored, and then let go.
-  stress: async () => {
-    const { beforeAll } = await import('../../index.js');
-    const { supportSuite } = await import('./support-suite.js');
-    const suite = supportSuite(Number(argument));
-    return async () => {
-      const { tests = [], prompts, providers } = (await beforeAll({ suite })).suite as typeof suite;
-      for (const test of tests) {
-        const vars = { ...test.vars };
-        prompts[0]?.function?.({ vars });
-        await providers[0]?.callApi(`${vars.context}\n\n${vars.question}`, { vars, test: { ...test } });
-      }
-    };
-  },
+  stress: () => stressJob(false),
+  'stress and store': () => stressJob(true),
   // The replies come from a file, so that the baseline's own time is not counted.
   'generate and grade': async () => {
     const { geometryTests, gradeGeometry } = await import('../../index.js');
