@@ -2,6 +2,7 @@
 import { inOrder, type Position } from '../core/positions.js';
 import { passed, positionOf, type TestCalls } from './own-tests.js';
 import type { Result } from './read/result.js';
+import { isBaseline } from './read/row-facts.js';
 
 export interface BrokenTest {
   test: string;
@@ -26,9 +27,9 @@ export function failureCause({ grade }: Result): BrokenTest['cause'] {
 }
 
 function brokenTest(calls: TestCalls): BrokenTest[] {
-  const unloaded = calls.filter((call) => call.row.load === 0 && passed(call));
+  const unloaded = calls.filter((call) => isBaseline(call.row) && passed(call));
   const failed = calls
-    .filter((call) => call.grade && call.row.load > 0 && !passed(call))
+    .filter((call) => call.grade && !isBaseline(call.row) && !passed(call))
     .sort((a, b) => a.row.load - b.row.load);
   const lightest = failed.filter(({ row }) => row.load === failed[0]?.row.load);
   const shown = lightest.find(({ testTexts }) => testTexts) ?? lightest[0];

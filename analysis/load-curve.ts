@@ -15,7 +15,8 @@ import { type SizedSpan, withTokens } from './span-tokens.js';
 
 /** How the score on one axis changes with its load. */
 export interface LoadCurve {
-  points: (Estimate & { load: number })[];
+  /** `added` is what a load added to a user's own test, on average. */
+  points: (Estimate & { load: number; added?: { items: number; tokens: number } })[];
   /** The score at the lowest load minus that at the highest, paired by sample, or for a user's own tests by test. */
   drop: Difference | null;
   spans: SizedSpan[];
@@ -50,6 +51,12 @@ export function sampleDrops(results: readonly Result[]): Observation[] {
   });
 }
 
+function addedAt(rows: readonly ScoredRow[]): Pick<LoadCurve['points'][number], 'added'> {
+  const sizes = rows.flatMap(({ row }) => row.added ?? []);
+  const usual = (part: 'items' | 'tokens'): number => Math.round(mean(sizes, (size) => size[part]));
+  return sizes.length > 0 ? { added: { items: usual('items'), tokens: usual('tokens') } } : {};
+}
+
 const sampleDrop = (drops: readonly Observation[]): Difference | null => (drops.length > 0 ? paired(drops) : null);
 
 const testDrop = (pairs: readonly PassPair[]): Difference | null => (pairs.length > 0 ? passRateDrop(pairs) : null);
@@ -64,8 +71,10 @@ export function loadCurve(results: readonly Result[], least: number): LoadCurve 
   const [heaviest = 0] = levels.at(-1) ?? [];
   const totals = totalsByLoad(scores);
   return {
-    points: levels.map(([load, rows]) => ({ load, ...estimate(rows) })),
-    drop: tests ? testDrop(heaviest > 0 ? passPairs(tests, heaviest) : []) : sampleDrop(sampleDrops(results)),
+    points: levels.map(([load, rows]) => ({ load, ...estimate(rows), ...addedAt(rows) })),
+    drop: tests
+      ? testDrop(heaviest > (results[0]?.row.control ?? 0) ? passPairs(tests, heaviest) : [])
+      : sampleDrop(sampleDrops(results)),
     spans: withTokens(
       spans(scores).map((span) => withinScores(span, totals)),
       calls,

@@ -17,6 +17,10 @@ export interface LimitBasis {
   tests: number;
   /** The names of the tests that fail even with no load, and so do not count. */
   failAsWritten: string[];
+  /** How many of those pass at some heavier load. */
+  helped: number;
+  /** Where the loads are values of a setting, the one that stands in for load 0. */
+  control: number | null;
   /** The share of the pass rate at load 0 that a load must keep to count as held. */
   hold: number;
   /** Some calls seem to fail by chance. */
@@ -44,8 +48,13 @@ function passRate(tests: readonly TestCalls[], load: number, unseen: number): nu
 /**
  * A load holds only if it would with every errored call as a failure, and breaks only if it would with each as a pass.
  */
-function verdictAt({ counted, isNoisy }: OwnTests, load: number, hold: number): 'held' | 'broke' | Doubt {
-  const baseline = mean(passPairs(counted, 0), ({ light }) => light.passed / light.calls);
+function verdictAt(
+  { counted, isNoisy }: OwnTests,
+  load: number,
+  control: number,
+  hold: number,
+): 'held' | 'broke' | Doubt {
+  const baseline = mean(passPairs(counted, control), ({ light }) => light.passed / light.calls);
   const needed = hold * baseline - 1e-9;
   if (passRate(counted, load, 0) >= needed) return 'held';
   if (passRate(counted, load, 1) >= needed) return 'failed calls';
@@ -54,10 +63,14 @@ function verdictAt({ counted, isNoisy }: OwnTests, load: number, hold: number): 
 
 /** From one entry's calls on one axis of a user's own tests, failed ones too. */
 export function loadLimits(results: readonly Result[]): { limits: LoadLimits; basis: LimitBasis; tests: TestCalls[] } {
-  const { unit, hold = DEFAULT_HOLD } = (results[0] as Result).row;
+  const { unit, control, hold = DEFAULT_HOLD } = (results[0] as Result).row;
+  const baseline = control ?? 0;
   const ownTests = ownTestsIn(results);
   const loads = ownTests.counted.length > 0 ? ascending(results.map(({ row }) => row.load)) : [];
-  const verdicts = loads.map((load) => ({ load, why: load === 0 ? 'held' : verdictAt(ownTests, load, hold) }));
+  const verdicts = loads.map((load) => ({
+    load,
+    why: load === baseline ? 'held' : verdictAt(ownTests, load, baseline, hold),
+  }));
   const next = verdicts.find(({ why }) => why !== 'held');
   return {
     tests: ownTests.counted,
@@ -69,6 +82,8 @@ export function loadLimits(results: readonly Result[]): { limits: LoadLimits; ba
     basis: {
       tests: ownTests.counted.length,
       failAsWritten: ownTests.failing,
+      helped: ownTests.helped,
+      control: control ?? null,
       hold,
       noisy: ownTests.isNoisy,
       undecided: next && next.why !== 'broke' ? { load: next.load, why: next.why as Doubt } : null,

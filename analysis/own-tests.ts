@@ -15,6 +15,7 @@ import type { Passes, PassPair } from '../stats/pass-rates.js';
 import { chanceOfAtLeast } from '../stats/poisson-binomial.js';
 import { isFlawless } from './read/evidence.js';
 import type { Result } from './read/result.js';
+import { isBaseline } from './read/row-facts.js';
 
 /** One test's calls on one axis, failed ones too. */
 export type TestCalls = readonly Result[];
@@ -24,6 +25,8 @@ export interface OwnTests {
   counted: TestCalls[];
   /** The names of those that fail as written. */
   failing: string[];
+  /** How many of those pass at some load. */
+  helped: number;
   /** Some calls seem to fail by chance, and not for their load. */
   isNoisy: boolean;
 }
@@ -33,8 +36,8 @@ export const passed = isFlawless;
 
 export const positionOf = ({ grade }: Result): Position | undefined => grade?.queries[0]?.position;
 
-const unloaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => grade && row.load === 0);
-const loaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => grade && row.load > 0);
+const unloaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => grade && isBaseline(row));
+const loaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => grade && !isBaseline(row));
 const disagree = (calls: readonly Result[]): boolean => calls.some(passed) && !calls.every(passed);
 
 /** Whether, at some position, the test passes more often at a heavier load. Load alone would not cause that. */
@@ -47,7 +50,17 @@ function recovers(test: TestCalls): boolean {
   });
 }
 
+/** A heavier setting can help, by retrieving what a lighter one missed. But it does not pass, fail and pass again. */
+function wavers(test: TestCalls): boolean {
+  const byLoad = [...groupBy([...unloaded(test), ...loaded(test)], ({ row }) => row.load)].sort(([a], [b]) => a - b);
+  return (
+    byLoad.some(([, calls]) => disagree(calls)) ||
+    /10+1/.test(byLoad.map(([, calls]) => Number(calls.some(passed))).join(''))
+  );
+}
+
 function looksFlaky(tests: readonly TestCalls[]): boolean {
+  if (tests[0]?.[0]?.row.control !== undefined) return tests.some(wavers);
   // Repeated calls at load 0 settle the question: the application is flaky if, and only if, they disagree.
   if (tests.some((test) => unloaded(test).length > 1)) return tests.some((test) => disagree(unloaded(test)));
   if (tests.some(recovers)) return true;
@@ -85,6 +98,7 @@ export function ownTestsIn(results: readonly Result[]): OwnTests {
   return {
     counted: tests.filter(counts),
     failing: failing.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })),
+    helped: tests.filter((test) => !counts(test) && test.some(passed)).length,
     isNoisy,
   };
 }
@@ -100,6 +114,6 @@ const passesAt = (test: TestCalls, load: number): Passes => passesIn(test.filter
 /** Each test at load 0 and at a heavier load, if it has a reply there. */
 export function passPairs(tests: readonly TestCalls[], load: number): PassPair[] {
   return tests
-    .map((test) => ({ light: passesAt(test, 0), heavy: passesAt(test, load) }))
+    .map((test) => ({ light: passesIn(unloaded(test)), heavy: passesAt(test, load) }))
     .filter(({ heavy }) => heavy.calls > 0);
 }

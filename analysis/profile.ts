@@ -5,6 +5,7 @@ import { byPosition, type PositionScore } from './by-position.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
 import { type LoadCurve, loadCurve } from './load-curve.js';
 import { type LimitBasis, type LoadLimits, loadLimits } from './load-limits.js';
+import { type MetricFigures, metricFigures } from './metrics.js';
 import { type Miss, slipExamples, worstMisses } from './misses.js';
 import { axesOf, type SuiteOutline, slipsOf } from './outline.js';
 import type { Result } from './read/result.js';
@@ -32,6 +33,8 @@ export interface Profile extends Scores, Tally {
   /** For each axis of a user's own tests. */
   limits: Record<string, LoadLimits>;
   limitBasis: Record<string, LimitBasis>;
+  /** For each `metric` of their assertions. */
+  metrics: Record<string, MetricFigures>;
   searches: Record<string, SearchOutcome>;
   /** Scores by the answer's position: for each axis, and for each suite that has positions on several axes. */
   positions: Record<string, PositionScore[]>;
@@ -77,15 +80,17 @@ export function scoresOf({ rows }: Entry, outlines: readonly SuiteOutline[]): Sc
 
 function partScores({ rows }: Entry, outlines: readonly SuiteOutline[]): Record<string, Estimate> {
   const byKey = new Map(
-    outlines.flatMap(({ name: suite, parts }) =>
-      parts.map(({ name, key }) => {
-        const graded = suiteRows(rows, suite).filter(({ repeats }) => repeats[0]?.grade?.parts?.[name] !== undefined);
-        return [
-          key,
-          graded.map((row) => ({ ...row, value: mean(row.repeats, ({ grade }) => grade?.parts?.[name] ?? 0) })),
-        ];
-      }),
-    ),
+    outlines
+      .filter(({ ownTests }) => !ownTests)
+      .flatMap(({ name: suite, parts }) =>
+        parts.map(({ name, key }) => {
+          const graded = suiteRows(rows, suite).filter(({ repeats }) => repeats[0]?.grade?.parts?.[name] !== undefined);
+          return [
+            key,
+            graded.map((row) => ({ ...row, value: mean(row.repeats, ({ grade }) => grade?.parts?.[name] ?? 0) })),
+          ];
+        }),
+      ),
   );
   return tabulate([...byKey.keys()], (key) => byKey.get(key) ?? [], estimate);
 }
@@ -132,6 +137,7 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
     ),
     limits: Object.fromEntries(stressed.map(({ axis, limits }) => [axis, limits])),
     limitBasis: Object.fromEntries(stressed.map(({ axis, basis }) => [axis, basis])),
+    metrics: metricFigures(entry, outlines),
     searches: tabulate(
       axes,
       (axis) => searched.filter(({ row }) => row.axis === axis),

@@ -7,7 +7,7 @@ import { GRADER_FAILED } from '../promptfoo/graders.js';
 import { CAP_TOO_HIGH, CONFIG_FAULTS, isFailure, NO_TEXT } from '../promptfoo/outcome.js';
 import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './read/result.js';
-import { isAdaptive, isOwnTest } from './read/row-facts.js';
+import { isAdaptive, isBaseline, isOwnTest } from './read/row-facts.js';
 import { markShortened } from './shortened-prompts.js';
 
 /** Prompts of one level differ in length by about this factor. */
@@ -47,7 +47,10 @@ function unmarkFlukes(calls: readonly Result[]): Result[] {
   if (refused.length === 0) return [...calls];
   const read = groupBy(calls.filter(gotReply), kindOf);
   const longest = new Map([...read].map(([kind, ofKind]) => [kind, maxOf(ofKind, bytesOf)]));
+  const heaviest = new Map([...read].map(([kind, ofKind]) => [kind, maxOf(ofKind, ({ row }) => row.load)]));
   const isFluke = (call: Result): boolean => {
+    // An application may build its model's prompt itself, so that only the load shows how long that was.
+    if (isOwnTest(call.row) && call.row.load > (heaviest.get(kindOf(call)) ?? 0)) return false;
     if ((longest.get(kindOf(call)) ?? 0) > SAME_SIZE * bytesOf(call)) return true;
     if (refused.length > 1) return false;
     return (read.get(kindOf(call)) ?? []).filter((other) => SAME_SIZE * bytesOf(other) >= bytesOf(call)).length > 1;
@@ -119,13 +122,13 @@ function markLengthErrors(calls: readonly Result[]): Result[] {
  */
 function failCutOffTests(calls: readonly Result[]): Result[] {
   const cutOff = calls.filter(({ row, outcome }) => isOwnTest(row) && outcome === 'cut off');
-  const unloaded = cutOff.filter(({ row }) => row.load === 0);
+  const unloaded = cutOff.filter(({ row }) => isBaseline(row));
   const excused = new Set(unloaded.some(({ grade }) => grade?.score) ? unloaded.map(({ row }) => row.cluster) : []);
   const passing = new Set(cutOff.filter(({ grade, row }) => grade?.score && !excused.has(row.cluster)));
   return calls.map((call) => {
     if (!call.grade || !passing.has(call)) return call;
     const queries = call.grade.queries.map((query) => ({ ...query, tier: 'REFUSED', cause: 'truncated' }) as const);
-    return { ...call, grade: { score: 0, spanValue: 0, queries } };
+    return { ...call, grade: { score: 0, spanValue: 0, parts: call.grade.parts, queries } };
   });
 }
 

@@ -120,7 +120,10 @@ function shortenedAmong(longestFirst: readonly Result[]): Result[] {
 }
 
 export function markShortened(calls: readonly Result[]): Result[] {
-  const counted = calls.filter(({ signals }) => signals.tokens > 0).sort((a, b) => bytesOf(b) - bytesOf(a));
+  // Where the load is a setting, the application builds the prompt, and its length is not known.
+  const counted = calls
+    .filter(({ signals, row }) => signals.tokens > 0 && row.control === undefined)
+    .sort((a, b) => bytesOf(b) - bytesOf(a));
   const stretches = [...groupBy(counted, kindOf).values()].map(shortenedAmong);
   const found = stretches.find(({ length }) => length > 0);
   if (!found) return [...calls];

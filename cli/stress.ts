@@ -5,9 +5,10 @@ import { missingFrom } from '../analysis/missing-rows.js';
 import { readResults } from '../analysis/read/read-results.js';
 import type { Result } from '../analysis/read/result.js';
 import type { RunFlags } from '../engine/run-job.js';
-import { defaultConfig } from '../promptfoo/config.js';
+import { foundConfig } from '../promptfoo/config.js';
 import { statusIn } from '../promptfoo/error-wording.js';
 import { OVER_BUDGET } from '../promptfoo/outcome.js';
+import { pickFields, valueAt } from '../promptfoo/records.js';
 import { check } from '../report/check.js';
 import { toText } from '../report/formats/text.js';
 import { STRESS_AXES } from '../stress/axes/list.js';
@@ -22,7 +23,19 @@ interface Flags extends RunFlags {
   allowCached?: boolean;
   axis?: string[];
   with?: string;
+  sweep?: string;
+  preview?: boolean;
+  probe: boolean;
 }
+
+/** promptfoo's own flags, which are passed on to it. */
+const FILTERS = {
+  filterPattern: ['--filter-pattern <regex>', 'only the tests whose description matches'],
+  filterMetadata: ['--filter-metadata <key=value>', 'only the tests with this metadata'],
+  filterFirstN: ['-n, --filter-first-n <n>', 'only the first tests'],
+  filterProviders: ['--filter-providers <regex>', 'only the providers whose id or label matches'],
+  filterPrompts: ['--filter-prompts <regex>', 'only the prompts whose label matches'],
+} as const;
 
 /** promptfoo ends an eval at these statuses, since every later call would fail too. */
 const ENDS_AN_EVAL = [401, 403, 404, 501];
@@ -43,22 +56,38 @@ export function stressCommand(program: Command, suites: Suites): void {
     .command('stress')
     .description('bury your own tests in more and more that does not matter, and see when they break')
     .option('-c, --config <file>', "your promptfoo config (default: promptfoo's)")
-    .option('--var <name>', "the var that holds each test's document")
-    .option('--axis <axes...>', `any of ${axes.join(', ')} (default: ${axes[0]})`, collect)
-    .option('--loads <list>', 'the tokens to add; 0 is always run (default: 1k,4k,16k)')
+    .option('--var <name>', "the var that holds each test's documents (default: the one that plainly does)")
+    .option('--axis <axes...>', `any of ${axes.join(', ')} (default: those that fit)`, collect)
+    .option(
+      '--loads <list>',
+      'the tokens to add, or documents as in 5docs,20docs; 0 is always run (default: 1k,4k,16k)',
+    )
+    .option('--sweep <name=values>', "set a key of the provider's config, or a var, as in topK=3,10,30")
     .option('--with <path>', "a folder or file of other documents, or filler (default: the other tests' documents)")
+    .option('--field <path>', "the field that holds the text of that pool's records")
     .option('--positions <list>', 'where the document stands (default: start,middle,end)')
     .option('--samples <n>', 'draws of other documents for each test (default: 1)')
     .option('--hold <share>', 'the share of its passes that a load must keep to hold (default: 0.9)')
     .option('--seed <seed>', 'a whole number or text (default: 0)')
     .option('--budget <tokens>', 'the most prompt tokens to use (default: ask above 2M)')
     .option('--dry-run', 'count the rows and tokens, and stop')
+    .option('--preview', 'the same, and print one loaded request for each axis')
+    .option('--no-probe', 'do not first check that each test depends on its documents')
     .option('--allow-cached', "let the config's gate judge replies from the cache or the journal")
     .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'stress.json')
     .option(...FORCE)
-    .addHelpText('after', examples('stress --var context --loads 2k,8k,32k', 'stress --axis turns --dry-run'));
+    .addHelpText(
+      'after',
+      examples('stress --preview', 'stress --loads 5docs,20docs --with kb', 'stress --sweep topK=3,10,30'),
+    );
+  for (const [flag, help] of Object.values(FILTERS)) command.option(flag, help, collect);
   reuseFlags(command);
-  command.action(async ({ config: path, out, dryRun, cache, resume, force, allowCached, axis, ...typed }: Flags) => {
+  command.action(async (all: Flags) => {
+    const { config: path, out, dryRun, preview = false, probe, cache, resume, force, allowCached, axis, ...rest } = all;
+    const typed: Pick<Flags, 'with' | 'sweep'> = pickFields(rest, (name) => !(name in FILTERS));
+    const filters = Object.entries(FILTERS).flatMap(([name, [flag]]) =>
+      ((valueAt(rest, name) ?? []) as string[]).map((value) => `${/--\S+/.exec(flag)}=${value}`),
+    );
     const [{ runJob }, { readFilledConfig }, { gateOnRun, stressGate }] = await Promise.all([
       import('../engine/run-job.js'),
       import('../promptfoo/environment.js'),
@@ -68,17 +97,23 @@ export function stressCommand(program: Command, suites: Suites): void {
       typed.with === undefined || /^filler$/i.test(typed.with)
         ? undefined
         : resolve(typed.with.replace(/^file:\/\//, ''));
-    const options = { ...typed, ...(pool && { with: pool }), ...(axis && { axis: axis.join(',') }) };
+    const options = {
+      ...typed,
+      ...(pool && { with: pool }),
+      ...(axis && { axis: axis.join(',') }),
+      ...(!probe && { probe }),
+    };
     // A slip in a flag or in the config's gate shows before promptfoo starts.
-    stressSettings('stress', options);
-    const config = await readFilledConfig(path ?? defaultConfig() ?? 'promptfooconfig.yaml');
+    stressSettings('stress', {}, options);
+    const config = await readFilledConfig(path ?? foundConfig());
     const configGate = stressGate(config);
     const run = await runJob({
       job: 'stress',
-      options,
+      options: { flags: options, preview, isFiltered: filters.length > 0 },
+      filters,
       isAdaptive: false,
       config,
-      flags: { out, dryRun, cache, resume, force },
+      flags: { out, dryRun: dryRun || preview, cache, resume, force },
       results: { isOwnRow: ({ suite }) => suite === STRESS },
       reads: [pool],
       tell: warn,
@@ -93,7 +128,8 @@ export function stressCommand(program: Command, suites: Suites): void {
     );
     if (isWhole) run.journal.remove();
     warn(`The rows are in ${run.path}, for "promptfoo-attention report" and "check", and in "promptfoo view".`);
-    const gate = configGate && (await gateOnRun(configGate, results, readers, axis !== undefined));
+    const gate =
+      configGate && (await gateOnRun(configGate, results, readers, axis !== undefined || typed.sweep !== undefined));
     if (configGate && !gate) warn("The config's gate sets no limit on these rows, so they were not judged.");
     const { sections, exitCode } = await check(
       results,

@@ -24,6 +24,8 @@ export interface JobOrder {
 /** What a job announces before its first call. */
 export interface Plan extends Spending {
   notes: string[];
+  /** A request to print, for a run that makes no call. */
+  preview?: string;
   /** Where they are known beforehand: the calls to be made, and the size of their results. */
   calls?: number;
   resultBytes?: number;

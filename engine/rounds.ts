@@ -1,4 +1,4 @@
-// Asks one round of a search from inside the worker's beforeAll hook, through promptfoo's `evaluate()`.
+// Asks one round from inside a beforeAll hook, through promptfoo's `evaluate()`.
 //
 // An eval cannot be given more rows once it has started, so each round is a small eval of its own that is not stored.
 // `evaluate()` would load a config differently from the command line, so it is given none. It gets the providers that
@@ -6,6 +6,7 @@
 //
 // The user's hooks have had their beforeAll, and will get their afterAll, from the eval around the rounds. So they are on
 // a round's list of hooks only from its first row to its last.
+import { resolve } from 'node:path';
 import type { EvaluateTestSuite } from 'promptfoo';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import {
@@ -17,7 +18,9 @@ import {
   PROVIDER_ERROR,
 } from '../promptfoo/host-suite.js';
 import { importPromptfoo } from '../promptfoo/install.js';
+import { mapLeaves } from '../promptfoo/leaves.js';
 import { valueAt } from '../promptfoo/records.js';
+import { makeRestartable } from '../promptfoo/restartable.js';
 import { workerHook } from './worker-hooks.js';
 
 interface Round {
@@ -59,7 +62,7 @@ function timedOut({ test, provider, prompt }: Step): HostResult {
   };
 }
 
-export async function askRound(
+async function evaluateRound(
   suite: HostSuite,
   userHooks: readonly string[],
   settings: EvalSettings,
@@ -85,18 +88,53 @@ export async function askRound(
   const cache = !process.argv.includes('--no-cache');
   const options = { maxConcurrency, delay, timeoutMs, cache, progressCallback, showProgressBar: false };
 
-  // In promptfoo 0.121, the library knows neither the config's folder nor its `env`.
-  const workingFolder = process.cwd();
-  if (suite.basePath === undefined) {
-    for (const [name, value] of Object.entries(env)) process.env[name] = String(value);
-    process.chdir(folder);
-  }
+  // In promptfoo 0.121, the library does not know the config's `env`.
+  const ownEnv = { ...process.env };
+  const lentNames = suite.basePath === undefined ? Object.keys(env) : [];
+  for (const name of lentNames) process.env[name] = String(env[name]);
+  suite.providers.forEach(makeRestartable);
   current = round;
   try {
     await evaluate(shell as unknown as EvaluateTestSuite, options as object);
     return [...round.results.values()];
   } finally {
     current = undefined;
+    for (const name of lentNames) delete process.env[name];
+    for (const name of lentNames.filter((each) => each in ownEnv)) process.env[name] = ownEnv[name];
+  }
+}
+
+/** In promptfoo 0.121, the library does not know the config's folder either, so the round is asked from there. */
+export async function askRound(
+  suite: HostSuite,
+  userHooks: readonly string[],
+  settings: EvalSettings,
+): Promise<HostResult[]> {
+  const workingFolder = process.cwd();
+  if (suite.basePath === undefined) process.chdir(settings.folder);
+  try {
+    return await evaluateRound(suite, userHooks, settings);
+  } finally {
     process.chdir(workingFolder);
   }
+}
+
+/**
+ * For rows that are not stored, and that come before an eval's own. Providers must see the same working folder in both,
+ * so the config's paths are made absolute instead.
+ */
+export function askDiagnosticRound(
+  suite: HostSuite,
+  userHooks: readonly string[],
+  settings: EvalSettings,
+): Promise<HostResult[]> {
+  const absolute = <T>(data: T): T =>
+    mapLeaves(data, (value) =>
+      typeof value === 'string' && value.startsWith('file://')
+        ? `file://${resolve(settings.folder, value.slice('file://'.length))}`
+        : value,
+    ) as T;
+  for (const provider of suite.providers) provider.transform &&= absolute(provider.transform);
+  const rows = { ...suite, tests: absolute(suite.tests), defaultTest: absolute(suite.defaultTest) };
+  return evaluateRound(rows, absolute(userHooks), settings);
 }

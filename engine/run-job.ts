@@ -30,6 +30,8 @@ export interface JobRun extends WorkerJob {
   axes?: readonly string[];
   /** The files that the command reads, beside the config. */
   reads: readonly unknown[];
+  /** promptfoo's own flags that choose tests, prompts or providers. */
+  filters?: readonly string[];
 }
 
 export interface FinishedRun<Answer> {
@@ -45,13 +47,13 @@ interface RunFiles {
   journal: ClaimedJournal;
 }
 
-async function openFiles({ config, flags, results, axes, reads, tell }: JobRun): Promise<RunFiles> {
+async function openFiles({ config, flags, results, axes, reads, filters = [], tell }: JobRun): Promise<RunFiles> {
   const { out, cache, resume = false, force } = flags;
   if (resume && cache === false)
     throw new InputError('--resume goes on with a run, and --no-cache forgets it. Give one or the other.');
   const allReads = [config.path, ...reads];
   const file = await openResultsFile(out, results, { inputs: allReads, force }, tell);
-  const inputs = runInputs(await readConfig(config.path));
+  const inputs = runInputs(await readConfig(config.path), filters);
   return {
     results: file,
     journal: await claimJournal({ out, inputs, resume, afresh: cache === false, axes, reads: allReads, force }),
@@ -60,6 +62,7 @@ async function openFiles({ config, flags, results, axes, reads, tell }: JobRun):
 
 /** A dry run has no files, and is never approved. */
 async function approve(plan: Plan, files: RunFiles | undefined, { flags, tell }: JobRun): Promise<PlanReply> {
+  if (plan.preview) process.stdout.write(`${plan.preview}\n`);
   for (const note of plan.notes) tell(note);
   requireWithinBudget(plan);
   if (!files) return {};
@@ -80,7 +83,13 @@ const TRIES = 4;
  */
 async function runToTheEnd(run: JobRun, files: RunFiles | undefined, stem: string): Promise<Heard & WorkerEnd> {
   const outputs = files?.results.scratchFiles(stem) ?? [`${stem}.json`];
-  const flags = ['--output', ...outputs, ...(run.flags.cache ? [] : ['--no-cache']), ...(files ? [] : ['--no-write'])];
+  const flags = [
+    '--output',
+    ...outputs,
+    ...(run.filters ?? []),
+    ...(run.flags.cache ? [] : ['--no-cache']),
+    ...(files ? [] : ['--no-write']),
+  ];
   let first: PlanReply | undefined;
   const approveOnce = async (plan: Plan): Promise<PlanReply> => {
     if (first?.approved) return { approved: { ...first.approved, resumes: true } };
@@ -102,9 +111,11 @@ async function runToTheEnd(run: JobRun, files: RunFiles | undefined, stem: strin
 export async function runJob<Answer>(run: JobRun): Promise<FinishedRun<Answer> | undefined> {
   const files = run.flags.dryRun ? undefined : await openFiles(run);
   return withScratchFile('results', async (stem) => {
-    const { isPlanned, failure, end, evalId, exited, output } = await runToTheEnd(run, files, stem);
+    const { isPlanned, hasStarted, failure, end, evalId, exited, output } = await runToTheEnd(run, files, stem);
     // promptfoo stores an eval before it calls any hook, and a run that asked nothing should leave none.
     if (files && evalId && !end?.rows) await deleteEval(evalId);
+    // A job that refuses after its first calls has ended, and leaves nothing to resume.
+    if (failure && hasStarted && !run.flags.resume) files?.journal.remove();
     if (failure) throw failure;
     if (!isPlanned) throw new InputError(`promptfoo could not load ${run.config.path}. It said:\n${output}`);
     if (!files) return undefined;

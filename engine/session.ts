@@ -1,33 +1,17 @@
 // What a job has to work with inside the worker: the loaded suite, a line to its command, and the one runner.
 import { once } from 'node:events';
-import { setupsOf } from '../analysis/read/columns.js';
-import { fromPromptfoo } from '../analysis/read/promptfoo-result.js';
-import { sum } from '../core/groups.js';
-import type { Suite } from '../core/suite.js';
-import { countTokens } from '../core/tokens.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import { hideGraderSecrets } from '../promptfoo/grader-secrets.js';
-import type { HostResult, HostSuite, HostTest } from '../promptfoo/host-suite.js';
-import { outputText, usageOf } from '../promptfoo/response.js';
+import type { HostResult, HostSuite } from '../promptfoo/host-suite.js';
 import { openMeter } from './calls/budget.js';
 import { gradeInTurn } from './calls/grade-in-turn.js';
 import { journaling } from './calls/journaling.js';
 import { withRetry } from './calls/retry.js';
-import { type CallWrapper, withSpareFacts, wrapCalls } from './calls/wrap-calls.js';
+import { type CallWrapper, wrapCalls } from './calls/wrap-calls.js';
 import type { Runner } from './drive.js';
 import type { Plan, PlanReply, WorkerMessage } from './messages.js';
 import { replaySuite } from './replay.js';
-import { askRound } from './rounds.js';
-
-/** How a job's trials become promptfoo tests. */
-export interface TrialRows<Trial> {
-  /** The prompts, providers and defaults that the tests run with. */
-  suite: HostSuite;
-  testOf(trial: Trial): HostTest;
-  size(trial: Trial): number;
-  /** The benchmark suites whose rows these are, if any. */
-  suites?: readonly Suite[];
-}
+import { roundRunner, roundSuite, type TrialRows } from './runner.js';
 
 export interface Session {
   /** The user's config as promptfoo has loaded it, after their own beforeAll hooks. */
@@ -61,20 +45,10 @@ export const send = (message: WorkerMessage): Promise<unknown> =>
 
 export const nextMessage = async <T>(): Promise<T> => (await once(process, 'message'))[0];
 
-/**
- * A result's tokens with its graders', as they were reported, or else as we count them. A reply from the journal counts
- * too, so that a resumed search meets its budget at the same point.
- */
-function tokensOf({ response = {}, prompt, gradingResult }: HostResult): number {
-  const reply = outputText(response.output);
-  const call = usageOf(response).total || (reply === '' ? 0 : countTokens(prompt.raw + reply));
-  return call + usageOf({ tokenUsage: gradingResult?.tokensUsed }).total;
-}
-
 export function openSession(suite: HostSuite, settings: EvalSettings, userHooks: readonly string[]): OpenSession {
   let noteResult: OpenSession['noteResult'] = () => undefined;
   let onlyRound: HostSuite | undefined;
-  let roundSuite = suite;
+  let askedSuite = suite;
   const asked: HostResult[] = [];
 
   const start: Session['start'] = async (plan, wrappers = []) => {
@@ -97,27 +71,20 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
     };
   };
 
-  const runner = <Trial>({ suite: given, testOf, size, suites = [] }: TrialRows<Trial>): Runner<Trial> => {
-    const suiteFor = (trials: readonly Trial[]): HostSuite => {
-      const round = { ...given, tests: trials.map(testOf).map(withSpareFacts), scenarios: [] };
-      gradeInTurn(round);
-      return round;
-    };
-    const reading = { suites, setups: setupsOf(given.providers) };
-    return {
-      size,
-      run: async (trials) => {
-        const round = await askRound(suiteFor(trials), userHooks, settings);
-        roundSuite = given;
-        asked.push(...round);
-        const results = round.flatMap((result) => fromPromptfoo(result, 'This run', reading) ?? []);
-        return { results, tokens: sum(round, tokensOf) };
+  const runner = <Trial>(rows: TrialRows<Trial>): Runner<Trial> => ({
+    ...roundRunner(rows, userHooks, settings, {
+      before: gradeInTurn,
+      after(results) {
+        if (rows.isDiagnostic) return;
+        askedSuite = rows.suite;
+        asked.push(...results);
       },
-      runOnlyRound: (trials) => {
-        onlyRound = suiteFor(trials);
-      },
-    };
-  };
+    }),
+    runOnlyRound(trials) {
+      onlyRound = roundSuite(rows, trials);
+      gradeInTurn(onlyRound);
+    },
+  });
 
   return {
     suite,
@@ -127,6 +94,6 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
     start,
     runner,
     noteResult: (result) => noteResult(result),
-    finalEval: () => ({ suite: onlyRound ?? replaySuite(roundSuite, asked), isReplay: !onlyRound }),
+    finalEval: () => ({ suite: onlyRound ?? replaySuite(askedSuite, asked), isReplay: !onlyRound }),
   };
 }

@@ -22,6 +22,8 @@ export interface WorkerJob {
 /** What the command has heard from its worker. */
 export interface Heard {
   isPlanned?: boolean;
+  /** Its plan was approved. */
+  hasStarted?: boolean;
   failure?: unknown;
   end?: { answer: unknown; rows: number };
   evalId?: string;
@@ -54,6 +56,7 @@ export async function supervise(
       heard.isPlanned = true;
       return approve(message.plan).then(
         (reply) => {
+          heard.hasStarted = reply.approved !== undefined;
           advance = progress('calls made', message.plan.calls);
           return reply;
         },

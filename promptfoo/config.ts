@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { InputError } from '../core/input-error.js';
 import { readDataFile } from '../core/io/data-file.js';
+import { listed } from '../core/text.js';
 import { entryOf } from './provider-setup.js';
 import { isRecord } from './records.js';
 import { importScript, isScript } from './script.js';
@@ -42,6 +44,20 @@ export function defaultConfig(folder = '.'): string | undefined {
   return EXTENSIONS.map((extension) => join(folder, `promptfooconfig.${extension}`)).find(existsSync);
 }
 
+/** The same, or else the only one in the folders just below, such as evals/. Throws if there is not exactly one. */
+export function foundConfig(): string {
+  const pattern = `{,*/,*/*/}{promptfooconfig,promptfoo.config}*.{${EXTENSIONS.join()}}`;
+  const [only, ...more] = [
+    defaultConfig() ?? globSync(pattern, { ignore: ['**/node_modules', SIDE_CONFIG] }).sort(),
+  ].flat();
+  if (only && more.length === 0) return only;
+  throw new InputError(
+    only
+      ? `There are several configs here: ${listed([only, ...more])}. Name one with -c.`
+      : 'There is no promptfooconfig.yaml in this folder or just below it. Name your promptfoo config with -c.',
+  );
+}
+
 /** The config that holds the benchmark here, if there is any. */
 export const benchmarkConfig = (): string | undefined => (existsSync(SIDE_CONFIG) ? SIDE_CONFIG : defaultConfig());
 
@@ -61,17 +77,17 @@ function loaded(value: unknown, folder: string): unknown {
   return typeof value === 'string' && file ? readDataFile(resolve(folder, file)) : value;
 }
 
-function providersIn(listed: unknown, folder: string): unknown[] {
-  return [listed].flat().flatMap((provider) => {
+function providersIn(written: unknown, folder: string): unknown[] {
+  return [written].flat().flatMap((provider) => {
     const id = entryOf(provider)?.id;
     const inFile = loaded(id, folder);
     return inFile === id ? [provider] : inFile;
   });
 }
 
-function promptsIn(listed: unknown): unknown[] {
-  const isMap = isRecord(listed) && !('raw' in listed || 'id' in listed);
-  return isMap ? Object.entries(listed).map(([raw, label]) => ({ raw, label })) : [listed].flat();
+function promptsIn(written: unknown): unknown[] {
+  const isMap = isRecord(written) && !('raw' in written || 'id' in written);
+  return isMap ? Object.entries(written).map(([raw, label]) => ({ raw, label })) : [written].flat();
 }
 
 /** Reads a config as `promptfoo eval` does. promptfoo/environment.ts fills in its templates. */

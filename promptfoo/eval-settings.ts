@@ -18,6 +18,8 @@ export interface EvalSettings {
   /** Milliseconds between calls. */
   delay: number;
   timeoutMs: number | undefined;
+  /** The config's file. Undefined if it is not known, or is not one file. */
+  configPath: string | undefined;
 }
 
 const DEFAULT_CONCURRENCY = 4;
@@ -31,6 +33,7 @@ export function evalSettings(config: Partial<HostConfig>): EvalSettings {
     repeat: Number(options.repeat) || 1,
     maxConcurrency: delay > 0 ? 1 : Number(options.maxConcurrency) || DEFAULT_CONCURRENCY,
     delay,
+    configPath: config.path && resolve(config.path),
     timeoutMs: Number(options.timeoutMs) || undefined,
   };
 }

@@ -129,3 +129,11 @@ export const takesOnlyText = (id: string): boolean =>
   /^(ollama:(?!chat:)|llama(:|$)|[\w-]+:(completion|text-generation):|openai:(gpt-3\.5-turbo-instruct|davinci|babbage))/.test(
     id,
   );
+
+/** A provider that is known to hand its prompt to a model. Any other may be the user's own code, and do anything with it. */
+export function isModelApi(id: string): boolean {
+  const { cap, unknown } = familyOf(id);
+  return cap !== undefined && !unknown;
+}
+
+export const isHttp = (id: string): boolean => /^https?(:|$)/.test(id);

@@ -76,6 +76,7 @@ export interface HostSuite {
   tests?: HostTest[] | undefined;
   scenarios?: { config: HostTest[]; tests?: HostTest[] }[] | undefined;
   defaultTest?: HostTest | undefined;
+  nunjucksFilters?: Record<string, (...args: unknown[]) => unknown> | undefined;
   providerPromptMap?: Record<string, string[]> | undefined;
   /** The hooks. promptfoo reads this very list again at every step, so a change to it takes effect at once. */
   extensions?: string[] | undefined;

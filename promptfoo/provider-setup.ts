@@ -1,5 +1,5 @@
 import { digest } from '../core/identity.js';
-import { familyOf, takesOnlyText } from './families.js';
+import { familyOf, isHttp, takesOnlyText } from './families.js';
 import { isRecord, valueAt } from './records.js';
 import { safeProviderName } from './secrets.js';
 
@@ -68,7 +68,7 @@ export function fingerprint({ id, label, config }: ProviderEntry): string {
  * because code or a file could add the prompt where we cannot see it.
  */
 function dropsPrompt({ id, config }: ProviderEntry): boolean {
-  if (!/^https?(:|$)/.test(id) || !isRecord(config) || config.transformRequest || config.multipart) return false;
+  if (!isHttp(id) || !isRecord(config) || config.transformRequest || config.multipart) return false;
   const request = JSON.stringify([id, config.url, config.body, config.request, config.queryParams, config.headers]);
   return !/file:\/\/|\{[{%][^}]*\bprompt\b/.test(request);
 }

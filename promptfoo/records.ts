@@ -18,3 +18,12 @@ export function withValue(record: unknown, path: string, value: unknown): Record
 /** The fields of a record whose names pass a test. */
 export const pickFields = (record: object, keeps: (name: string) => boolean): Record<string, unknown> =>
   Object.fromEntries(Object.entries(record).filter(([name]) => keeps(name)));
+
+/** The list or record that a text holds as JSON, if it does. */
+export function jsonIn(text: string): object | undefined {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}

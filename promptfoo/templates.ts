@@ -5,7 +5,7 @@ import { isRecord } from './records.js';
 
 const TAG = /\{[{%][\s\S]*?[}%]\}/g;
 
-function tagsNaming(template: unknown, name: string): string[] {
+export function tagsNaming(template: unknown, name: string): string[] {
   const tags = typeof template === 'string' ? (template.match(TAG) ?? []) : [];
   return tags.filter((tag) => tag.split(/[^\w$]+/).includes(name));
 }

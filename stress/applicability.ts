@@ -7,8 +7,8 @@ import { isListed, runsPrompt } from '../promptfoo/lists.js';
 import { nameInLabel } from '../promptfoo/prompt-names.js';
 import { entryOf, type ProviderEntry, shownNameOf } from '../promptfoo/provider-setup.js';
 import { usesVar } from '../promptfoo/templates.js';
-import type { RoutedTest, StressAxis, StressRun } from './axes/axis.js';
-import { loadedValue, type SourceTest } from './sources/source-tests.js';
+import type { StressAxis, StressRun } from './axes/axis.js';
+import { type RoutedTest, type SourceTest, varLoader } from './sources/source-tests.js';
 
 export interface LeftOut {
   kind: 'test' | 'prompt' | 'provider';
@@ -61,34 +61,41 @@ export async function applicability(
     return why === undefined;
   };
 
+  const promptName = (prompt: HostPrompt): string =>
+    nameInLabel(prompt.label, !prompt.function && prompt.label === prompt.raw) ??
+    `prompt ${suite.prompts.indexOf(prompt) + 1}`;
+
   const prompts: HostPrompt[] = [];
-  for (const [at, prompt] of suite.prompts.entries()) {
+  for (const prompt of suite.prompts) {
     const remembers = ['_conversation', ...stored].some((name) => usesVar(prompt.raw, name));
     const why = (await axis.whyNotPrompt?.(prompt, run)) ?? (remembers ? "it reads other tests' replies" : undefined);
-    const name = nameInLabel(prompt.label, !prompt.function && prompt.label === prompt.raw) ?? `prompt ${at + 1}`;
-    if (keeps('prompt', name, why)) prompts.push(prompt);
+    if (keeps('prompt', promptName(prompt), why)) prompts.push(prompt);
   }
-  const providers = suite.providers.filter((provider) => {
+  const providers: HostProvider[] = [];
+  for (const provider of suite.providers) {
     const entry = entryOf(provider) as ProviderEntry;
-    return keeps('provider', shownNameOf(entry), axis.whyNotProvider?.(entry, prompts, run));
-  });
+    if (keeps('provider', shownNameOf(entry), await axis.whyNotProvider?.(entry, prompts, run)))
+      providers.push(provider);
+  }
   // With no prompt or no provider left, that is the one reason to give, and not one for each test.
   if (prompts.length === 0 || providers.length === 0) return { tests: [], leftOut };
 
-  // Many tests may name one file.
-  const files = new Map<unknown, unknown>();
-  const known = (value: unknown): unknown =>
-    (files.has(value) ? files : files.set(value, loadedValue(value, folder))).get(value);
-  const tests = sources.flatMap((source) => {
-    const route = routeOf(source, prompts, providers, suite);
-    const unrouted = route.providers.length === 0 ? 'none of its prompts or providers is left' : undefined;
-    if (
-      !keeps('test', source.label, whyNotAnyAxis(source, suite, stored) ?? axis.whyNotTest?.(source, run) ?? unrouted)
-    )
-      return [];
-    const knownVars = Object.fromEntries(Object.entries(source.vars).map(([name, value]) => [name, known(value)]));
-    return { source, knownVars, ...route };
-  });
+  const knownVarsOf = varLoader(folder);
+  const whyNotPair = await axis.pairChecker?.(run);
+  const tests: RoutedTest[] = [];
+  for (const source of sources) {
+    if (!keeps('test', source.label, whyNotAnyAxis(source, suite, stored))) continue;
+    const test = { source, knownVars: knownVarsOf(source), ...routeOf(source, prompts, providers, suite) };
+    const unrouted = test.providers.length === 0 ? 'none of its prompts or providers is left' : undefined;
+    if (!keeps('test', source.label, axis.whyNotTest?.(test, run) ?? unrouted)) continue;
+    const suitable: HostPrompt[] = [];
+    for (const prompt of test.prompts) {
+      const name = test.prompts.length > 1 ? `${source.label} / ${promptName(prompt)}` : source.label;
+      if (keeps('test', name, await whyNotPair?.(test, prompt))) suitable.push(prompt);
+    }
+    const route = routeOf(source, suitable, providers, suite);
+    if (route.providers.length > 0) tests.push({ ...test, ...route });
+  }
   return { tests, leftOut };
 }
 

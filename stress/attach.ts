@@ -8,8 +8,11 @@ import { digest } from '../core/identity.js';
 import { chatIn } from '../core/input-text.js';
 import type { CallWrapper } from '../engine/calls/wrap-calls.js';
 import { BROKEN_CHAT, looksLikeChat } from '../promptfoo/chats.js';
-import type { HostPrompt, Vars } from '../promptfoo/host-suite.js';
-import { pickFields } from '../promptfoo/records.js';
+import type { CallContext, HostPrompt, HostProvider, Vars } from '../promptfoo/host-suite.js';
+import { buildsChatAsText, masked, maskedForChat, promptAsSent, unmasked } from '../promptfoo/masking.js';
+import { entryOf } from '../promptfoo/provider-setup.js';
+import { jsonIn, pickFields } from '../promptfoo/records.js';
+import { tagsNaming } from '../promptfoo/templates.js';
 import type { Case, StressAxis } from './axes/axis.js';
 import { itemsFor, type StressTrial } from './plan.js';
 import { excerptOf, replyNoter } from './reply-notes.js';
@@ -19,7 +22,7 @@ import { storeCase } from './stored-case.js';
 /** What is being added to one call. */
 interface Addition {
   testCase: Case;
-  /** The vars that the axis changed, before and after. */
+  /** The vars that the axis changed, before and after. What it added is masked. */
   before: Vars;
   after: Vars;
   /** Those vars once promptfoo has rendered any templates in them, with the items and without. */
@@ -45,7 +48,8 @@ function withoutItems(before: unknown, after: unknown, rendered: unknown): unkno
 function renderedVars(addition: Addition, vars: Vars): { loaded: Vars; plain: Vars } {
   const { before, after } = addition;
   addition.rendered ??= {
-    loaded: pickFields(vars, (name) => name in after),
+    // Another var may have had one of them filled into it.
+    loaded: unmasked(pickFields(vars, (name) => name in after || typeof vars[name] === 'string')),
     plain: Object.fromEntries(
       Object.keys(after).map((name) => [name, withoutItems(before[name], after[name], vars[name])]),
     ),
@@ -53,16 +57,57 @@ function renderedVars(addition: Addition, vars: Vars): { loaded: Vars; plain: Va
   return addition.rendered;
 }
 
-function promptToSend(axis: StressAxis, testCase: Case, vars: Vars, prompt: string): string | Error {
-  if (axis.changes === 'vars') {
-    // Added text with a quote in it breaks a JSON chat whose template does not escape its vars.
-    const isBroken = looksLikeChat(prompt) && prompt.trimStart().startsWith('[') && !chatIn(prompt);
-    return isBroken ? new Error(BROKEN_CHAT) : prompt;
-  }
+/** The vars with a case's items in them, masked for this prompt and provider. */
+function maskedVars(axis: StressAxis, testCase: Case, vars: Vars, prompt: HostPrompt, providerId: string): Vars {
+  const name = testCase.var;
+  const own = vars[name];
+  const isEscaped = tagsNaming(prompt.raw, name).some((tag) => /\bdump\b/.test(tag));
+  const isInChatText = buildsChatAsText(prompt) && !isEscaped;
+  const mask = (value: unknown): unknown => (isInChatText ? maskedForChat(value) : masked(value, providerId));
+  const items = testCase.items.map((item) => ({ ...item, value: mask(item.value) }));
+  const loaded = axis.apply({ vars }, { ...testCase, items }).vars;
+  if (!isInChatText || typeof own !== 'string' || jsonIn(own)) return loaded;
+  // The line breaks between the documents would break the chat too.
+  const text = own.replace(/\n$/, '');
+  return { ...loaded, [name]: String(loaded[name]).split(text).map(maskedForChat).join(text) };
+}
+
+/** What a probe sends in place of a prompt. A chat keeps its roles. */
+function garbled(prompt: string): string {
+  const chat = chatIn(prompt);
+  return chat ? JSON.stringify(chat.map(({ role }) => ({ role, content: 'Hello.' }))) : 'Hello.';
+}
+
+function promptToSend(
+  { test: { axis }, probe }: StressTrial,
+  testCase: Case,
+  vars: Vars,
+  prompt: string,
+  providerId: string,
+): string | Error {
   try {
-    return axis.apply({ vars, prompt }, testCase).prompt as string;
+    if (axis.changes === 'prompt')
+      return probe?.kind === 'withheld' ? garbled(prompt) : (axis.apply({ vars, prompt }, testCase).prompt as string);
+    if (testCase.items.length === 0) return prompt;
+    // Added text with a quote in it breaks a JSON chat that the user's code builds without escaping its vars.
+    if (looksLikeChat(prompt) && prompt.trimStart().startsWith('[') && !jsonIn(prompt)) throw new Error(BROKEN_CHAT);
+    return promptAsSent(prompt, providerId);
   } catch (error) {
     return error as Error;
+  }
+}
+
+const trialIn = (trials: ReadonlyMap<string, StressTrial>, context: CallContext | undefined): StressTrial | undefined =>
+  trials.get(String(factsIn(context?.test?.metadata)?.id));
+
+/** Sends the calls of an axis that sets a provider's config to the copy for their load. Call it before any wrapping. */
+export function routeToCopies(providers: readonly HostProvider[], trials: ReadonlyMap<string, StressTrial>): void {
+  for (const provider of providers) {
+    const own = provider.callApi.bind(provider);
+    provider.callApi = (prompt, context, options) => {
+      const trial = trialIn(trials, context);
+      return (trial?.test.levels?.callAt(provider, trial.load) ?? own)(prompt, context, options);
+    };
   }
 }
 
@@ -73,20 +118,28 @@ export function attachment(
   keepsTexts: boolean,
 ): Attachment {
   const additions = new WeakMap<Vars, Addition>();
-  const caseOf = ({ test, position }: StressTrial, items: Case['items']): Case => ({
+  const caseOf = ({ test, position, load }: StressTrial, items: Case['items']): Case => ({
     test: test.source.label,
     axis: test.axis.name,
     var: stressedVar,
     items,
     position,
+    setting: test.levels && `${test.unit}=${load}`,
   });
 
-  function addTo(vars: Vars, trial: StressTrial): void {
-    const { axis, candidates } = trial.test;
-    const items = itemsFor(axis, candidates(trial.draw, vars), trial.load);
+  function itemsOf({ test, draw, load, addedItems }: StressTrial, vars: Vars): Case['items'] {
+    const items = addedItems > 0 ? itemsFor(test, test.candidates(draw, vars), load) : [];
     if (!items) throw new Error('Too little is left to add to this test. Add documents, or lower the loads.');
-    const testCase = caseOf(trial, items);
-    const loaded = axis.changes === 'vars' ? axis.apply({ vars }, testCase).vars : vars;
+    return items;
+  }
+
+  function addTo(vars: Vars, trial: StressTrial, prompt: HostPrompt, providerId: string): void {
+    const { axis } = trial.test;
+    const testCase = caseOf(trial, itemsOf(trial, vars));
+    let loaded = vars;
+    if (trial.probe?.kind === 'withheld') loaded = axis.withholding?.withhold(vars, stressedVar) ?? vars;
+    else if (axis.changes === 'vars' && testCase.items.length > 0)
+      loaded = maskedVars(axis, testCase, vars, prompt, providerId);
     const after = pickFields(loaded, (name) => loaded[name] !== vars[name]);
     additions.set(vars, { testCase, before: pickFields(vars, (name) => name in after), after });
     Object.assign(vars, after);
@@ -99,7 +152,7 @@ export function attachment(
       const [id = ''] = String(context.vars[ROW_VAR]).split(' ');
       delete context.vars[ROW_VAR];
       const trial = trials.get(id);
-      if (trial) addTo(context.vars, trial);
+      if (trial) addTo(context.vars, trial, original, entryOf(context.provider)?.id ?? '');
       return original.function ? original.function.call(this, context) : (this ?? original).raw;
     },
   });
@@ -108,12 +161,14 @@ export function attachment(
     const withNotes = replyNoter(entry);
     return async (rendered, context = {}, options) => {
       const { vars = {}, test = {} } = context;
-      const trial = trials.get(String(factsIn(test.metadata)?.id));
+      const trial = trialIn(trials, context);
       if (!trial) return call(rendered, context, options);
+      // Each draw asks the same request again where nothing is added. From the cache, that would be the same evidence twice.
+      const isAgain = trial.addedItems === 0 && (trial.draw > 0 || Boolean(trial.probe?.attempt));
+      const fresh = isAgain ? { ...context, bustCache: true } : context;
       const addition = additions.get(vars);
       if (!addition) {
-        // Each draw asks load 0 again. From the cache, that would be the same evidence twice.
-        const response = await call(rendered, trial.draw > 0 ? { ...context, bustCache: true } : context, options);
+        const response = await call(rendered, fresh, options);
         if (keepsTexts) storeCase(test, caseOf(trial, []), {}, rendered, rendered);
         return withNotes(response, { prompt: rendered, vars });
       }
@@ -123,9 +178,9 @@ export function attachment(
       const { loaded, plain } = renderedVars(addition, vars);
       Object.assign(vars, loaded);
       try {
-        const sent = promptToSend(axis, testCase, vars, rendered);
+        const sent = promptToSend(trial, testCase, vars, rendered, entry.id);
         if (sent instanceof Error) return { error: sent.message };
-        const response = await call(sent, { ...context, attentionInput: digest(testCase.items) }, options);
+        const response = await call(sent, { ...fresh, attentionInput: digest(testCase.items) }, options);
         if (keepsTexts) storeCase(test, testCase, plain, rendered, sent);
         const noted = withNotes(response, { prompt: sent, vars }, keepsTexts ? excerptOf(axis, testCase) : '');
         return sent === rendered ? noted : { prompt: sent, ...noted };

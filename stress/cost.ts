@@ -87,11 +87,18 @@ export async function costOf(
 
 export function formatCost(trials: readonly StressTrial[], { calls, tokens, graderCalls, graderTokens }: Cost): string {
   const tests = new Set(trials.map(({ test }) => test.source)).size;
+  const unseen = trials.some(({ test }) => test.levels) ? 'Replies, and what the application retrieves,' : 'Replies';
   const graders =
     graderCalls > 0
       ? ` Model-graded assertions add ${plural(graderCalls, 'call')} and ${aboutTokens(graderTokens)}.`
       : '';
-  return `Stressing ${plural(tests, 'test')}: ${plural(trials.length, 'row')}, ${plural(calls, 'call')} and ${aboutTokens(tokens)}.${graders} Replies come on top.`;
+  return `Stressing ${plural(tests, 'test')}: ${plural(trials.length, 'row')}, ${plural(calls, 'call')} and ${aboutTokens(tokens)}.${graders} ${unseen} come on top.`;
+}
+
+export function formatProbeCost({ calls, tokens, graderCalls, graderTokens }: Cost): string[] {
+  const graders = graderCalls > 0 ? `, with ${plural(graderCalls, 'call')} to graders` : '';
+  const size = `${plural(calls, 'short call')}${graders}, and ${aboutTokens(tokens + graderTokens)}`;
+  return calls > 0 ? [`First, probes check that a load could make a difference: ${size}.`] : [];
 }
 
 /** A result holds its prompt, its case, and up to three copies of the start and end of what was added. */

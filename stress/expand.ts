@@ -1,53 +1,80 @@
 // Turns a loaded suite into a stress run. The `stress` command and the beforeAll hook both start here.
 import { InputError } from '../core/input-error.js';
 import type { CallWrapper } from '../engine/calls/wrap-calls.js';
+import type { Runner } from '../engine/drive.js';
 import type { Plan } from '../engine/messages.js';
 import { type EvalSettings, isSwitchedOn } from '../promptfoo/eval-settings.js';
 import type { HostSuite, HostTest } from '../promptfoo/host-suite.js';
-import { attachment } from './attach.js';
-import { costOf, formatCost, resultBytes } from './cost.js';
+import { attachment, routeToCopies } from './attach.js';
+import { costOf, formatCost, formatProbeCost, resultBytes } from './cost.js';
 import type { Settings } from './options.js';
 import { planStress, type StressTrial } from './plan.js';
+import { firstProbes, probeTargets, runProbes } from './probes.js';
 import { NO_RERUN, ROW_VAR, stressRows } from './rows.js';
+
+export interface Probed {
+  /** The rows to run. */
+  trials: StressTrial[];
+  /** The tests that are on no axis. */
+  untouched: HostTest[];
+  /** What the probes left out. */
+  notes: string[];
+}
 
 export interface Expansion {
   /** What to announce, and to have approved. */
   plan: Plan;
+  /** Before any probe. */
   trials: StressTrial[];
   testOf(trial: StressTrial): HostTest;
   hasRow(id: string): boolean;
-  /** The tests that are on no axis. */
-  untouched: HostTest[];
   /** The suite with prompts that add each row's items. Its providers must be given `wrapper`. */
   suite: HostSuite;
   wrapper: CallWrapper;
+  /** Makes the run's first calls, once it has been approved. */
+  probe(runner: Runner<StressTrial>): Promise<Probed>;
 }
 
-/** Checks and counts everything, and calls no model. */
-export async function expand(suite: HostSuite, settings: Settings, evalSettings: EvalSettings): Promise<Expansion> {
+/** Checks and counts everything, and calls no model. `given` are the names of the options that must have an effect. */
+export async function expand(
+  suite: HostSuite,
+  asked: Settings,
+  given: readonly string[],
+  evalSettings: EvalSettings,
+): Promise<Expansion> {
   if (suite.tests?.some(({ vars }) => vars?.[ROW_VAR]))
     throw new InputError(`${NO_RERUN}, or the eval with no filter.`);
-  const { trials, untouched, notes } = await planStress(suite, settings, evalSettings);
+  const plan = await planStress(suite, asked, given, evalSettings);
+  const { trials, settings, notes, run } = plan;
+  const targets = settings.probe ? probeTargets(plan) : [];
   const cost = await costOf(trials, suite, settings.var, evalSettings.repeat);
-  const { byId, testOf } = stressRows(trials, settings, suite);
+  const probeCost = await costOf(firstProbes(targets), suite, settings.var, 1);
+
+  const rows = stressRows(settings, suite);
   const stripsTexts = ['PROMPT_TEXT', 'TEST_VARS'].some((part) =>
     isSwitchedOn(`PROMPTFOO_STRIP_${part}`, evalSettings),
   );
-  const { prompt, wrapper } = attachment(byId, settings.var, !stripsTexts);
+  const { prompt, wrapper } = attachment(rows.byId, settings.var, !stripsTexts);
+  if (trials.some(({ test }) => test.levels)) routeToCopies(suite.providers, rows.byId);
   return {
     plan: {
-      notes: [...notes, formatCost(trials, cost)],
-      tokens: cost.tokens + cost.graderTokens,
+      notes: [...notes, formatCost(trials, cost), ...formatProbeCost(probeCost)],
+      tokens: cost.tokens + cost.graderTokens + probeCost.tokens + probeCost.graderTokens,
       budget: settings.budget,
       advice: 'use fewer loads or positions',
-      calls: cost.calls,
+      calls: cost.calls + probeCost.calls,
       resultBytes: resultBytes(cost),
     },
     trials,
-    testOf,
-    hasRow: (id) => byId.has(id),
-    untouched: untouched.map(({ test }) => test),
+    testOf: rows.testOf,
+    hasRow: (id) => rows.byId.has(id),
     suite: { ...suite, prompts: suite.prompts.map(prompt), scenarios: undefined },
     wrapper,
+    async probe(runner) {
+      const probed = await runProbes(plan, targets, runner, rows.idOf);
+      rows.markAsWholeRun(probed.trials);
+      const stressed = new Set(probed.trials.map(({ test }) => test.source));
+      return { ...probed, untouched: run.sources.filter((source) => !stressed.has(source)).map(({ test }) => test) };
+    },
   };
 }

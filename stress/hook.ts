@@ -3,6 +3,7 @@ import { printable } from '../core/text.js';
 import { approveSpending } from '../engine/approval.js';
 import { openMeter } from '../engine/calls/budget.js';
 import { withSpareFacts, wrapCalls } from '../engine/calls/wrap-calls.js';
+import { roundRunner } from '../engine/runner.js';
 import { settingsOfThisEval } from '../promptfoo/eval-settings.js';
 import type { HostSuite } from '../promptfoo/host-suite.js';
 import { expand } from './expand.js';
@@ -11,18 +12,28 @@ import { stressSettings } from './options.js';
 /** A config may list the hook twice, as when two config files are merged. */
 const stressedPrompts = new WeakSet<object>();
 
+function tell(notes: readonly string[]): void {
+  for (const note of notes) console.error(printable(note, true));
+}
+
 /** `options` are those under the config's `defaultTest.metadata.attention`. Tests that are left out still run as they are. */
-export async function stressSuite(given: HostSuite, options: unknown): Promise<HostSuite> {
+export async function stressSuite(given: HostSuite, options: object): Promise<HostSuite> {
   if (given.prompts.some((prompt) => prompt.function && stressedPrompts.has(prompt.function))) return given;
   const settings = stressSettings('defaultTest.metadata.attention', options);
-  const { plan, trials, testOf, hasRow, untouched, suite, wrapper } = await expand(
+  const evalSettings = await settingsOfThisEval(given);
+  const { plan, testOf, hasRow, suite, wrapper, probe } = await expand(
     given,
     settings,
-    await settingsOfThisEval(given),
+    Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : name)),
+    evalSettings,
   );
-  for (const note of plan.notes) console.error(printable(note));
+  tell(plan.notes);
   const budget = await approveSpending(plan, 'budget:');
   wrapCalls(suite.providers, [wrapper, openMeter(budget).wrapper], hasRow);
   for (const prompt of suite.prompts) stressedPrompts.add(prompt.function as object);
+  const { trials, untouched, notes } = await probe(
+    roundRunner({ suite, testOf, size: () => 0, isDiagnostic: true }, given.extensions ?? [], evalSettings),
+  );
+  tell(notes);
   return { ...suite, tests: [...untouched, ...trials.map(testOf).map(withSpareFacts)] };
 }

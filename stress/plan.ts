@@ -5,14 +5,21 @@ import { range } from '../core/random.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { HostSuite } from '../promptfoo/host-suite.js';
 import { applicability, formatLeftOut, type LeftOut } from './applicability.js';
-import type { Candidates, Item, RoutedTest, StressAxis, StressRun } from './axes/axis.js';
-import type { Settings } from './options.js';
-import { type SourceTest, sourceTests } from './sources/source-tests.js';
+import type { Candidates, Item, Levels, StressAxis, StressRun } from './axes/axis.js';
+import { chooseAxes, nothingToStress } from './choose-axes.js';
+import { requireUsed, type Settings } from './options.js';
+import type { ProbeKind } from './probe-policy.js';
+import { type RoutedTest, sourceTests } from './sources/source-tests.js';
 
 /** One test on one axis. */
 export interface StressedTest extends RoutedTest {
   axis: StressAxis;
   candidates: Candidates<unknown>;
+  /** What its loads count, as in "added tokens". */
+  unit: string;
+  /** Its loads count whole items, as with "20docs". */
+  countsItems: boolean;
+  levels: Levels | undefined;
 }
 
 /** One row of the run. */
@@ -21,34 +28,46 @@ export interface StressTrial {
   load: number;
   draw: number;
   position: string | undefined;
-  /** The tokens of its items. Items are whole, so this is near its load and seldom equal. */
+  /** The tokens of its items. Items are whole, so this is near a load in tokens and seldom equal. */
   addedTokens: number;
+  addedItems: number;
+  /** Set for a row that is asked before the run, and is no part of it. */
+  probe?: { kind: ProbeKind; attempt: number; provider: string };
 }
 
 export interface StressPlan {
   trials: StressTrial[];
-  /** The tests that are on no axis. */
-  untouched: SourceTest[];
-  /** What was left out, and what the axes have to say. */
+  /** With the var that was found. */
+  settings: Settings;
+  run: StressRun;
+  /** What was chosen and left out, and what the axes have to say. */
   notes: string[];
 }
+
+/** The load that a test's other loads are compared with. */
+export const controlOf = ({ levels }: StressedTest): number => levels?.loads[0] ?? 0;
 
 const MOST_ROWS = 200_000;
 /** Two, so that a test's own material can stand between them. */
 const FEWEST_ITEMS = 2;
-const TOO_LITTLE = 'too little is left to add without its own document and what its assertions look for';
+const TOO_LITTLE = 'too little is left to add without copies of its own documents and what its assertions look for';
 
 /** The first items that come nearest to a load. Nothing if there are too few. */
-export function itemsFor(axis: StressAxis, candidates: Iterable<Item>, load: number): Item[] | undefined {
+export function itemsFor(
+  { axis, countsItems }: StressedTest,
+  candidates: Iterable<Item>,
+  load: number,
+): Item[] | undefined {
   const items: Item[] = [];
+  const fewest = countsItems ? 1 : FEWEST_ITEMS;
   let total = 0;
   for (const item of candidates) {
-    const size = axis.sizeOf?.(item) ?? item.tokens;
-    if (items.length >= FEWEST_ITEMS && total + size / 2 > load) return items;
+    const size = countsItems ? 1 : (axis.sizeOf?.(item) ?? item.tokens);
+    if (items.length >= fewest && total + size / 2 > load) return items;
     items.push(item);
     total += size;
   }
-  return items.length >= FEWEST_ITEMS && total >= load ? items : undefined;
+  return items.length >= fewest && total >= load ? items : undefined;
 }
 
 /** Those of an axis's positions that were asked for. If none of them was, it runs all. */
@@ -61,63 +80,93 @@ function positionsOf({ positions }: StressAxis, settings: Settings): readonly (s
 /** `heaviest` has each draw's items at the heaviest load. */
 function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Settings): StressTrial[] {
   // Load 0 is asked once for each draw, or no number of draws would narrow a drop that is measured from it.
-  const unloaded = heaviest.map((_items, draw) => ({ test, load: 0, draw, position: undefined, addedTokens: 0 }));
-  const loaded = settings.loads.flatMap((load) =>
-    heaviest.flatMap((items, draw) => {
-      const addedTokens = sum(itemsFor(test.axis, items, load) ?? items, ({ tokens }) => tokens);
-      return positionsOf(test.axis, settings).map((position) => ({ test, load, draw, position, addedTokens }));
+  const unloaded = heaviest.map((_items, draw) => ({
+    test,
+    load: controlOf(test),
+    draw,
+    position: undefined,
+    addedTokens: 0,
+    addedItems: 0,
+  }));
+  const loaded = (test.levels?.loads.slice(1) ?? settings.loads).flatMap((load) =>
+    heaviest.flatMap((all, draw) => {
+      const items = itemsFor(test, all, load) ?? all;
+      const added = { addedTokens: sum(items, ({ tokens }) => tokens), addedItems: items.length };
+      return positionsOf(test.axis, settings).map((position) => ({ test, load, draw, position, ...added }));
     }),
   );
   return [...unloaded, ...loaded];
 }
 
-async function planAxis(axis: StressAxis, run: StressRun, settings: Settings): Promise<Omit<StressPlan, 'untouched'>> {
+async function planAxis(
+  axis: StressAxis,
+  run: StressRun,
+  settings: Settings,
+): Promise<{ trials: StressTrial[]; notes: string[] }> {
   await axis.check?.(run);
   const { tests, leftOut } = await applicability(axis, run);
+  const levels = await axis.levels?.(run);
+  const counted = settings.countsItems ? axis.counted : undefined;
+  const scale = { unit: (levels ?? counted ?? axis).unit, countsItems: counted !== undefined, levels };
   const candidatesOf = axis.candidates(run, tests);
   const heaviestLoad = settings.loads.at(-1) as number;
   const planned = tests.flatMap((routed) => {
-    const test = { ...routed, axis, candidates: candidatesOf(routed) };
+    const test = { ...routed, ...scale, axis, candidates: candidatesOf(routed) };
     const heaviest = range(settings.samples).map((draw) =>
-      itemsFor(axis, test.candidates(draw, test.knownVars), heaviestLoad),
+      levels ? [] : itemsFor(test, test.candidates(draw, test.knownVars), heaviestLoad),
     );
     if (heaviest.every((items) => items !== undefined))
       return { source: test.source, items: heaviest.flat(), trials: trialsOf(test, heaviest, settings) };
     leftOut.push({ kind: 'test', name: test.source.label, axis: axis.name, why: TOO_LITTLE } satisfies LeftOut);
     return [];
   });
-  if (planned.length === 0)
-    throw new InputError([`Nothing can be stressed on ${axis.name}.`, ...formatLeftOut(leftOut)].join('\n'));
   return {
     trials: planned.flatMap(({ trials }) => trials),
     notes: [...formatLeftOut(leftOut), ...(axis.notes?.(planned) ?? [])],
   };
 }
 
+/** `given` are the names of the options that must have an effect. */
 export async function planStress(
   suite: HostSuite,
-  settings: Settings,
+  asked: Settings,
+  given: readonly string[],
   evalSettings: EvalSettings,
 ): Promise<StressPlan> {
-  const { axes, loads, samples } = settings;
-  const sources = sourceTests(suite, settings.var, evalSettings);
-  const rows = sources.length * samples * sum(axes, (axis) => 1 + loads.length * positionsOf(axis, settings).length);
+  const notes = new Set<string>();
+  const runWith = (options: Settings): StressRun => ({
+    suite,
+    sources: sourceTests(suite, options.var, evalSettings),
+    options,
+    folder: evalSettings.folder,
+    configPath: evalSettings.configPath,
+    note: (sentence) => void notes.add(sentence),
+  });
+  const firstRun = runWith(asked);
+  const { axes, var: found, passedOver } = await chooseAxes(asked.axes, firstRun);
+  const settings = { ...asked, var: found };
+  const run = found === asked.var ? firstRun : runWith(settings);
+  requireUsed(given, axes, settings);
+  for (const note of passedOver) notes.add(note);
+
+  const { loads, samples } = settings;
+  const rows =
+    run.sources.length * samples * sum(axes, (axis) => 1 + loads.length * positionsOf(axis, settings).length);
   if (rows > MOST_ROWS)
     throw new InputError(
       `These options ask for up to ${rows} rows, and the limit is ${MOST_ROWS}. Use fewer loads, positions or samples.`,
     );
 
-  const run = { suite, sources, options: settings, folder: evalSettings.folder };
-  const plans = [];
-  for (const axis of axes) plans.push(await planAxis(axis, run, settings));
+  const planned: StressTrial[][] = [];
+  for (const axis of axes) {
+    const { trials, notes: axisNotes } = await planAxis(axis, run, settings);
+    if (trials.length === 0 && asked.axes)
+      throw new InputError([`Nothing can be stressed on ${axis.name}.`, ...axisNotes].join('\n'));
+    planned.push(trials);
+    for (const note of axisNotes) notes.add(note);
+  }
   // Test by test, so that a run that stops early has whole curves, and shows every axis to be unfinished.
-  const bySource = groupBy(
-    plans.flatMap(({ trials }) => trials),
-    ({ test }) => test.source,
-  );
-  return {
-    trials: sources.flatMap((source) => bySource.get(source) ?? []),
-    untouched: sources.filter((source) => !bySource.has(source)),
-    notes: plans.flatMap(({ notes }) => notes),
-  };
+  const bySource = groupBy(planned.flat(), ({ test }) => test.source);
+  if (bySource.size === 0) throw nothingToStress([...notes]);
+  return { trials: run.sources.flatMap((source) => bySource.get(source) ?? []), settings, run, notes: [...notes] };
 }

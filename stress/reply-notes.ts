@@ -17,7 +17,8 @@ const LONGEST_EXCERPT = 20_000;
 /** The start and end of what was added, in about `LONGEST_EXCERPT` bytes whatever its script. */
 export function excerptOf(axis: StressAxis, testCase: Case): string {
   const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
-  const text = axis.describe?.(testCase) ?? testCase.items.map(({ value }) => asText(value)).join('\n');
+  const text =
+    testCase.setting ?? axis.describe?.(testCase) ?? testCase.items.map(({ value }) => asText(value)).join('\n');
   return shortened(text, 2 * Math.floor((LONGEST_EXCERPT / 2) * (text.length / Buffer.byteLength(text))));
 }
 

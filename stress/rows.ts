@@ -5,7 +5,7 @@ import { formatPlanMark } from '../core/plan-mark.js';
 import { STANDARD_VARIANT } from '../core/run.js';
 import type { HostSuite, HostTest } from '../promptfoo/host-suite.js';
 import type { Settings } from './options.js';
-import type { StressTrial } from './plan.js';
+import type { StressedTest, StressTrial } from './plan.js';
 
 export const STRESS = 'stress';
 const PROTOCOL = '2';
@@ -24,13 +24,20 @@ export const NO_RERUN =
  */
 export const rowVarOf = (id: string): string => `${id} {{ "${NO_RERUN}"() }}`;
 
-const variantOf = (settings: Settings): string =>
-  settings.with === undefined ? STANDARD_VARIANT : `with=${settings.with === 'filler' ? 'filler' : 'files'}`;
+/** The options that change what a row measures. */
+function optionsOf({ with: pool, countsItems, sweep }: Settings, test?: StressedTest): string {
+  const ofAdded = test?.levels
+    ? []
+    : [pool && `with=${pool === 'filler' ? 'filler' : 'files'}`, countsItems && 'loads=items'];
+  const ofLevels = test && !test.levels ? [] : [sweep && `sweep=${sweep.name}`];
+  return [...ofAdded, ...ofLevels].filter(Boolean).join(' ') || STANDARD_VARIANT;
+}
 
 /** A row's items are no part of its id, so that it still pairs with its old self when the pool has changed. */
-function idOf({ test: { source, axis }, load, draw, position }: StressTrial, settings: Settings): string {
+function idOf({ test, load, draw, position, probe }: StressTrial, settings: Settings): string {
+  const { source, axis } = test;
   const { seed } = settings;
-  const contents = [source.identity, position, draw, seed, variantOf(settings)];
+  const contents = [source.identity, position, draw, seed, optionsOf(settings, test), ...(probe ? [probe] : [])];
   return rowId({ task: taskOf(axis.name), load, sample: source.sample, seed }, '', contents);
 }
 
@@ -51,19 +58,24 @@ function planMarks(ids: ReadonlyMap<StressTrial, string>): Map<StressTrial, stri
 }
 
 export interface StressRows {
+  /** Every trial that has been made into a test. */
   byId: ReadonlyMap<string, StressTrial>;
+  idOf(trial: StressTrial): string;
+  /** Call it with the rows that will be stored, before they are made into tests. */
+  markAsWholeRun(trials: readonly StressTrial[]): void;
   testOf(trial: StressTrial): HostTest;
 }
 
-export function stressRows(trials: readonly StressTrial[], settings: Settings, suite: HostSuite): StressRows {
-  const ids = new Map(trials.map((trial) => [trial, idOf(trial, settings)]));
-  const marks = planMarks(ids);
+export function stressRows(settings: Settings, suite: HostSuite): StressRows {
+  const byId = new Map<string, StressTrial>();
+  let marks = new Map<StressTrial, string>();
 
   const testOf = (trial: StressTrial): HostTest => {
-    const { load, draw, position } = trial;
-    const { axis, source } = trial.test;
+    const { load, draw, position, addedItems, addedTokens, probe } = trial;
+    const { axis, source, levels, unit } = trial.test;
     const { test, label, sample } = source;
-    const id = ids.get(trial) as string;
+    const id = idOf(trial, settings);
+    byId.set(id, trial);
     const facts = Object.entries({
       suite: STRESS,
       task: taskOf(axis.name),
@@ -73,24 +85,27 @@ export function stressRows(trials: readonly StressTrial[], settings: Settings, s
       id,
       protocol: PROTOCOL,
       seed: settings.seed,
-      variant: variantOf(settings),
+      variant: optionsOf(settings),
       stratum: axis.name,
-      unit: axis.unit,
+      unit,
       scoring: 'promptfoo',
       sourceTest: label,
       draw: String(draw),
       position: position ?? 'none',
-      plan: marks.get(trial),
+      ...(marks.has(trial) && { plan: marks.get(trial) }),
+      ...(levels && { attentionControl: String(levels.loads[0]) }),
+      ...(addedItems > 0 && { attentionSize: `${addedItems} ${addedTokens}` }),
       ...(settings.hold !== undefined && { attentionHold: String(settings.hold) }),
     });
     // An assertion may read the test's own metadata, so a name that the test has taken keeps its value.
     const isTaken = (name: string): boolean => name in { ...suite.defaultTest?.metadata, ...test.metadata };
     const moved = facts.filter(([name]) => isTaken(name));
     const { prompts, providers } = namesOf(trial);
+    const isChanged = load > 0 || levels !== undefined || probe?.kind === 'withheld';
     return {
       ...test,
-      description: [label, `${axis.name} ${load}`, position].filter(Boolean).join(' · '),
-      vars: load === 0 ? { ...test.vars } : { ...test.vars, [ROW_VAR]: rowVarOf(id) },
+      description: [label, levels ? `${unit}=${load}` : `${axis.name} ${load}`, position].filter(Boolean).join(' · '),
+      vars: { ...test.vars, ...levels?.varsAt(load), ...(isChanged && { [ROW_VAR]: rowVarOf(id) }) },
       metadata: {
         ...test.metadata,
         ...Object.fromEntries(facts.filter(([name]) => !isTaken(name))),
@@ -100,5 +115,12 @@ export function stressRows(trials: readonly StressTrial[], settings: Settings, s
       ...(providers.length < suite.providers.length && { providers }),
     };
   };
-  return { byId: new Map([...ids].map(([trial, id]) => [id, trial])), testOf };
+  return {
+    byId,
+    idOf: (trial) => idOf(trial, settings),
+    markAsWholeRun(trials) {
+      marks = planMarks(new Map(trials.map((trial) => [trial, idOf(trial, settings)])));
+    },
+    testOf,
+  };
 }

@@ -7,6 +7,7 @@ import { shownNameOf } from '../promptfoo/provider-setup.js';
 import { valueAt } from '../promptfoo/records.js';
 import { outputText } from '../promptfoo/response.js';
 import { STRESS_AXES } from './axes/list.js';
+import { textsIn } from './sources/document-shapes.js';
 import { CASE_FIELD, readCase, rebuildRequest } from './stored-case.js';
 
 const NO_CASE = 'This row was stored without its case, so this is the prompt as promptfoo stored it.';
@@ -17,21 +18,21 @@ const RESUMED =
   'The reply is from before the run was resumed, when the prompt differed from this one, as by a date in it.';
 
 const holds = (prompt: string, value: unknown): boolean =>
-  [value]
-    .flat()
-    .every((text) => [String(text), JSON.stringify(text).slice(1, -1)].some((form) => prompt.includes(form)));
+  textsIn(value).every((text) =>
+    [String(text), JSON.stringify(text).slice(1, -1)].some((form) => prompt.includes(form)),
+  );
 
-function requestOf({ testCase, prompt: stored, response }: PromptfooResult): string {
+export function requestOf({ testCase, prompt: stored, response, provider }: PromptfooResult): string {
   const storedCase = readCase(valueAt(testCase, CASE_FIELD));
   const axis = STRESS_AXES.find(({ name }) => name === storedCase?.axis);
   const raw = String(stored?.raw ?? '');
   if (!storedCase || !axis)
     return `${NO_CASE}\n\nPROMPT\n${typeof response?.prompt === 'string' ? response.prompt : raw}`;
 
-  const { prompt, vars, isExact } = rebuildRequest(axis, storedCase, raw);
+  const { prompt, vars, isExact } = rebuildRequest(axis, storedCase, raw, String(provider?.id));
   // A var can also go straight into a request, as in an HTTP body.
   const beside = Object.entries(vars).filter(([, value]) => !holds(prompt, value));
-  const { items } = storedCase;
+  const { items, setting } = storedCase;
   return [
     ...(isExact ? [] : [NOT_EXACT]),
     ...(response?.metadata?.attentionSentOtherText ? [RESUMED] : []),
@@ -39,6 +40,7 @@ function requestOf({ testCase, prompt: stored, response }: PromptfooResult): str
     ...beside.map(
       ([name, value]) => `VAR ${name}\n${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`,
     ),
+    ...(setting ? [`SET\n${setting}`] : []),
     ...(items.length > 0 ? [`ADDED: ${plural(items.length, 'item')}\n${items.map(({ id }) => id).join('\n')}`] : []),
   ].join('\n\n');
 }

@@ -6,6 +6,7 @@
 import * as z from 'zod';
 import { digest } from '../core/identity.js';
 import type { HostTest, Vars } from '../promptfoo/host-suite.js';
+import { promptAsSent } from '../promptfoo/masking.js';
 import type { Case, Request, StressAxis } from './axes/axis.js';
 
 /** The field of a stored test that holds its case. */
@@ -17,6 +18,7 @@ const schema = z.object({
   axis: z.string(),
   var: z.string(),
   position: z.string().optional(),
+  setting: z.string().optional(),
   items: z.array(z.object({ id: z.string(), value: z.unknown(), tokens: z.number() })),
   /** The vars that the axis changed, as they were before. */
   ownVars: z.record(z.string(), z.unknown()),
@@ -74,9 +76,12 @@ export function rebuildRequest(
   axis: StressAxis,
   stored: StoredCase,
   storedPrompt: string,
+  providerId: string,
 ): Required<Request> & { isExact: boolean } {
   const rendered = withSpacing(storedPrompt, stored.spacing);
   const given = { vars: stored.ownVars, ...(axis.changes === 'prompt' && { prompt: rendered }) };
-  const { vars, prompt = rendered } = stored.items.length > 0 ? axis.apply(given, stored) : given;
+  if (stored.items.length === 0)
+    return { vars: stored.ownVars, prompt: rendered, isExact: digest(rendered) === stored.sent };
+  const { vars, prompt = promptAsSent(rendered, providerId) } = axis.apply(given, stored);
   return { vars, prompt, isExact: digest(prompt) === stored.sent };
 }

@@ -48,7 +48,7 @@ export function dropLimit(entry: Entry, axis: AxisOutline, limit: number): Findi
   if (calls.length === 0) return undefined;
   const tests = isOwnTest((calls[0] as Result).row) ? ownTestsIn(calls) : undefined;
   if (tests?.counted.length === 0 && tests.failing.length > 0)
-    return { status: 'unjudged', kind: 'no passing test', entry, axis };
+    return { status: 'unjudged', kind: 'no passing test', entry, axis, control: calls[0]?.row.control };
 
   const curve = loadCurve(calls, axis.least);
   const loads = ascending(calls.map(({ row }) => row.load));

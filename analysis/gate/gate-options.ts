@@ -8,9 +8,13 @@ const share = z.number().min(0).max(1);
 const gateSchema = z
   .strictObject({
     against: z.array(z.string().min(1)).min(1).describe('one or more result files from an earlier run'),
-    min: z.record(z.string(), z.unknown()).describe('a map from a suite, axis or task to its floor, such as 0.8'),
+    min: z
+      .record(z.string(), z.unknown())
+      .describe('a map from a suite, axis, task or metric to its floor, such as 0.8'),
     minSpan: z.record(z.string(), z.unknown()).describe('a map from an axis to the lowest span allowed, such as 40'),
-    maxDrop: z.record(z.string(), z.unknown()).describe('a map from an axis to the largest drop allowed, such as 0.1'),
+    maxDrop: z
+      .record(z.string(), z.unknown())
+      .describe('a map from an axis or metric to the largest drop allowed, such as 0.1'),
     allowPartial: z.boolean().describe('true or false'),
     allowCached: z.boolean().describe('true or false'),
     tolerance: share.describe('the drop to accept, from 0 to 1'),

@@ -57,7 +57,7 @@ export interface FindingFacts {
   'score floor': { entry: Entry; part: string; score: number; floor: number };
   'span floor': { entry: Entry; axis: AxisOutline; span: Span; floor: number };
   'search under floor': { entry: Entry; axis: AxisOutline; outcome: SearchOutcome; floor: number };
-  'no passing test': { entry: Entry; axis: AxisOutline };
+  'no passing test': { entry: Entry; axis: AxisOutline; control: number | undefined };
   'unseen drop': { entry: Entry; axis: AxisOutline; loads: number[]; curve: LoadCurve };
   unable: { entry: Entry; axis: AxisOutline; control: Control };
   drop: Drop;

@@ -1,6 +1,6 @@
 // Decides, while results are read, which keep their prompt and reply for the report. The rest drop them to save memory.
 import type { Result } from './result.js';
-import { isAdaptive } from './row-facts.js';
+import { isAdaptive, isBaseline } from './row-facts.js';
 
 export const MISSES_SHOWN = 5;
 export const EXAMPLES_SHOWN = 2;
@@ -22,7 +22,7 @@ function lightestFailureKeeper(): (result: Result) => void {
   const lightest = new Map<string, Result>();
   return (result) => {
     const { provider, prompt, column, row, outcome, grade } = result;
-    if (row.load === 0) return;
+    if (isBaseline(row)) return;
     const key = JSON.stringify([provider, prompt, column, row.cluster, row.variant]);
     const kept = lightest.get(key);
     const isLighter = !kept || lightestFirst(result, kept) < 0;

@@ -9,12 +9,14 @@ import { type Call, endingOf, isFailure, NOTHING_ADDED } from '../../promptfoo/o
 import type { Setup } from '../../promptfoo/provider-setup.js';
 import { outputText } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
+import { metricPasses } from './metric-passes.js';
 import type { TestTexts } from './result.js';
 
 /** promptfoo's verdict on a row. */
 interface Verdict {
   score?: number;
   success?: boolean;
+  testCase?: unknown;
   gradingResult?: { reason?: string; componentResults?: unknown[] } | null;
 }
 
@@ -53,11 +55,12 @@ export function ownTestCall(call: Call, filledIn: string): Call {
 /** Grades a user's own test under load as pass (1) or fail (0), whatever the mean of its assertions' scores. */
 export function ownTestScored(verdict: Verdict, call: Call, load: number, position: Position | undefined): GradedCall {
   const { error = '', metadata } = call.response;
+  const parts = metricPasses(verdict.gradingResult?.componentResults, verdict.testCase);
   if (saysTransformThrew(safeMessage(error, call.providerId))) {
     const query = { id: 'test', key: 'its assertions', tier: 'REFUSED', cause: 'unreadable', position } as const;
     return {
       outcome: 'answered',
-      grade: { score: 0, spanValue: 0, reason: reasonIn(verdict, call), queries: [query] },
+      grade: { score: 0, spanValue: 0, parts, reason: reasonIn(verdict, call), queries: [query] },
     };
   }
   const { outcome, grade, problem } = promptfooScored(verdict, call);
@@ -66,7 +69,7 @@ export function ownTestScored(verdict: Verdict, call: Call, load: number, positi
   const query = { ...(grade.queries[0] as QueryGrade), position };
   const score = Number(query.tier === 'EXACT');
   if (query.tier === 'APPROX') query.tier = 'WRONG';
-  return { outcome, grade: { ...grade, score, spanValue: score, queries: [query] } };
+  return { outcome, grade: { ...grade, score, spanValue: score, parts, queries: [query] } };
 }
 
 const reasonIn = ({ gradingResult }: Verdict, { response, providerId }: Call): string =>

@@ -26,6 +26,14 @@ const schema = z.object({
   sourceTest: z.string().optional(),
   /** The share of the pass rate at load 0 that a load must keep to count as held, if the run set one. */
   hold: z.coerce.number<unknown>().min(0).max(1).optional(),
+  /** The load that a user's test is compared with, if its loads are values of a setting, and nothing is added. */
+  control: wholeNumber.optional(),
+  /** What was added to a user's test. */
+  added: z
+    .string()
+    .regex(/^\d+ \d+$/)
+    .transform((text) => ({ items: Number.parseInt(text, 10), tokens: Number(text.split(' ')[1]) }))
+    .optional(),
   plan: z.string().transform(readPlanMark).optional(),
 });
 
@@ -67,7 +75,9 @@ export const sampleOf = ({ stratum, sample, seed }: Pick<RowFacts, 'stratum' | '
   `${stratum} ${sample} ${seed}`;
 
 export function rowFacts(metadata: Record<string, unknown>): RowFacts {
-  const given = schema.parse(Object.assign(releasedFacts(metadata), metadata, { hold: metadata.attentionHold }));
+  // A user's test may have metadata under these names, so a row keeps them under longer ones.
+  const renamed = { hold: metadata.attentionHold, control: metadata.attentionControl, added: metadata.attentionSize };
+  const given = schema.parse(Object.assign(releasedFacts(metadata), metadata, renamed));
   const {
     id,
     suite,
@@ -82,6 +92,8 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
     plan,
     sourceTest,
     hold,
+    control,
+    added,
     stratum = axis,
   } = given;
   const key = withoutSeed(id);
@@ -107,11 +119,16 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
     chosen: task.endsWith(SEARCH_SUFFIX) ? 'adaptive' : 'fixed',
     sourceTest,
     hold,
+    control,
+    added,
   };
 }
 
 /** A user's own test under load, which passes or fails. */
 export const isOwnTest = ({ sourceTest }: RowFacts): boolean => sourceTest !== undefined;
+
+/** A user's own test with no load, or with a setting at its first value. Its other rows are compared with this. */
+export const isBaseline = ({ load, control = 0 }: RowFacts): boolean => load === control;
 
 /** A search aims its rows at where the model fails, so they never count toward a score. */
 export const isAdaptive = ({ chosen }: RowFacts): boolean => chosen === 'adaptive';

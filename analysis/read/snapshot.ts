@@ -27,6 +27,7 @@ const kindSchema = z.object({
   /** Each sample is a user's own test. */
   ownTests: z.boolean().optional(),
   hold: share.optional(),
+  control: z.int().min(0).optional(),
   /** A few digits of the seed's hash: enough to tell the rows of two seeds apart, and no more. */
   batch: z.string(),
 });
@@ -84,7 +85,10 @@ function queryOf(answer: string, at: number): NonNullable<Result['grade']>['quer
 
 type StoredCall = z.output<typeof callSchema>;
 
-function rowOf({ id }: StoredCall, { independent, ownTests, batch: seed, standard, hold, ...facts }: Kind): RowFacts {
+function rowOf(
+  { id }: StoredCall,
+  { independent, ownTests, batch: seed, standard, hold, control, ...facts }: Kind,
+): RowFacts {
   const address = readRowId(id);
   const sourceTest = ownTests ? `test ${address?.sample}` : undefined;
   const cluster = independent ? { cluster: id } : {};
@@ -97,6 +101,7 @@ function rowOf({ id }: StoredCall, { independent, ownTests, batch: seed, standar
     sourceTest,
     standard: String(standard),
     attentionHold: hold,
+    attentionControl: control,
   });
 }
 
@@ -111,7 +116,7 @@ function gradeOf(call: StoredCall, row: RowFacts): Pick<Result, 'outcome' | 'gra
   if (spanValue === undefined)
     return { outcome: 'error', error: 'The snapshot holds a mean score for this test, and not whether it passed.' };
   const passOrFail = queries.map((query) => (query.tier === 'APPROX' ? { ...query, tier: 'WRONG' as const } : query));
-  return { outcome, grade: { score: spanValue, spanValue, queries: passOrFail } };
+  return { outcome, grade: { score: spanValue, spanValue, parts, queries: passOrFail } };
 }
 
 function resultsOf({ kinds, entries }: z.output<typeof schema>, source: string): Result[] {

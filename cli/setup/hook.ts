@@ -24,7 +24,7 @@ export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllC
     const options = stressOptionsIn(valueAt(suite, 'defaultTest.metadata.attention'));
     if (!options) return { suite };
     const { stressSuite } = await import('../../stress/hook.js');
-    return { suite: await stressSuite(suite as HostSuite, options) };
+    return { suite: await stressSuite(suite as HostSuite, options as object) };
   } catch (error) {
     return refusePlainly(error);
   }

@@ -34,10 +34,10 @@ export function fileError(action: 'read' | 'write', path: string, error: unknown
 export const decodeText = (bytes: Uint8Array): string =>
   legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 
-export function readText(path: string): string {
+export function readText(path: string, largestMb = LARGEST_MB): string {
   try {
-    if (statSync(path).size > LARGEST_MB * 1e6)
-      throw new InputError(`${path} is over the limit of ${LARGEST_MB} MB. Shorten it.`);
+    if (statSync(path).size > largestMb * 1e6)
+      throw new InputError(`${path} is over the limit of ${largestMb} MB. Shorten it.`);
     return decodeText(readFileSync(path));
   } catch (error) {
     throw fileError('read', resolve(path), error);

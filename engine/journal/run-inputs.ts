@@ -39,7 +39,7 @@ function wordsIn({ text, isCode }: Pick<NamedFile, 'text' | 'isCode'>): string[]
 }
 
 /** Takes the config as it was written, so that a key which it reads from a variable is in no digest. */
-export function runInputs(config: HostConfig): RunInputs {
+export function runInputs(config: HostConfig, filters: readonly string[] = []): RunInputs {
   const settings = settingsText(config);
   const files = namedFiles(config, settings);
   const words = new Set([{ text: settings, isCode: false }, ...files].flatMap(wordsIn));
@@ -51,6 +51,7 @@ export function runInputs(config: HostConfig): RunInputs {
   );
   return Object.fromEntries([
     ['the config', digest(settings)],
+    ...(filters.length > 0 ? [['the filters', digest(filters)]] : []),
     ...files.map(({ path, text, stats }) => [relative(config.folder, path), digest([text, stats.size])]),
     ...variables.map(([name, value]) => [`the variable ${name}`, digest(value)]),
   ]);

@@ -71,6 +71,12 @@ function records(profile: Profile): Field[][] {
       ['held', axis, held, held, null, null, null],
       ['broke', axis, broke, broke, null, null, null],
     ]),
+    ...scores('metric', profile.metrics),
+    ...Object.entries(profile.metrics).flatMap(([name, { curves }]) =>
+      Object.entries(curves).flatMap(([axis, { points }]) =>
+        points.map(({ load, score, low, high, rows }) => [`metric-${axis}`, name, load, score, low, high, rows]),
+      ),
+    ),
     ...Object.entries(profile.limitBasis).flatMap(([axis, { failAsWritten }]) =>
       failAsWritten.map((test) => textRecord('fails-as-written', axis, test)),
     ),
@@ -94,7 +100,7 @@ function records(profile: Profile): Field[][] {
       each.map(({ position, score, low, high, rows }) => [`position-${position}`, name, null, score, low, high, rows]),
     ),
     ...profile.broken.flatMap(({ axis, test, load, before, after }) => [
-      [`before-${axis}`, test, 0, before, null, null, null],
+      [`before-${axis}`, test, profile.limitBasis[axis]?.control ?? 0, before, null, null, null],
       [`broke-${axis}`, test, load, after, null, null, null],
     ]),
   ];

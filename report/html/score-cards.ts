@@ -64,7 +64,7 @@ export function curveCard(report: Report, profile: Profile, isFolded: boolean): 
     const subject = axis.spanOf ? `${capitalized(axis.spanOf)} falls` : 'Falls';
     const limits = profile.limits[axis.name];
     const falls = [
-      ...(limits ? [capitalized(formatLimits(limits) ?? 'no test passes at load 0')] : []),
+      ...(limits ? [capitalized(formatLimits(limits) ?? 'no test passes at the lightest load')] : []),
       ...(curve.drop ? [`Drop: ${formatDifference(curve.drop)}`] : []),
       ...(limits ? [] : curve.spans).map(
         (span) =>
@@ -75,7 +75,16 @@ export function curveCard(report: Report, profile: Profile, isFolded: boolean): 
       ...(curve.control?.unable ? [formatUnable(axis, curve.control)] : falls),
       ...[formatLeftOut(axis, curve) ?? []].flat(),
     ];
-    return html`<figure><figcaption>${axis.name} <small>by ${axis.unit}</small></figcaption>${curveChart(axis.unit, curve, all)}${facts.map((fact) => html`<small>${fact}</small>`)}</figure>`;
+    const figure = (title: string, chart: Markup, lines: readonly string[]): Markup =>
+      html`<figure><figcaption>${title} <small>by ${axis.unit}</small></figcaption>${chart}${lines.map((line) => html`<small>${line}</small>`)}</figure>`;
+    const byMetric = Object.entries(profile.metrics).flatMap(([name, figures]) => {
+      const own = figures.curves[axis.name];
+      const found = formatLimits(figures.limits[axis.name] ?? { held: null, broke: null, unit: '' });
+      return own
+        ? figure(`${axis.name}: ${name}`, curveChart(axis.unit, own, [own]), found ? [capitalized(found)] : [])
+        : [];
+    });
+    return [figure(axis.name, curveChart(axis.unit, curve, all), facts), ...byMetric];
   });
   return chartsCard(profile, figures, isFolded);
 }

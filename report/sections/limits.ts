@@ -7,7 +7,7 @@ import { ABSENT, type Section } from '../../core/table.js';
 import { excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatDifference } from '../wording/estimates.js';
 import { shownLabel } from '../wording/labels.js';
-import { onTheseTests } from '../wording/runs.js';
+import { baselineName, onTheseTests } from '../wording/runs.js';
 
 const LONGEST_NAME = 60;
 
@@ -21,13 +21,15 @@ export function formatLimits({ held, broke, unit }: LoadLimits): string | undefi
 
 /** Why the load after the last that held has no verdict. */
 function formatUndecided(
-  { curves }: Profile,
+  { curves, limitBasis }: Profile,
   axis: string,
   { load, why }: NonNullable<LimitBasis['undecided']>,
 ): string {
   const { limit, points = [] } = curves[axis] ?? {};
   if (why === 'noise') {
-    const [before, after] = [0, load].map((each) => points.find((point) => point.load === each)?.score ?? 0);
+    const [before, after] = [limitBasis[axis]?.control ?? 0, load].map(
+      (each) => points.find((point) => point.load === each)?.score ?? 0,
+    );
     return `At ${count(load)}, the share that pass went from ${fixed(before ?? 0)} to ${fixed(after ?? 0)}, which could be noise. More --samples would tell.`;
   }
   return limit && limit.load <= load
@@ -43,18 +45,30 @@ function formatCauses({ broken }: Profile, axis: string): string {
   return `${plural(brokenOnAxis.length, 'test')} failed at some load${causes.length > 0 ? `, ${listed(causes)}` : ''}.`;
 }
 
+/** For the metrics that broke, or that held where the tests as a whole did not. */
+function metricSentences({ metrics, limits }: Profile, axis: string): string[] {
+  const found = Object.entries(metrics).flatMap(([name, figures]) => {
+    const own = figures.limits[axis];
+    const words = own && (own.broke ?? limits[axis]?.broke ?? null) !== null && formatLimits({ ...own, unit: '' });
+    return words ? `"${excerpt(name, LONGEST_NAME)}" ${words.trim()}` : [];
+  });
+  return found.length > 0 ? [`By metric: ${found.join('; ')}.`] : [];
+}
+
 /** The verdict on one axis, in a few sentences that agree with the tables. */
 export function limitSentences(profile: Profile, axis: string): string[] {
   const limits = profile.limits[axis];
   const basis = profile.limitBasis[axis];
   if (!limits || !basis) return [];
-  const { tests, failAsWritten, undecided, noisy } = basis;
+  const { tests, failAsWritten, undecided, noisy, control, helped } = basis;
+  const baseline = baselineName(limits.unit, control);
   const { drop } = profile.curves[axis] ?? {};
   const lead = `${shownLabel(profile)}, ${axis}:`;
   const found = formatLimits(limits);
-  const none = failAsWritten.length > 0 ? 'no test passes at load 0' : 'no call at load 0 got a reply';
+  const none = failAsWritten.length > 0 ? `no test passes at ${baseline}` : `no call at ${baseline} got a reply`;
   const names = listed(failAsWritten.map((name) => `"${excerpt(name, LONGEST_NAME)}"`));
-  const fail = failAsWritten.length === 1 ? 'fails as written, and is' : 'fail as written, and are';
+  const where = control === null ? 'as written' : `at ${baseline}`;
+  const fail = failAsWritten.length === 1 ? `fails ${where}, and is` : `fail ${where}, and are`;
   return [
     found ? `${lead} ${found}, ${onTheseTests(tests)}.` : `${lead} ${none}, so there is no limit to find.`,
     found && limits.broke === null && !undecided && 'No heavier load was tested.',
@@ -63,6 +77,8 @@ export function limitSentences(profile: Profile, axis: string): string[] {
     profile.broken.some((each) => each.axis === axis) && formatCauses(profile, axis),
     noisy && 'Some calls seem to fail by chance, whatever the load.',
     failAsWritten.length > 0 && `${plural(failAsWritten.length, 'test')} ${fail} in no curve: ${names}.`,
+    control !== null && helped > 0 && `A higher ${limits.unit} lets ${helped} of them pass, so ${baseline} is too low.`,
+    ...metricSentences(profile, axis),
   ].filter((sentence) => typeof sentence === 'string');
 }
 
@@ -86,12 +102,19 @@ export function limitSection({ providers }: Report): Section {
     ]),
   );
   const holds = new Set(providers.flatMap(({ limitBasis }) => Object.values(limitBasis).map(({ hold }) => `${hold}`)));
+  const baselines = new Set(
+    providers.flatMap(({ limits, limitBasis }) =>
+      Object.entries(limits).map(([axis, { unit }]) => baselineName(unit, limitBasis[axis]?.control)),
+    ),
+  );
   return {
     title: 'Limits',
     table: { head: ['Model', 'Axis', 'Held at', 'Broke at', 'Drop, lowest to highest load', 'Tests'], rows },
     notes:
       rows.length > 0
-        ? [`A load holds when it and every lighter one keep ${listed([...holds])} of the pass rate at load 0.`]
+        ? [
+            `A load holds when it and every lighter one keep ${listed([...holds])} of the pass rate at ${[...baselines].join(' or ')}.`,
+          ]
         : [],
   };
 }

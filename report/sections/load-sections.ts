@@ -1,28 +1,47 @@
+import type { LoadCurve } from '../../analysis/load-curve.js';
 import { type AxisOutline, axesOf } from '../../analysis/outline.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Report } from '../../analysis/report-data.js';
 import { ascending } from '../../core/groups.js';
 import { inOrder } from '../../core/positions.js';
 import { ABSENT, type Cell, type Section } from '../../core/table.js';
-import { excerpt } from '../../core/text.js';
+import { excerpt, plural } from '../../core/text.js';
 import { briefCell, filledRows, formatDifference, fullCell } from '../wording/estimates.js';
 import { shownLabel } from '../wording/labels.js';
 import { formatLeftOut, formatSearch, formatSpan, formatTokens, searchMeaning } from '../wording/spans.js';
 
+const LONGEST_CELL = 50;
+
+function sizeNote(curve: LoadCurve | undefined): string[] {
+  const sizes = (curve?.points ?? []).flatMap(({ load, added }) =>
+    added ? `${plural(added.items, 'item')} and ${plural(added.tokens, 'token')} at ${load}` : [],
+  );
+  return sizes.length > 0 ? [`On average, a test was given ${sizes.join('; ')}.`] : [];
+}
+
 export function loadSections({ providers, suites }: Report): Section[] {
   return axesOf(suites).map((axis) => {
     const loads = ascending(providers.flatMap(({ curves }) => curves[axis.name]?.points.map(({ load }) => load) ?? []));
-    const rows = providers.map((profile) => [
-      shownLabel(profile),
-      ...loads.map((load) => briefCell(profile.curves[axis.name]?.points.find((point) => point.load === load))),
+    const rowOf = (label: string, curve: LoadCurve | undefined): Cell[] => [
+      label,
+      ...loads.map((load) => briefCell(curve?.points.find((point) => point.load === load))),
+    ];
+    const rows = providers.flatMap((profile) => [
+      rowOf(shownLabel(profile), profile.curves[axis.name]),
+      ...Object.entries(profile.metrics).map(([name, { curves }]) =>
+        rowOf(`${shownLabel(profile)}, metric ${excerpt(name, LONGEST_CELL)}`, curves[axis.name]),
+      ),
     ]);
     return {
       title: `Score against load: ${axis.name} (${axis.unit})`,
       table: { head: ['Model', ...loads.map(String)], rows: filledRows(rows, 1) },
-      notes: providers.flatMap((profile) => {
-        const leftOut = formatLeftOut(axis, profile.curves[axis.name]);
-        return leftOut ? `${shownLabel(profile)}: ${leftOut}.` : [];
-      }),
+      notes: [
+        ...sizeNote(providers.map(({ curves }) => curves[axis.name]).find(Boolean)),
+        ...providers.flatMap((profile) => {
+          const leftOut = formatLeftOut(axis, profile.curves[axis.name]);
+          return leftOut ? `${shownLabel(profile)}: ${leftOut}.` : [];
+        }),
+      ],
     };
   });
 }
@@ -74,7 +93,6 @@ export function positionSection({ providers }: Report): Section {
   return { title: 'Score by where the answer stands', table: { head: ['Model', 'Rows', ...seen], rows } };
 }
 
-const LONGEST_CELL = 50;
 const MOST_BROKEN = 50;
 
 export function brokenSection({ providers }: Report): Section {

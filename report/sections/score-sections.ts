@@ -74,7 +74,9 @@ export function profileSections({ providers, suites }: Report): Section[] {
     const rows = providers.map((profile) => [shownLabel(profile), ...cells(profile)]);
     return head.length > 1 ? [{ title, table: { head: ['Model', ...head], rows: filledRows(rows, 1) } }] : [];
   };
-  return suites.flatMap(({ name, axes, parts }) => {
+  return suites.flatMap(({ name, axes, parts: named, ownTests }) => {
+    // The parts of a user's own tests are their metrics, which have curves.
+    const parts = ownTests ? [] : named;
     const [axisNames = [], partNames = []] = [
       axes.filter((axis) => providers.some((profile) => profile.axes[axis.name])),
       parts,

@@ -13,7 +13,7 @@ import { nearest } from '../../core/nearest.js';
 import { fixed, listed, plural } from '../../core/text.js';
 import { capAdvice } from '../../promptfoo/families.js';
 import { shownLabel } from './labels.js';
-import { formatPickedRerun, formatReplays, onTheseTests, runName } from './runs.js';
+import { baselineName, formatPickedRerun, formatReplays, onTheseTests, runName } from './runs.js';
 import { formatLeftOut, formatLoad, formatSearch, formatSpan, formatUnable } from './spans.js';
 
 /** The most tasks or slips that a finding names. */
@@ -80,7 +80,7 @@ function stoppedShort(entry: Entry, axis: AxisOutline, outcome: SearchOutcome, a
 
 const SENTENCES: { [Kind in keyof FindingFacts]: (finding: Finding<Kind>) => string } = {
   'unknown name': ({ option, name, known }) =>
-    `${option} names "${name}", which is no ${option === 'min' ? 'suite, axis or task' : 'axis'} of this run or of a benchmark. Did you mean "${nearest(name, known)}"? If not, run its rows.`,
+    `${option} names "${name}", which is no ${option === 'min' ? 'suite, axis, task or metric' : option === 'maxDrop' ? 'axis or metric' : 'axis'} of this run or of a benchmark. Did you mean "${nearest(name, known)}"? If not, run its rows.`,
   'missing rows': ({ entry, isEarlier, gap, status }) =>
     `${runLead(entry, isEarlier)} lacks ${gap}. ${status === 'note' ? 'The rest is judged.' : 'Finish the run and name all its files, or judge what is there with --allow-partial.'}`,
   'uncounted rows': ({ entry, isEarlier }) =>
@@ -103,8 +103,8 @@ const SENTENCES: { [Kind in keyof FindingFacts]: (finding: Finding<Kind>) => str
     `${lead(finding.entry, `${finding.axis.name} span`)} ${formatSpan(finding.span, finding.axis)} is ${underOrNot(finding)} the floor of ${finding.floor}.`,
   'search under floor': ({ entry, axis, outcome, floor }) =>
     stoppedShort(entry, axis, outcome, `the floor of ${floor}`),
-  'no passing test': ({ entry, axis }) =>
-    `${lead(entry, axis.name)} no test passes at load 0, so there is no drop to judge. Make the tests pass first.`,
+  'no passing test': ({ entry, axis, control }) =>
+    `${lead(entry, axis.name)} no test passes at ${baselineName(axis.unit, control)}, so there is no drop to judge. Make the tests pass first.`,
   'unseen drop': ({ entry, axis, loads, curve }) => {
     const why = formatLeftOut(axis, curve) ?? (loads.length === 1 ? 'Run a second load' : 'Run the failed calls again');
     return `${lead(entry, axis.name)} there is no drop from ${loads[0]} to ${formatLoad(loads.at(-1) ?? 0, axis)} to judge. ${why}.`;

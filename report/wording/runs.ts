@@ -17,3 +17,7 @@ export const formatPickedRerun = (rerun: string, first: string): string =>
 /** States a figure's scope: it applies to the user's tests only, and not to inputs in general. */
 export const onTheseTests = (tests: number): string =>
   tests === 1 ? 'on this 1 test' : `on these ${tests.toLocaleString('en')} tests`;
+
+/** The load that a user's tests are compared with: "load 0", or a setting's first value, as in "topK=3". */
+export const baselineName = (unit: string, control: number | null | undefined): string =>
+  typeof control === 'number' ? `${unit}=${control}` : 'load 0';

@@ -1,9 +1,9 @@
 // A stress axis is one way to bury a test: what is added, where it goes, and what it cannot reach.
 // To add one, write a file in this folder and name it in list.ts. Planning, spending, `show`, reports and gates follow.
-import type { HostPrompt, HostProvider, HostSuite, Vars } from '../../promptfoo/host-suite.js';
+import type { CallApi, HostPrompt, HostProvider, HostSuite, Vars } from '../../promptfoo/host-suite.js';
 import type { ProviderEntry } from '../../promptfoo/provider-setup.js';
 import type { PoolOptions } from '../sources/pools.js';
-import type { SourceTest } from '../sources/source-tests.js';
+import type { RoutedTest, SourceTest } from '../sources/source-tests.js';
 
 /** One thing that is added, such as a document or an exchange. Its value must be plain data, because a row stores it. */
 export interface Item<Value = unknown> {
@@ -21,6 +21,8 @@ export interface Case<Value = unknown> {
   var: string;
   items: readonly Item<Value>[];
   position?: string | undefined;
+  /** For an axis that adds nothing, what it set, such as "topK=10". */
+  setting?: string | undefined;
 }
 
 /** What a provider is sent. There is no prompt until promptfoo has rendered it. */
@@ -29,21 +31,53 @@ export interface Request {
   prompt?: string;
 }
 
+export interface AxisOptions extends PoolOptions {
+  sweep: { name: string; values: number[] } | undefined;
+}
+
 export interface StressRun {
   suite: HostSuite;
   sources: readonly SourceTest[];
-  options: PoolOptions;
+  options: AxisOptions;
   /** The config's folder. */
   folder: string;
+  configPath: string | undefined;
+  /** Adds a sentence to what the user is told before the run. */
+  note(sentence: string): void;
 }
 
-/** A test that an axis can stress, with the prompts and providers that it will run on. */
-export interface RoutedTest {
-  source: SourceTest;
-  /** Its vars with their files loaded. A var that only a run can show, such as a script's, is undefined. */
-  knownVars: Vars;
-  prompts: HostPrompt[];
-  providers: HostProvider[];
+/** Whether an axis suits an application. `why` follows "because" if it does, and is whole sentences of advice if not. */
+export interface Fit {
+  fits: boolean;
+  why: string;
+  /** The var that it found. */
+  var?: string;
+}
+
+/** The loads of an axis that adds nothing itself, and has the application take in more. */
+export interface Levels {
+  unit: string;
+  /** The first is the control, which stands in for load 0. */
+  loads: readonly number[];
+  /** A load that should leave the application with nothing to answer from, if there is a safe one. */
+  withheld: number | undefined;
+  varsAt(load: number): Vars;
+  /** The call of a provider that has been set to a load. Nothing if the provider itself is not changed. */
+  callAt(provider: HostProvider, load: number): CallApi | undefined;
+  /** Whether the setting is known to reach a provider's model, so that no probe is needed. */
+  isSeenBy(provider: HostProvider): boolean;
+}
+
+/** How an axis that changes vars is probed. See stress/probe-policy.ts. */
+export interface Withholding {
+  /** What is withheld, as words to follow "without". */
+  what(run: StressRun): string;
+  /** The vars, with the test's own material taken out. They must still make a valid request. */
+  withhold(vars: Vars, name: string): Vars;
+  /** Whether a test wants a fact that stands in that material, so that passing without it shows an answer from memory. */
+  wantsOwnFact(test: RoutedTest, run: StressRun): boolean;
+  /** What to change if a provider does not read it. */
+  advice(run: StressRun): string;
 }
 
 /**
@@ -63,14 +97,29 @@ export interface StressAxis<Value = unknown> {
   sizeOf?(item: Item<Value>): number;
   /** Each is a row at every load. It may be empty. */
   positions: readonly string[];
+  /** How a load can count whole items instead: "20docs" is 20 "added documents". */
+  counted?: { suffix: string; unit: string };
+  /** The options that ask for this axis where none is named. */
+  askedBy?: readonly (keyof AxisOptions)[];
   /** Whether `apply` changes the vars, before promptfoo renders the prompt, or the prompt, afterwards. */
   changes: 'vars' | 'prompt';
 
+  /** Without this, the axis runs only when it is named. */
+  fit?(run: StressRun): Promise<Fit>;
   /** Throws an InputError if the run's options cannot work on this axis at all. */
   check?(run: StressRun): Promise<void>;
-  whyNotTest?(source: SourceTest, run: StressRun): Obstacle;
+  whyNotTest?(test: RoutedTest, run: StressRun): Obstacle;
+  /** For a prompt that suits some tests and not others. Called once, so that tests can share its work. */
+  pairChecker?(run: StressRun): Promise<(test: RoutedTest, prompt: HostPrompt) => Promise<Obstacle>>;
   whyNotPrompt?(prompt: HostPrompt, run: StressRun): Promise<Obstacle>;
-  whyNotProvider?(provider: ProviderEntry, prompts: readonly HostPrompt[], run: StressRun): Obstacle;
+  whyNotProvider?(
+    provider: ProviderEntry,
+    prompts: readonly HostPrompt[],
+    run: StressRun,
+  ): Obstacle | Promise<Obstacle>;
+
+  levels?(run: StressRun): Promise<Levels>;
+  withholding?: Withholding;
 
   /** Called once with all the axis's tests, so that they can share a pool. */
   candidates(run: StressRun, tests: readonly RoutedTest[]): (test: RoutedTest) => Candidates<Value>;

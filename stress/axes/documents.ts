@@ -1,71 +1,84 @@
-// The `documents` axis puts other documents around a test's own, in the var that `--var` names.
+// The `documents` axis puts other documents around a test's own, in the var that holds them and in its shape.
+import { maxOf, mean } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
 import { nearest } from '../../core/nearest.js';
 import { listed, plural } from '../../core/text.js';
-import type { HostPrompt, Vars } from '../../promptfoo/host-suite.js';
+import { countTokens } from '../../core/tokens.js';
+import type { HostPrompt } from '../../promptfoo/host-suite.js';
+import { mapLeaves } from '../../promptfoo/leaves.js';
 import { entryOf, type ProviderEntry, setupOf } from '../../promptfoo/provider-setup.js';
-import { isHosted, requestTemplate, usesVar } from '../../promptfoo/templates.js';
-import { type Audience, audienceOf } from '../sources/audience.js';
-import { distractorsOf, GAP } from '../sources/distractors.js';
-import { commonPools, INVENTED_NEWS, type Pool, poolOf } from '../sources/pools.js';
-import { isMedia } from '../sources/source-tests.js';
-import { dealerFor, textsIn } from '../sources/test-documents.js';
+import { jsonIn } from '../../promptfoo/records.js';
+import { tagsNaming } from '../../promptfoo/templates.js';
+import { recordMaker } from '../sources/added-records.js';
+import { dealerFor } from '../sources/dealing.js';
+import { distractorsOf, GAP, searchable } from '../sources/distractors.js';
+import { type DocumentSet, documentsIn, textsIn } from '../sources/document-shapes.js';
+import { findDocumentVar, retrievalAdvice, varNamesIn } from '../sources/document-var.js';
+import { expectationsOf } from '../sources/expectations.js';
+import { loansAmong } from '../sources/lending.js';
+import { commonPools, type DocumentLengths, INVENTED_NEWS } from '../sources/pools.js';
+import { citesByPlace, promptChecker, readsByPlace, worksOnWholeText } from '../sources/prompt-check.js';
+import { isMedia, pathIn, type RoutedTest, varLoader } from '../sources/source-tests.js';
+import { namesQuestion, questionOf, questionVar } from '../sources/var-names.js';
+import { mayRead, promptUses, requestUses } from '../sources/var-routes.js';
 import { cutsVar } from '../sources/var-transform.js';
-import type { Case, RoutedTest, StressAxis, StressRun } from './axis.js';
+import { spaced, termsIn, wordsIn } from '../sources/words.js';
+import type { Case, StressAxis, StressRun } from './axis.js';
 
-/** A prompt function is tried on two values of the var. One that cannot run yet is taken to use it. */
-async function promptUses(prompt: HostPrompt, name: string, vars: Vars, provider: unknown): Promise<boolean> {
-  const names = [name, ...Object.keys(vars).filter((other) => usesVar(vars[other], name))];
-  if (!prompt.function) return isHosted(prompt) || names.some((each) => usesVar(prompt.raw, each));
-  const filledWith = async (text: string): Promise<string> =>
-    JSON.stringify(
-      await prompt.function?.({ vars: { ...vars, [name]: Array.isArray(vars[name]) ? [text] : text }, provider }),
-    );
-  try {
-    const one = await filledWith('One document.');
-    return one !== (await filledWith('Another text.')) || names.some((each) => usesVar(one, each));
-  } catch {
-    return true;
-  }
+/** What stands in for a test's documents in a probe. */
+const NOTHING_ON_FILE = distractorsOf([{ id: '', text: 'This page has been left blank.' }]);
+
+const providersOf = ({ suite }: StressRun): ProviderEntry[] =>
+  suite.providers.map((each) => entryOf(each) as ProviderEntry);
+
+const usingPrompts = new WeakMap<StressRun, Promise<HostPrompt[]>>();
+
+/** The prompts that use the var. If there are none, it can only go to a provider that reads it. */
+function promptsUsingVar(run: StressRun): Promise<HostPrompt[]> {
+  const { suite, sources, options, folder } = run;
+  const find = async (): Promise<HostPrompt[]> => {
+    const first = sources.find((source) => source.vars[options.var] !== undefined);
+    const vars = first ? varLoader(folder)(first) : {};
+    const uses = await Promise.all(suite.prompts.map((prompt) => promptUses(prompt, options.var, vars, suite)));
+    return suite.prompts.filter((_, at) => uses[at]);
+  };
+  return (usingPrompts.has(run) ? usingPrompts : usingPrompts.set(run, find())).get(run) as Promise<HostPrompt[]>;
 }
 
-/** Through this prompt, or past it, in the body of every provider's HTTP request. */
-async function reachesProviders(
-  prompt: HostPrompt,
-  { suite, sources, options: { var: name } }: StressRun,
-): Promise<boolean> {
-  if (suite.providers.every((provider) => usesVar(requestTemplate(entryOf(provider) as ProviderEntry), name)))
-    return true;
-  const vars = sources.find((source) => source.vars[name] !== undefined)?.vars ?? {};
-  return promptUses(prompt, name, vars, suite.providers[0]);
+/** Whether a var is one text that code may parse, such as a JSON record or a CSV file. Prose cannot be joined to that. */
+function isParsedText({ source, knownVars, prompts }: RoutedTest, run: StressRun): boolean {
+  const name = run.options.var;
+  const value = knownVars[name];
+  const isData = jsonIn(String(value)) || /\.(jsonl|ndjson|[ct]sv|xml)$/i.test(pathIn(source.vars[name]) ?? '');
+  if (!documentsIn(value)?.isOneText || !isData) return false;
+  const tags = prompts.flatMap(({ raw }) => tagsNaming(raw, name));
+  const isOnlyPrinted = tags.length > 0 && tags.every((tag) => !/\bload\b/.test(tag));
+  return !isOnlyPrinted || providersOf(run).some((provider) => requestUses(provider, name));
 }
 
-/** Each test's pool of the other tests' documents. A document may be private, so it is lent only within its audience. */
-function lentPools(tests: readonly RoutedTest[], { suite, options }: StressRun): (test: RoutedTest) => Pool {
-  const audiences = new Map(
-    tests.map((test) => [test, audienceOf(test.source, options.var, test.prompts, test.providers, suite)]),
-  );
-  // transformVars may redact a document, and runs only after the plan is made.
-  const lenders = tests.filter(({ source }) => !source.options.transformVars);
-  const poolFor = (audience: Audience): Pool => {
-    const willing = lenders.filter((lender) => audience.every((each) => audiences.get(lender)?.includes(each)));
-    const lent = willing.flatMap(({ source, knownVars }) =>
-      textsIn(knownVars, options.var).map((text) => ({ id: `test "${source.label}"`, text })),
-    );
-    return poolOf(() => distractorsOf(lent), options.seed);
-  };
-  const pools = new Map<string, Pool>();
-  return (test) => {
-    const audience = audiences.get(test) as Audience;
-    if (!pools.has(audience.join())) pools.set(audience.join(), poolFor(audience));
-    return pools.get(audience.join()) as Pool;
-  };
+function lengthsIn(tests: readonly RoutedTest[], name: string): DocumentLengths {
+  const texts = tests.flatMap(({ knownVars }) => textsIn(knownVars[name]));
+  return { usual: mean(texts, ({ length }) => length) || 0, longest: maxOf(texts, ({ length }) => length) };
+}
+
+/** Whether a field's value holds what a test's assertions look for, or what its question names. */
+function giveawayChecker(test: RoutedTest, { options, folder }: StressRun): (value: string) => boolean {
+  const { isLookedFor } = expectationsOf(test.source, test.prompts, folder);
+  const question = spaced(wordsIn(questionOf(test.knownVars, options.var)));
+  return (value) =>
+    isLookedFor(searchable(value)) || (termsIn(value).length > 0 && question.includes(spaced(wordsIn(value))));
+}
+
+function setIn(value: unknown, name: string): DocumentSet {
+  const set = documentsIn(value);
+  if (!set) throw new Error(`This test's ${name} is not a text or a list of documents, so it cannot be stressed.`);
+  return set;
 }
 
 /** Each item goes further out than the last, so a heavier load only adds to a lighter one. */
-function around<Own>(own: readonly Own[], { items, position }: Case<string>): (Own | string)[] {
-  const before: string[] = [];
-  const after: string[] = [];
+function around(own: readonly unknown[], { items, position }: Case): unknown[] {
+  const before: unknown[] = [];
+  const after: unknown[] = [];
   let tokensAhead = 0;
   for (const { value, tokens } of items) {
     const goesBefore = position === 'middle' ? tokensAhead <= 0 : position === 'end';
@@ -75,66 +88,149 @@ function around<Own>(own: readonly Own[], { items, position }: Case<string>): (O
   return [...before.reverse(), ...own, ...after];
 }
 
-export const documents: StressAxis<string> = {
+export const documents: StressAxis = {
   name: 'documents',
   unit: 'added tokens',
+  counted: { suffix: 'docs', unit: 'added documents' },
+  askedBy: ['var'],
   positions: ['start', 'middle', 'end'],
   changes: 'vars',
 
-  async check(run) {
-    const name = run.options.var;
-    if (!name)
-      throw new InputError("Name the var that holds each test's document, as in --var context or var: context.");
-    for (const prompt of run.suite.prompts) if (await reachesProviders(prompt, run)) return;
-    const names = [...new Set(run.sources.flatMap(({ vars }) => Object.keys(vars)))];
+  async fit({ sources, suite, folder }) {
+    const found = await findDocumentVar(sources, suite, folder);
+    if (found) return { fits: true, var: found.name, why: found.why };
+    const names = varNamesIn(sources);
+    const lack =
+      names.length > 0
+        ? `None of the vars (${listed(names)}) plainly holds documents to answer a question from.`
+        : 'The tests have no vars, so none holds documents.';
     const advice =
-      names.includes(name) || names.length === 0
-        ? `Put {{${name}}} in a prompt`
-        : `Did you mean "${nearest(name, names)}"? The vars are ${listed(names)}`;
-    throw new InputError(`No prompt uses the var "${name}", so added documents would reach no model. ${advice}.`);
+      retrievalAdvice(sources, suite) || 'If a prompt has such documents, put them in a var named "context".';
+    return { fits: false, why: `${lack} ${advice}` };
   },
 
-  whyNotTest({ vars, options }, { options: { var: name }, folder }) {
-    const value = vars[name];
-    if (value === undefined || value === '') return options.transformVars ? undefined : `it has no ${name}`;
-    if (cutsVar(options.transformVars, name, folder))
+  async check(run) {
+    const { sources, suite, options } = run;
+    const name = options.var;
+    const advice = retrievalAdvice(sources, suite);
+    if (namesQuestion(name))
+      throw new InputError(
+        `The var "${name}" is the tests' question, and documents added to it would change what is asked. ${advice || 'Name the var that holds their documents.'}`,
+      );
+    const others = varNamesIn(sources).filter((each) => !sources.some(({ vars }) => questionVar(vars, name) === each));
+    const isSet = others.includes(name) || sources.some((source) => source.options.transformVars);
+    const isUsed = (await promptsUsingVar(run)).length > 0;
+    if (isSet && (isUsed || providersOf(run).some((provider) => mayRead(provider, name)))) return;
+    if (isSet)
+      throw new InputError(
+        `No prompt uses the var "${name}", so added documents would reach no model. Put {{${name}}} in a prompt. ${advice}`.trim(),
+      );
+    const likely = await findDocumentVar(sources, suite, run.folder).catch(() => ({ name: nearest(name, others) }));
+    const fix = likely
+      ? `Did you mean "${likely.name}"?`
+      : advice || "Put each test's documents in it, and use it in the prompt.";
+    throw new InputError(`No test has a var "${name}" to add documents to. ${fix}`);
+  },
+
+  whyNotTest(test, run) {
+    const { vars, options } = test.source;
+    const name = run.options.var;
+    const value = test.knownVars[name];
+    if (vars[name] === undefined || value === '') return options.transformVars ? undefined : `it has no ${name}`;
+    if (cutsVar(options.transformVars, name, run.folder))
       return `its transformVars cuts ${name} before any text is added, and only a cut in the prompt or provider can be tested`;
-    const isText = [value].flat().every((each) => typeof each === 'string') && !isMedia(value);
-    return isText ? undefined : `its ${name} is not text or a list of texts`;
+    if (isMedia(vars[name]) || (value !== undefined && !documentsIn(value)))
+      return `its ${name} is not text, a list of texts, or a list of records with a text in each`;
+    return isParsedText(test, run) ? `its ${name} is data to be parsed, and not a list of documents` : undefined;
   },
 
-  whyNotPrompt: async (prompt, run) =>
-    (await reachesProviders(prompt, run)) ? undefined : `it never uses {{${run.options.var}}}`,
+  async whyNotPrompt(prompt, run) {
+    const name = run.options.var;
+    if (readsByPlace(prompt, name))
+      return `it reads ${name} by place, as in {{${name}[0]}}, so an added document would displace the test's own`;
+    const using = await promptsUsingVar(run);
+    const isBypassed = using.length === 0 || providersOf(run).every((provider) => requestUses(provider, name));
+    return isBypassed || using.includes(prompt) ? undefined : `it never uses {{${name}}}`;
+  },
 
-  whyNotProvider: (provider, _prompts, { options }) =>
-    setupOf(provider).dropsPrompt && !usesVar(requestTemplate(provider), options.var)
-      ? `its request uses neither {{prompt}} nor {{${options.var}}}`
-      : undefined,
+  async pairChecker(run) {
+    const { suite, options, folder } = run;
+    const using = await promptsUsingVar(run);
+    const tryPrompt = promptChecker(options.var, suite);
+    return async (test, prompt) => {
+      if (worksOnWholeText(test, prompt, options.var))
+        return `its task is on the whole of its ${options.var}, which added documents would change`;
+      if (citesByPlace(prompt, expectationsOf(test.source, [prompt], folder).wanted))
+        return "it expects a document's number, which added documents would change";
+      return using.includes(prompt) ? tryPrompt(test, prompt) : undefined;
+    };
+  },
+
+  async whyNotProvider(provider, _prompts, run) {
+    const name = run.options.var;
+    if (setupOf(provider).dropsPrompt && !requestUses(provider, name))
+      return `its request uses neither {{prompt}} nor {{${name}}}`;
+    return (await promptsUsingVar(run)).length > 0 || mayRead(provider, name)
+      ? undefined
+      : `it is sent only the prompt, which never uses {{${name}}}`;
+  },
+
+  withholding: {
+    what: ({ options }) => `its ${options.var}`,
+    withhold(vars, name) {
+      const set = setIn(vars[name], name);
+      // A record's other fields may hold the answer too.
+      const blank = set.textPath
+        ? NOTHING_ON_FILE.map(recordMaker(set, () => false))
+        : NOTHING_ON_FILE.map(({ text }) => text);
+      return {
+        ...vars,
+        [name]: set.withEntries(mapLeaves(blank, (value) => (typeof value === 'number' ? 0 : value)) as unknown[]),
+      };
+    },
+    wantsOwnFact({ source, prompts, knownVars }, { options, folder }) {
+      const own = knownVars[options.var];
+      return expectationsOf(source, prompts, folder).isWanted(
+        searchable(typeof own === 'string' ? own : JSON.stringify(own ?? '')),
+      );
+    },
+    advice: ({ sources, suite }) => retrievalAdvice(sources, suite),
+  },
 
   candidates(run, tests) {
-    const { options, folder } = run;
-    const common = commonPools(options, folder);
-    const lentTo = options.with === undefined ? lentPools(tests, run) : undefined;
+    const { options, folder, suite, note } = run;
+    const lengths = options.countsItems ? lengthsIn(tests, options.var) : undefined;
+    const supply = {
+      common: commonPools(options, folder, note, lengths),
+      ...(options.with === undefined && { loans: loansAmong(tests, suite, options, lengths) }),
+      options,
+      folder,
+    };
     return (test) => {
-      const deal = dealerFor(test.source, lentTo ? [lentTo(test), ...common] : common, folder);
+      const deal = dealerFor(test, supply);
       return function* (draw, vars) {
-        for (const { id, text, tokens } of deal(draw, textsIn(vars, options.var))) yield { id, value: text, tokens };
+        const set = documentsIn(vars[options.var]);
+        const asRecord = set?.textPath ? recordMaker(set, giveawayChecker(test, run)) : undefined;
+        for (const distractor of deal(draw, vars)) {
+          const { id, text, tokens, title } = distractor;
+          const value = asRecord ? asRecord(distractor) : text;
+          // Which of a record's other fields the prompt prints is not known, so only its title is counted.
+          const extra = asRecord && !title ? countTokens(String((value as { title?: unknown }).title ?? '')) : 0;
+          yield { id, value, tokens: tokens + extra };
+        }
       };
     };
   },
 
   apply({ vars }, testCase) {
-    const own = vars[testCase.var];
-    if (![own].flat().every((each) => typeof each === 'string'))
-      throw new Error(`This test's ${testCase.var} is not text, so it cannot be stressed.`);
-    // promptfoo takes one line break off the end of a var.
-    const loaded = Array.isArray(own)
-      ? around(own, testCase)
-      : around([String(own).replace(/\n$/, '')], testCase).join(GAP);
-    return { vars: { ...vars, [testCase.var]: loaded } };
+    const { entries, withEntries } = setIn(vars[testCase.var], testCase.var);
+    return { vars: { ...vars, [testCase.var]: withEntries(around(entries, testCase)) } };
   },
 
-  describe: (testCase) => around([`[The test's own ${testCase.var}]`], testCase).join(GAP),
+  describe: (testCase) =>
+    around([`[The test's own ${testCase.var}]`], testCase)
+      .map((entry) => (typeof entry === 'string' ? entry : JSON.stringify(entry)))
+      .join(GAP),
 
   notes(tests) {
     const toppedUp = tests.filter(({ items }) => items.some(({ id }) => id.startsWith(INVENTED_NEWS))).length;

@@ -1,6 +1,6 @@
 import type { StressAxis } from './axis.js';
 import { documents } from './documents.js';
+import { sweep } from './sweep.js';
 import { turns } from './turns.js';
 
-/** The first is the default. */
-export const STRESS_AXES: readonly StressAxis[] = [documents, turns];
+export const STRESS_AXES: readonly StressAxis[] = [documents, turns, sweep];

@@ -4,11 +4,12 @@ import { parseYaml } from '../../core/io/data-file.js';
 import type { Message } from '../../core/suite.js';
 import { countTokens } from '../../core/tokens.js';
 import { BROKEN_CHAT, looksLikeChat } from '../../promptfoo/chats.js';
-import { takesOnlyText } from '../../promptfoo/families.js';
+import { isHttp, takesOnlyText } from '../../promptfoo/families.js';
 import { setupOf } from '../../promptfoo/provider-setup.js';
+import { templateOf } from '../../promptfoo/templates.js';
+import { dealerFor } from '../sources/dealing.js';
 import type { Distractor } from '../sources/distractors.js';
 import { commonPools } from '../sources/pools.js';
-import { dealerFor, textsIn } from '../sources/test-documents.js';
 import type { Case, Item, StressAxis } from './axis.js';
 
 const QUESTION = 'What is the main point of this?';
@@ -41,20 +42,27 @@ export const turns: StressAxis<Message[]> = {
   positions: [],
   changes: 'prompt',
 
+  async fit({ suite, sources }) {
+    const vars = sources[0]?.vars ?? {};
+    const templates = await Promise.all(suite.prompts.map((prompt) => templateOf(prompt, vars, suite.providers[0])));
+    return templates.some(looksLikeChat)
+      ? { fits: true, why: 'the prompt is a chat' }
+      : { fits: false, why: 'The prompt is not a chat. To try it as the last turn of a long one, add --axis turns.' };
+  },
+
   whyNotProvider(provider, prompts) {
     if (setupOf(provider).dropsPrompt) return 'its request never uses {{prompt}}';
-    const isHttp = /^https?(:|$)/.test(provider.id);
-    const getsText = isHttp && prompts.some((prompt) => !prompt.function && !looksLikeChat(prompt.raw));
+    const getsText = isHttp(provider.id) && prompts.some((prompt) => !prompt.function && !looksLikeChat(prompt.raw));
     return takesOnlyText(provider.id) || getsText ? 'it takes plain text, and not a chat' : undefined;
   },
 
-  candidates({ options, folder }) {
-    const pools = commonPools(options, folder);
+  candidates({ options, folder, note }) {
+    const common = commonPools(options, folder, note);
     const exchanges = new Map<Distractor, Item<Message[]>>();
-    return ({ source }) => {
-      const deal = dealerFor(source, pools, folder);
+    return (test) => {
+      const deal = dealerFor(test, { common, options, folder });
       return function* (draw, vars) {
-        for (const distractor of deal(draw, textsIn(vars, options.var))) {
+        for (const distractor of deal(draw, vars)) {
           if (!exchanges.has(distractor)) exchanges.set(distractor, exchangeAbout(distractor));
           yield exchanges.get(distractor) as Item<Message[]>;
         }

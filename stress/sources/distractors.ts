@@ -1,17 +1,20 @@
 // A distractor is a chunk of outside text that is added to a test. Chunks are small, so that they can add up to any
-// load, and are escaped so that they are safe in a prompt.
-import { stripVTControlCharacters } from 'node:util';
-import { withoutTemplates } from '../../core/input-text.js';
+// load. Each is an exact part of its document: promptfoo/masking.ts gets it past promptfoo's templates unchanged.
 import { countTokens } from '../../core/tokens.js';
+import { withoutStandIns } from '../../promptfoo/masking.js';
 
 export interface PoolDocument {
   /** Where it came from, such as "help/returns.md" or "articles.csv#12". */
   id: string;
+  /** It starts with the title, on a line of its own, if there is one. */
   text: string;
+  title?: string | undefined;
+  /** The whole record, if another test has lent this from a list of records. */
+  record?: Record<string, unknown> | undefined;
 }
 
 export interface Distractor extends PoolDocument {
-  /** Its text before any escaping, in lower case, to search in. */
+  /** All that it would send, as `searchable` gives it. */
   plain: string;
   /** Includes the blank line that separates it from the next. */
   tokens: number;
@@ -20,75 +23,68 @@ export interface Distractor extends PoolDocument {
 export const GAP = '\n\n';
 
 /** The characters in a chunk, which is about 250 tokens of English. */
-const LONGEST = 1000;
-/** Where a long text may be split, best first, each with what joins its parts again. */
-const BREAKS: readonly (readonly [RegExp, string])[] = [
-  [/\n\n/, '\n\n'],
-  [/\n/, '\n'],
-  [/(?<=[.!?]) /, ' '],
-  [/ /, ' '],
-  [/(?:)/u, ''],
-];
+export const CHUNK_LENGTH = 1000;
+/** Where a long text may be split, best first. Each matches the place after a break, so no character is lost. */
+const BREAKS = [/(?<=\n\n)(?!\n)/, /(?<=\n)/, /(?<=[.!?] )/, /(?<= )/, /(?:)/u];
 
-/**
- * Normalises line endings, Unicode form and blank space, and strips control characters, so that equal texts compare
- * equal.
- */
-export const tidied = (text: string): string =>
-  stripVTControlCharacters(text)
-    .normalize('NFC')
-    .replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n')
-    .replace(/(?![\n\t])[\p{Cc}\p{Cs}\ufeff]/gu, '')
-    .split('\n')
-    .map((line) => line.trimEnd())
-    .join('\n')
-    .replace(/\n{3,}/g, '\n\n')
-    .trim();
+/** A text with one Unicode form, one letter case and single spaces, so that equal texts compare equal. */
+export const searchable = (text: string): string => text.normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim();
 
-function split(text: string, depth = 0): string[] {
-  const [at, glue] = BREAKS[depth] ?? [];
-  if (text.length <= LONGEST || !at) return [text];
+function split(text: string, longest: number, depth = 0): string[] {
+  const at = BREAKS[depth];
+  if (text.length <= longest || !at) return [text];
   const parts: string[] = [];
-  for (const part of text.split(at).flatMap((each) => split(each, depth + 1))) {
+  for (const part of text.split(at).flatMap((each) => split(each, longest, depth + 1))) {
     const last = parts.at(-1);
-    if (last !== undefined && last.length + part.length < LONGEST) parts[parts.length - 1] = last + glue + part;
+    if (last !== undefined && last.length + part.length <= longest) parts[parts.length - 1] = last + part;
     else parts.push(part);
   }
   return parts;
 }
 
-/**
- * Inserts a space to break up anything that promptfoo or a server would parse as a template, a role or a turn marker.
- */
-const asText = (text: string): string =>
-  withoutTemplates(text)
-    .replace(/^([^\S\n]*(?:- )?(?:user|assistant|system|thinking|human|role)):/gim, '$1 :')
-    .replace(/^(file|package):/, '$1 :')
-    .replace(/<(?=[|｜]|(?:start|end)_of_turn>|\/?s>|<\/?SYS>>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/g, '$& ');
+/** A server would take a model's special token, such as `<|im_start|>`, for the start of a turn. A space breaks it up. */
+const withoutSpecialTokens = (text: string): string =>
+  text.replace(
+    /<(?=[|｜]\S{1,40}[|｜]>|(?:start|end)_of_turn>|\/?s>|<\/?SYS>>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/g,
+    '$& ',
+  );
 
-/** Its tokens are counted when first needed, since most of a large pool is never used. */
-function distractor(id: string, chunk: string): Distractor {
-  const text = asText(chunk);
-  let tokens: number | undefined;
-  return {
-    id,
-    text,
-    plain: chunk.toLowerCase(),
-    get tokens() {
-      tokens ??= countTokens(text + GAP);
-      return tokens;
-    },
-  };
+/** Line endings depend on who saved the file. Half a surrogate pair would make a request invalid. */
+export const asSent = (text: string): string =>
+  withoutSpecialTokens(withoutStandIns(text.replace(/\r\n?/g, '\n').replace(/\p{Cs}/gu, '\ufffd')));
+
+/** Most of a large pool is never used, so `plain` and `tokens` are worked out when first needed. */
+class Chunk implements Distractor {
+  #plain: string | undefined;
+  #tokens: number | undefined;
+
+  constructor(
+    readonly id: string,
+    readonly text: string,
+    readonly title: string | undefined,
+    readonly record: PoolDocument['record'],
+  ) {}
+
+  get plain(): string {
+    this.#plain ??= searchable(this.record ? `${this.text} ${JSON.stringify(Object.values(this.record))}` : this.text);
+    return this.#plain;
+  }
+
+  get tokens(): number {
+    this.#tokens ??= countTokens(this.text + GAP);
+    return this.#tokens;
+  }
 }
 
 /** Splits documents into distractors, and drops any that repeat. A document's second chunk is "ID:2". */
-export function distractorsOf(documents: readonly PoolDocument[]): Distractor[] {
-  const byChunk = new Map<string, Distractor>();
-  for (const { id, text } of documents) {
-    for (const [at, chunk] of split(tidied(text))
-      .map((part) => part.trim())
-      .entries())
-      if (chunk && !byChunk.has(chunk)) byChunk.set(chunk, distractor(at > 0 ? `${id}:${at + 1}` : id, chunk));
+export function distractorsOf(documents: readonly PoolDocument[], longest = CHUNK_LENGTH): Distractor[] {
+  const byText = new Map<string, Distractor>();
+  for (const { id, text, title, record } of documents) {
+    for (const [at, part] of split(asSent(text).trim(), longest).entries()) {
+      const chunk = part.replace(/^\s*\n/, '').trimEnd();
+      if (chunk && !byText.has(chunk))
+        byText.set(chunk, new Chunk(at > 0 ? `${id}:${at + 1}` : id, chunk, title && asSent(title), record));
+    }
   }
-  return [...byChunk.values()];
+  return [...byText.values()];
 }

@@ -1,50 +1,92 @@
-// Extracts documents from a pool's parsed data. Only a record's text and title are used, since any other field could
+// Finds the documents in a pool's parsed data. Only a record's text and title are used, since any other field could
 // hold a secret key.
 import { maxOf } from '../../core/groups.js';
-import { field } from '../../generators/distraction/articles.js';
+import { InputError } from '../../core/input-error.js';
+import { listed } from '../../core/text.js';
+import { lastName, visitLeaves } from '../../promptfoo/leaves.js';
 import { isRecord } from '../../promptfoo/records.js';
+import type { PoolDocument } from './distractors.js';
+import { isSameName, textFieldRank } from './text-fields.js';
+import { isProse } from './words.js';
 
-/** Names under which a file keeps a list of texts. */
-const LIST_NAMES = /^(documents|docs|texts|passages|chunks|paragraphs|articles|items|data)$/i;
+export type PoolText = Pick<PoolDocument, 'text' | 'title'>;
+
+/** What says which field holds a record's text. */
+export interface FieldOptions {
+  /** A dotted path, or the end of one. */
+  field: string | undefined;
+  /** The var that holds a test's documents, which is a likely name for the field. */
+  var: string;
+}
+
+/** A file has no field that could hold documents. In a folder, such a file is skipped. */
+export class NoTextField extends InputError {
+  readonly lacksTextField = true;
+}
+
+/** What is under these names is about a document, even if it is called `text`. */
+const ABOUT_A_DOCUMENT = /(^|\.)(tags|labels|keywords|answers?|questions?|qas|annotations|authors?|owner|comments)\./i;
+const MOST_FIELDS_SHOWN = 30;
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
 
-/** Tells prose from a key, an id or a URL, each of which is one unbroken run of ASCII. */
-const isProse = (value: unknown): boolean => isText(value) && !/^(\w+ )?[!-~]+$/.test(value.trim());
-
-const hasField = (record: object, names: readonly string[]): boolean =>
-  names.some((name) => field(record, name) !== undefined);
-
-/** A record's title and text. If it has no known text field, the records nested in it are searched. */
-function recordText(record: Record<string, unknown>, fields: readonly string[]): string[] {
-  const title = field(record, 'title');
-  const body = fields.map((name) => field(record, name)).find(isText);
-  if (body) return [[title, body].filter(isText).join('\n')];
-  // A news article whose description is empty is still a headline.
-  if (hasField(record, fields)) return hasField(record, ['description']) ? [title].filter(isText) : [];
-  return Object.values(record)
-    .flat()
-    .flatMap((inner) => (isRecord(inner) ? recordText(inner, fields) : []));
+/** How likely a field is to hold the text, from 0 up. */
+export function fieldRank(path: string, { field, var: name }: FieldOptions): number {
+  if (field !== undefined) {
+    const ending = path.split('.').slice(-field.split('.').length).join('.');
+    return isSameName(path, field) ? 2 : Number(isSameName(ending, field));
+  }
+  // A list of texts has no name at the top of a file, and may have any of these inside it.
+  if (/^(items|data|)$/i.test(path)) return 2;
+  if (ABOUT_A_DOCUMENT.test(path)) return 0;
+  return name !== '' && isSameName(lastName(path), name) ? 3 : textFieldRank(lastName(path));
 }
 
-function listed(items: readonly unknown[], fields: readonly string[]): string[] {
-  return items.flat().flatMap((item) => (isRecord(item) ? recordText(item, fields) : [item].filter(isText)));
+export function noTextField(file: string, paths: readonly string[], { field }: FieldOptions): NoTextField {
+  const lack = field === undefined ? 'has no field that plainly holds documents' : `has no text in a field "${field}"`;
+  const more = paths.length > MOST_FIELDS_SHOWN ? ' and more' : '';
+  return new NoTextField(
+    `${file} ${lack}. Its fields are ${paths.slice(0, MOST_FIELDS_SHOWN).join(', ')}${more}. Name the one that does with --field.`,
+  );
 }
 
-/**
- * A file holds a list, a map with a list in it, one record, or a map of named documents. The last two can look alike,
- * and a folder usually has a record in each file, so only a file that `standsAlone` may be a map of named texts.
- */
-export function documentsIn(data: unknown, fields: readonly string[], standsAlone: boolean): string[] {
-  if (!isRecord(data)) return listed([data], fields);
-  const entries = Object.entries(data);
-  const lists = entries.flatMap(([name, value]) => {
-    if (!Array.isArray(value)) return [];
-    const isNamed = LIST_NAMES.test(name) || hasField({ [name]: true }, fields) || entries.length === 1;
-    return [listed(isNamed ? value : value.filter(isRecord), fields)];
+function textPath(data: unknown, file: string, options: FieldOptions): string | undefined {
+  const hasProse = new Map<string, boolean>();
+  visitLeaves(data, (value, path) => {
+    if (isText(value) && !hasProse.get(path)) hasProse.set(path, isProse(value));
   });
-  const longest = lists.find(({ length }) => length > 0 && length === maxOf(lists, (list) => list.length));
-  if (longest) return longest;
-  const isMapOfTexts = standsAlone && !hasField(data, [...fields, 'title']) && Object.values(data).every(isProse);
-  return isMapOfTexts ? (Object.values(data) as string[]) : recordText(data, fields);
+  if (hasProse.size === 0) return undefined;
+  // Ids and file names may stand under a name such as `document`.
+  const paths = [...hasProse].filter(([path, prose]) => prose || path === '' || options.field).map(([path]) => path);
+  const best = maxOf(paths, (path) => fieldRank(path, options), 1);
+  const [path, ...others] = paths.filter((each) => fieldRank(each, options) === best);
+  if (path === undefined) throw noTextField(file, [...hasProse.keys()], options);
+  if (others.length === 0) return path;
+  throw new InputError(
+    `In ${file}, the documents could be in ${listed([path, ...others].map((each) => each || 'its plain texts'))}. Name one with --field.`,
+  );
+}
+
+/** A map from names to documents, as a list. One record can look alike, and in a folder each file is often one record. */
+function namedDocuments(data: unknown, options: FieldOptions, standsAlone: boolean): unknown[] | undefined {
+  if (!isRecord(data) || Object.keys(data).some((name) => fieldRank(name, options) > 0 || isSameName(name, 'title')))
+    return undefined;
+  const values = Object.values(data);
+  const keysOf = (value: unknown): string | undefined => (isRecord(value) ? Object.keys(value).join() : undefined);
+  const areAlike = values.length > 1 && values.every((value) => keysOf(value) && keysOf(value) === keysOf(values[0]));
+  const areTexts = standsAlone && !options.field && (values.length === 1 ? [values[0]].flat() : values).every(isProse);
+  return areAlike || areTexts ? values : undefined;
+}
+
+export function documentsOf(given: unknown, file: string, options: FieldOptions, standsAlone: boolean): PoolText[] {
+  const data = namedDocuments(given, options, standsAlone) ?? given;
+  const wanted = textPath(data, file, options);
+  const documents: PoolText[] = [];
+  visitLeaves(data, (text, path, holder = {}) => {
+    if (path !== wanted || !isText(text)) return;
+    const name = Object.keys(holder).find((each) => each.trim().toLowerCase() === 'title' && each !== lastName(path));
+    const title = holder[name ?? ''];
+    documents.push(isText(title) ? { text: `${title.trim()}\n${text}`, title: title.trim() } : { text });
+  });
+  return documents;
 }

@@ -6,7 +6,8 @@ import { digest } from '../../core/identity.js';
 import { readDataFile, readText } from '../../core/io/data-file.js';
 import { type EvalSettings, isSwitchedOn } from '../../promptfoo/eval-settings.js';
 import { flatAssertions } from '../../promptfoo/graders.js';
-import type { HostAssertion, HostSuite, HostTest, Vars } from '../../promptfoo/host-suite.js';
+import type { HostAssertion, HostPrompt, HostProvider, HostSuite, HostTest, Vars } from '../../promptfoo/host-suite.js';
+import { questionVar } from './var-names.js';
 
 export interface SourceTest {
   /** The test as it will be given back to promptfoo, with one value for each var. promptfoo adds the defaults later. */
@@ -20,6 +21,15 @@ export interface SourceTest {
   identity: string;
   /** Its number in row ids, taken from that hash. */
   sample: number;
+}
+
+/** A test that an axis can stress, with the prompts and providers that it will run on. */
+export interface RoutedTest {
+  source: SourceTest;
+  /** Its vars with their files loaded. A var that only a run can show, such as a script's, is undefined. */
+  knownVars: Vars;
+  prompts: HostPrompt[];
+  providers: HostProvider[];
 }
 
 const SAMPLE_NUMBERS = 1_000_000;
@@ -39,7 +49,7 @@ function scenarioTests({ scenarios = [] }: HostSuite): HostTest[] {
   );
 }
 
-const pathIn = (value: unknown): string | undefined =>
+export const pathIn = (value: unknown): string | undefined =>
   typeof value === 'string' && value.startsWith('file://') ? value.slice('file://'.length) : undefined;
 
 function valuesOf(value: unknown, folder: string): unknown[] {
@@ -61,23 +71,12 @@ function combinations(vars: Vars, folder: string): Vars[] {
 /** A path is relative in one promptfoo and absolute in the next, and differs between machines. */
 const portable = (value: unknown): unknown => (pathIn(value) ? basename(value as string) : value);
 
-/**
- * The names of vars that are likely to hold a test's question. Labels are printed, and any other var could be private.
- */
-const QUESTION_NAMES = [
-  /question|query|inquiry/i,
-  /^(user_?)?(q|input|message|prompt|request|instruction|task|topic|text)$/i,
-];
-
+/** Labels are printed, and any var but the question could be private. */
 function labelOf({ description }: HostTest, vars: Vars, stressed: string): string {
-  const others = Object.entries(vars).filter(([name, value]) => name !== stressed && typeof value === 'string');
-  const [question] = [
-    ...QUESTION_NAMES.flatMap((pattern) => others.filter(([name]) => pattern.test(name))),
-    ...others.filter(([, value]) => /[?？]\s*$/.test(String(value))),
-  ];
+  const question = vars[questionVar(vars, stressed) ?? ''];
   const file = pathIn(vars[stressed]) && vars[stressed];
   // promptfoo describes a row of a CSV file by its number alone.
-  const words = description?.replace(/^Row #\d+$/, '') || portable(question?.[1] ?? file ?? '');
+  const words = description?.replace(/^Row #\d+$/, '') || portable(question ?? file ?? '');
   return String(words).replace(/\s+/g, ' ').trim().slice(0, LONGEST_LABEL);
 }
 
@@ -140,4 +139,12 @@ export function loadedValue(value: unknown, folder: string): unknown {
   if (/\.([cm]?[jt]s|py|rb|pdf)(:\w+)?$/i.test(path)) return undefined;
   const file = resolve(folder, path);
   return /\.ya?ml$/.test(path) ? JSON.stringify(readDataFile(file)) : readText(file).trim();
+}
+
+/** Gives each test's known vars. Many tests may name one file, so each is read once. */
+export function varLoader(folder: string): (source: SourceTest) => Vars {
+  const files = new Map<unknown, unknown>();
+  const known = (value: unknown): unknown =>
+    (files.has(value) ? files : files.set(value, loadedValue(value, folder))).get(value);
+  return ({ vars }) => Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, known(value)]));
 }

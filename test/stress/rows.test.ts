@@ -78,7 +78,7 @@ test.each([
 ])('a test with %j is not given %j', async (assertion, document) => {
   const other = (context) => ({ vars: { context }, assert: [{ type: 'is-json' }] });
   const tests = [
-    { vars: { context: docOf(0), colour: 'teal' }, assert: [assertion] },
+    { vars: { context: docOf(0), question: 'What is the code?', colour: 'teal' }, assert: [assertion] },
     other(document),
     other('Go north.'),
   ];
@@ -112,8 +112,8 @@ test('exchanges come between the system message and the own turns', async () => 
   expect(await chatFor('- role: user\n  content: Hello')).toEqual(await chatFor('Hello'));
 });
 
-test('a chat that the added text breaks is not sent', async () => {
-  const prompts = [{ label: 'p', raw: '[{"role": "user", "content": "{{context}}"}]' }];
+test("a chat that the user's code builds without escaping is not sent once added text breaks it", async () => {
+  const prompts = [{ label: 'p', raw: '', function: ({ vars }) => `[{"role": "user", "content": "${vars.context}"}]` }];
   const { rows } = await stressed({ loads: [100] }, { prompts });
   expect([rows[0].error, rows[1].error]).toEqual([
     undefined,
@@ -152,7 +152,7 @@ test.each([
   [{ assert: [{ type: 'select-best', value: 'x' }] }, 'against other replies'],
   [{ options: { storeOutputAs: 'earlier' } }, 'shares a reply'],
   [{ vars: { question: 'Why?' } }, 'it has no context'],
-  [{ vars: { context: [{ text: 'a' }] } }, 'not text'],
+  [{ vars: { context: [{ price: 3 }] } }, 'not text'],
   [{ vars: { context: 'file://photo.png' } }, 'not text'],
   [{ assert: [{ type: 'contains', value: 'e' }] }, 'too little is left'],
 ])('a test with %j is named and left as it is', async (change, why) => {
@@ -199,12 +199,16 @@ test('model-graded assertions are counted, and a budget refuses the run', async 
 });
 
 test.each([
-  [
-    { var: 'contxt' },
-    'No prompt uses the var "contxt", so added documents would reach no model. Did you mean "context"?',
-  ],
-  [{ var: 'question' }, 'Put {{question}} in a prompt'],
-  [{ var: undefined }, "Name the var that holds each test's document"],
+  [{ var: 'contxt' }, 'No test has a var "contxt" to add documents to. Did you mean "context"?'],
+  [{ var: 'question' }, 'The var "question" is the tests\' question'],
+  [{ loads: '5docs,2k' }, 'mixes tokens and docs'],
+  [{ loads: '5docs', axis: 'turns' }, 'turns cannot take loads in docs'],
+  [{ axis: 'turns', positions: 'end' }, '"positions" does nothing on turns'],
+  [{ field: 'body' }, 'Name that pool with --with'],
+  [{ axis: 'sweep', var: undefined }, 'Say what to sweep'],
+  [{ sweep: 'topK=10,3' }, 'Write topK=3,10'],
+  [{ sweep: 'topK=0.5,1' }, 'whole numbers'],
+  [{ sweep: 'topK=3' }, 'whole numbers'],
   [{ loads: '2,000' }, 'write 2000 or 2k'],
   [{ loads: [0] }, 'loads needs one above 0'],
   [{ loads: '2M' }, 'from 0 to 1000k'],

@@ -10,8 +10,8 @@ export const lockerTests = (count) =>
 
 /** Runs the hook on a suite, and each of its rows as promptfoo does, with a provider that gives back what it was sent. */
 export async function stressed(options, more = {}) {
-  const echo = { id: () => 'echo', callApi: async (output) => ({ output }) };
-  const defaultTest = { ...more.defaultTest, metadata: { attention: { var: 'context', ...options } } };
+  const echo = { id: () => 'echo', callApi: async (output, { vars }) => ({ output, given: { ...vars } }) };
+  const defaultTest = { ...more.defaultTest, metadata: { attention: { var: 'context', probe: false, ...options } } };
   const given = {
     prompts: [{ label: 'p', raw: '{{context}}' }],
     providers: [echo],
@@ -26,8 +26,8 @@ export async function stressed(options, more = {}) {
     const rendered = (await suite.prompts[0].function({ vars })).replace('{{context}}', () =>
       [vars.context].flat().join(' | '),
     );
-    const { output: sent, error } = await suite.providers[0].callApi(rendered, { vars, test });
-    rows.push({ ...test.metadata, test, sent, error, vars });
+    const { output: sent, error, given } = await suite.providers[0].callApi(rendered, { vars, test });
+    rows.push({ ...test.metadata, test, sent, error, vars, given });
   }
   return { suite, rows };
 }

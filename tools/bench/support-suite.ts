@@ -8,7 +8,7 @@ export function supportSuite(tests: number): HostSuite {
   return {
     prompts: [{ label: 'answer', raw: '{{context}}\n\n{{question}}' }],
     providers: [{ id: () => 'echo', callApi: async (output) => ({ output }) }],
-    defaultTest: { metadata: { attention: { var: 'context', budget: '1000M' } } },
+    defaultTest: { metadata: { attention: { var: 'context', budget: '1000M', probe: false } } },
     tests: range(tests).map((at) => ({
       vars: { question: `What is code ${at}?`, context: `${articles[at]?.description} The code is K${at}X.` },
       assert: [

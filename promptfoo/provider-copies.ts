@@ -1,0 +1,44 @@
+// Loads a provider again with one setting changed. Changing the loaded provider's `config` would not do, since a provider's
+// constructor may have copied the setting out of it.
+import type { HostProvider } from './host-suite.js';
+import { importPromptfoo } from './install.js';
+import { lastName, visitLeaves } from './leaves.js';
+import { entryOf, type ProviderEntry } from './provider-setup.js';
+import { valueAt, withValue } from './records.js';
+import { makeRestartable } from './restartable.js';
+
+/** The paths in a provider's config that a name stands for: itself, or else each that ends in it, as `body.topK` does. */
+export function settingPaths(config: unknown, name: string): string[] {
+  const paths: string[] = [];
+  visitLeaves(config, (value, path) => {
+    // A template takes its value from a var.
+    const isFixed = valueAt(config, path) === value && !String(value).includes('{{');
+    if (isFixed && (path === name || lastName(path) === name)) paths.push(path);
+  });
+  return paths.includes(name) ? [name] : paths;
+}
+
+/** `written` is the provider as its config has it. A setting that was written as text stays text. */
+export async function copyWith(
+  written: unknown,
+  name: string,
+  value: number,
+  basePath: string,
+  env: object | undefined,
+): Promise<HostProvider> {
+  const entry = entryOf(written) as ProviderEntry;
+  const config = settingPaths(entry.config, name).reduce(
+    (changed, path) => withValue(changed, path, typeof valueAt(changed, path) === 'string' ? String(value) : value),
+    entry.config,
+  );
+  const { loadApiProvider } = await importPromptfoo();
+  // In the form `{ PATH: { id, config } }`, the inner id is a name for the provider.
+  const id = valueAt(written, 'id') ? entry.id : (Object.values(written as object)[0].id ?? entry.id);
+  const copy = (await loadApiProvider(entry.id, {
+    options: { ...entry, id, config } as object,
+    basePath,
+    env: env as Record<string, string>,
+  })) as HostProvider;
+  makeRestartable(copy);
+  return copy;
+}

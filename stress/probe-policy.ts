@@ -1,0 +1,94 @@
+// Finds out, before the loaded calls are paid for, whether added text could make any difference.
+//
+// A provider that is the user's own code or service may ignore what an axis changes. Every load would then seem to hold.
+// So each test is first asked with that thing withheld: its documents blanked, say. If it still passes, it does not depend
+// on them, and it is left out. The same call finds a test that a model answers from memory.
+//
+// A test of form, or one that expects "not found", passes without documents whatever the provider does. It can still break
+// under load, so it is kept once the text is known to arrive: because another test passes with its documents and fails
+// without them, or because the provider reports more prompt tokens when some are added.
+import { passed } from '../analysis/own-tests.js';
+import type { Result } from '../analysis/read/result.js';
+import { groupBy } from '../core/groups.js';
+import type { Policy } from '../engine/policies/policy.js';
+
+/** A test with its material withheld, as it was written, or under the lightest load. */
+export type ProbeKind = 'withheld' | 'control' | 'loaded';
+
+export interface Probe<Test> {
+  test: Test;
+  kind: ProbeKind;
+  attempt: number;
+}
+
+/** One provider on one axis. */
+export interface ProbeTarget<Test> {
+  tests: readonly Test[];
+  /** Those that should fail once their material is withheld. */
+  dependent: readonly Test[];
+  /** The text is known to reach the model. */
+  isSeen: boolean;
+  /** False where an application may treat the withheld value as its default, as `topK || 3` does. */
+  isWithholdingSure: boolean;
+}
+
+export interface ProbeVerdict<Test> {
+  /** The tests that passed without their material. */
+  independent: readonly Test[];
+  /** The tests whose text is not known to arrive. */
+  unproven: readonly Test[];
+  /** Why every call failed, if it did. */
+  failure?: string | undefined;
+}
+
+/** Where most tests pass without their material, one that fails may have failed by chance. It is asked this often. */
+const ATTEMPTS = 3;
+/** The most tests that are asked as written, in search of one that passes. */
+const MOST_CONTROLS = 5;
+/** A date in a prompt can change its count by a few tokens. */
+const LEAST_GROWTH = 10;
+
+/** `idOf` gives the id of a probe's row. */
+export function* probePolicy<Test>(
+  { tests, dependent, isSeen, isWithholdingSure }: ProbeTarget<Test>,
+  idOf: (probe: Probe<Test>) => string,
+): Policy<Probe<Test>, ProbeVerdict<Test>> {
+  const soFar = { independent: [], unproven: tests };
+  function* ask(
+    some: readonly Test[],
+    kind: ProbeKind,
+    attempt = 0,
+  ): Generator<{ ask: Probe<Test>[]; soFar: typeof soFar }, Result[][], Result[]> {
+    const probes = some.map((test) => ({ test, kind, attempt }));
+    const byId = groupBy(probes.length > 0 ? yield { ask: probes, soFar } : [], ({ row }) => row.id);
+    return probes.map((probe) => byId.get(idOf(probe)) ?? []);
+  }
+
+  let failing = dependent;
+  let hasReply = false;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const replies = yield* ask(failing, 'withheld', attempt);
+    hasReply ||= replies.flat().some(({ grade }) => grade);
+    failing = failing.filter((_, at) => !replies[at]?.some(passed));
+    if (isSeen || 2 * failing.length > dependent.length) break;
+  }
+  const failed = new Set(failing);
+  const independent = dependent.filter((test) => !failed.has(test));
+  // A test that fails without its material needs no more proof: if it also fails as written, it is in no curve.
+  if (isSeen || (hasReply && failing.length === tests.length)) return { independent, unproven: [] };
+
+  let failure: string | undefined;
+  for (const test of failing.length > 0 ? failing.slice(0, MOST_CONTROLS) : tests.slice(0, 1)) {
+    const [control] = (yield* ask([test], 'control')).flat();
+    hasReply ||= control?.grade !== undefined;
+    failure = control?.error;
+    if (control && passed(control) && failed.has(test)) return { independent, unproven: [] };
+    if (!control?.signals.tokens) continue;
+    const [loaded] = (yield* ask([test], 'loaded')).flat();
+    if ((loaded?.signals.tokens ?? 0) >= control.signals.tokens + LEAST_GROWTH || loaded?.outcome === 'overflow')
+      return { independent: isWithholdingSure ? independent : [], unproven: [] };
+  }
+  if (!hasReply) return { independent: [], unproven: tests, failure: failure ?? 'It gave no reply.' };
+  const mayStillDepend = failing.length > MOST_CONTROLS || independent.length === 0;
+  return { independent: [], unproven: mayStillDepend ? tests.filter((test) => !failed.has(test)) : tests };
+}

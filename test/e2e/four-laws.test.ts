@@ -1,0 +1,66 @@
+// The four laws of docs/stress.md. Every axis in the list is held to them, on every kind of config.
+import { describe, expect, test } from 'vitest';
+import { STRESS_AXES } from '../../stress/axes/list.js';
+import { profilesIn } from '../support/applications.js';
+import { AWKWARD, generatedProject, kindsOfConfig } from '../support/generated-configs.js';
+import { stressInLibrary } from '../support/library.js';
+
+const CONFIGS = Number(process.env.LAW_CONFIGS ?? 5);
+
+describe.each(STRESS_AXES)('$name', (axis) => {
+  const isSetting = axis.levels !== undefined;
+  // A bare model has no setting to sweep, and an HTTP service takes turns only if its prompt is a chat.
+  const suits = ({ provider, prompt }) =>
+    isSetting
+      ? !/OpenAI|Anthropic/.test(provider)
+      : !(axis.changes === 'prompt' && provider === 'HTTP' && prompt === 'plain');
+
+  test.each(kindsOfConfig(axis.name, axis.askedBy?.includes('var') ? 2 * CONFIGS : CONFIGS).filter(suits))(
+    '$shape, $prompt prompt, $provider',
+    async (kind) => {
+      const app = await generatedProject(kind);
+      const pool = kind.hasPool && !isSetting ? app.path('pool.json') : undefined;
+      if (isSetting)
+        app.write(
+          'promptfooconfig.yaml',
+          app.read('promptfooconfig.yaml').replace('defaultTest:\n', 'defaultTest:\n  vars: { topK: 1 }\n'),
+        );
+      const options = isSetting
+        ? { var: undefined, sweep: 'topK=1,30' }
+        : { loads: [300], ...(pool && { with: pool }) };
+      const run = await stressInLibrary(app, { axis: axis.name, ...options });
+      const { flawless, broken, deaf } = await profilesIn(app);
+      const [control, heaviest] = isSetting ? [1, 30] : [0, 300];
+
+      // 1. A flawless application is never blamed.
+      expect(flawless, run.all).toMatchObject({
+        errors: 0,
+        broken: [],
+        limits: { [axis.name]: { held: heaviest, broke: null } },
+      });
+      expect(flawless.limitBasis[axis.name]).toMatchObject({ tests: 6, failAsWritten: [] });
+
+      // 2. A broken one never passes.
+      expect(broken.limits[axis.name]).toMatchObject({ held: control, broke: heaviest });
+      const gate = await app.cli('check', 'stress.json', '--max-drop', `${axis.name}=0.1`);
+      expect(gate.stdout).toContain(`FAIL broken, ${axis.name}`);
+      expect(gate.code).not.toBe(0);
+
+      // 3. No verdict on text that never arrived, and no loaded call is paid for.
+      expect(deaf).toBeUndefined();
+      const deafCalls = app.calls.filter(({ model }) => model === 'deaf');
+      expect(deafCalls.filter(({ text }) => text.length > 900)).toEqual([]);
+      if (deafCalls.length > 0) expect(run.stderr).toMatch(/nothing shows that it reads .*provider "deaf"/);
+      const loaded = app.calls.filter(({ model, text }) => model === 'flawless' && text.length > 900);
+      const positions = Math.max(1, axis.positions.length);
+      expect(loaded).toHaveLength(6 * positions);
+      // The test that expects "not found" gets none of the pool.
+      expect(loaded.filter(({ text }) => text.includes(AWKWARD))).toHaveLength(pool ? 5 * positions : 0);
+
+      // 4. Nothing goes where the config would not send it. The test that opted out sends its own document.
+      expect(app.calls.filter(({ text }) => text.includes('PRIVATE') && !text.includes('Who is the keeper?'))).toEqual(
+        [],
+      );
+    },
+  );
+});
