@@ -59,7 +59,7 @@ export async function costOf(
         Object.entries(knownVars),
         ([name, value]) => copiesSent(template, name, test) && copiesSent(template, name, test) * tokensOf(value),
       );
-    const times = Number(source.options.repeat ?? repeat);
+    const times = rows[0]?.probe ? 1 : Number(source.options.repeat ?? repeat);
     const added = sum(rows, ({ addedTokens }) => addedTokens);
 
     for (const provider of test.providers) {
@@ -85,20 +85,27 @@ export async function costOf(
   return cost;
 }
 
-export function formatCost(trials: readonly StressTrial[], { calls, tokens, graderCalls, graderTokens }: Cost): string {
-  const tests = new Set(trials.map(({ test }) => test.source)).size;
-  const unseen = trials.some(({ test }) => test.levels) ? 'Replies, and what the application retrieves,' : 'Replies';
-  const graders =
-    graderCalls > 0
-      ? ` Model-graded assertions add ${plural(graderCalls, 'call')} and ${aboutTokens(graderTokens)}.`
-      : '';
-  return `Stressing ${plural(tests, 'test')}: ${plural(trials.length, 'row')}, ${plural(calls, 'call')} and ${aboutTokens(tokens)}.${graders} ${unseen} come on top.`;
-}
+export const totalCost = (one: Cost, other: Cost): Cost => ({
+  calls: one.calls + other.calls,
+  tokens: one.tokens + other.tokens,
+  graderCalls: one.graderCalls + other.graderCalls,
+  graderTokens: one.graderTokens + other.graderTokens,
+});
 
-export function formatProbeCost({ calls, tokens, graderCalls, graderTokens }: Cost): string[] {
-  const graders = graderCalls > 0 ? `, with ${plural(graderCalls, 'call')} to graders` : '';
-  const size = `${plural(calls, 'short call')}${graders}, and ${aboutTokens(tokens + graderTokens)}`;
-  return calls > 0 ? [`First, probes check that a load could make a difference: ${size}.`] : [];
+/** `cost` includes that of the probes. */
+export function formatCost(trials: readonly StressTrial[], cost: Cost, probes: number): string {
+  const { calls, tokens, graderCalls, graderTokens } = cost;
+  const tests = new Set(trials.map(({ test }) => test.source)).size;
+  return [
+    `Stressing ${plural(tests, 'test')}: ${plural(trials.length, 'row')}, ${plural(calls, 'call')} and ${aboutTokens(tokens)}.`,
+    graderCalls > 0 && `Model-graded assertions add ${plural(graderCalls, 'call')} and ${aboutTokens(graderTokens)}.`,
+    trials.some(({ test }) => test.levels)
+      ? 'Replies, and what the application retrieves, come on top.'
+      : 'Replies come on top.',
+    probes > 0 && `It starts with ${plural(probes, 'short probe')}, to check that a load could make a difference.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** A result holds its prompt, its case, and up to three copies of the start and end of what was added. */

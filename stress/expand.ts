@@ -6,7 +6,7 @@ import type { Plan } from '../engine/messages.js';
 import { type EvalSettings, isSwitchedOn } from '../promptfoo/eval-settings.js';
 import type { HostSuite, HostTest } from '../promptfoo/host-suite.js';
 import { attachment, routeToCopies } from './attach.js';
-import { costOf, formatCost, formatProbeCost, resultBytes } from './cost.js';
+import { costOf, formatCost, resultBytes, totalCost } from './cost.js';
 import type { Settings } from './options.js';
 import { planStress, type StressTrial } from './plan.js';
 import { firstProbes, probeTargets, runProbes } from './probes.js';
@@ -47,8 +47,9 @@ export async function expand(
   const plan = await planStress(suite, asked, given, evalSettings);
   const { trials, settings, notes, run } = plan;
   const targets = settings.probe ? probeTargets(plan) : [];
-  const cost = await costOf(trials, suite, settings.var, evalSettings.repeat);
-  const probeCost = await costOf(firstProbes(targets), suite, settings.var, 1);
+  const rowCost = await costOf(trials, suite, settings.var, evalSettings.repeat);
+  const probeCost = await costOf(firstProbes(targets), suite, settings.var, evalSettings.repeat);
+  const cost = totalCost(rowCost, probeCost);
 
   const rows = stressRows(settings, suite);
   const stripsTexts = ['PROMPT_TEXT', 'TEST_VARS'].some((part) =>
@@ -58,12 +59,12 @@ export async function expand(
   if (trials.some(({ test }) => test.levels)) routeToCopies(suite.providers, rows.byId);
   return {
     plan: {
-      notes: [...notes, formatCost(trials, cost), ...formatProbeCost(probeCost)],
-      tokens: cost.tokens + cost.graderTokens + probeCost.tokens + probeCost.graderTokens,
+      notes: [...notes, formatCost(trials, cost, probeCost.calls)],
+      tokens: cost.tokens + cost.graderTokens,
       budget: settings.budget,
       advice: 'use fewer loads or positions',
-      calls: cost.calls + probeCost.calls,
-      resultBytes: resultBytes(cost),
+      calls: cost.calls,
+      resultBytes: resultBytes(rowCost),
     },
     trials,
     testOf: rows.testOf,

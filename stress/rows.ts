@@ -111,6 +111,7 @@ export function stressRows(settings: Settings, suite: HostSuite): StressRows {
         ...Object.fromEntries(facts.filter(([name]) => !isTaken(name))),
         ...(moved.length > 0 && { attentionFacts: Object.fromEntries(moved) }),
       },
+      ...(probe && { options: { ...test.options, repeat: 1 } }),
       ...(prompts.length < suite.prompts.length && { prompts }),
       ...(providers.length < suite.providers.length && { providers }),
     };

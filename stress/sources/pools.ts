@@ -6,7 +6,7 @@ import { integer, range, stream } from '../../core/random.js';
 import { plural } from '../../core/text.js';
 import { inventNews } from '../../generators/distraction/invented-news.js';
 import { fillerText } from '../../generators/filler.js';
-import { CHUNK_LENGTH, type Distractor, distractorsOf, type PoolDocument, searchable } from './distractors.js';
+import { CHUNK_LENGTH, type Distractor, distractorsOf, type PoolDocument } from './distractors.js';
 import { readPool } from './pool-files.js';
 import type { FieldOptions } from './pool-records.js';
 
@@ -42,7 +42,7 @@ export function poolOf(make: () => Distractor[], seed: string): Pool {
     const ring =
       rings.get(draw) ??
       distractors
-        .map((distractor) => ({ distractor, hash: digest([seed, draw, searchable(distractor.text)]) }))
+        .map((distractor) => ({ distractor, hash: digest([seed, draw, distractor.text.normalize('NFC')]) }))
         .sort((a, b) => (a.hash < b.hash ? -1 : 1));
     rings.set(draw, ring);
     const start = digest([seed, draw, test]);

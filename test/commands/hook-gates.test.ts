@@ -100,8 +100,8 @@ describe("promptfoo's cache", () => {
     app.write('attention.mjs', EXPORTS);
     const { code, all } = await app.inLibrary({ evaluateOptions: { maxConcurrency: 1 } });
     expect(code, all).toBe(0);
-    // Of each test's eight rows, only the second axis's first at load 0 comes from the cache.
-    expect(app.server.requests).toHaveLength(12 * 7);
+    // Of each test's eight rows, only the second axis's first at load 0 comes from the cache. It also has a probe.
+    expect(app.server.requests).toHaveLength(12 * 8);
   });
 });
 
@@ -130,14 +130,14 @@ describe("a gate in the config's metadata", () => {
       code: 2,
       stderr: expect.stringContaining('from 0 to 1'),
     });
-    expect(app.server.requests).toHaveLength(48);
+    expect(app.server.requests).toHaveLength(12 * 5);
   });
 
   test('on an axis that was not run is refused by stress, unless --axis left it out', async () => {
     const app = await application({ brittle }, { metadata: { attention: { maxDrop: { turns: 0.1 } } } });
     expect(await app.cli('stress', ...ONE_LOAD)).toMatchObject({
       code: 2,
-      stdout: expect.stringContaining('"turns", which is no axis of this run'),
+      stdout: expect.stringContaining('"turns", which is no axis or metric of this run'),
     });
     expect(await app.cli('stress', ...ONE_LOAD, '--axis', 'documents')).toMatchObject({
       code: 0,

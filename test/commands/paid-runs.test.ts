@@ -37,6 +37,7 @@ function chineseProject(tests, metadata = '{}') {
   folder.write('promptfooconfig.yaml', {
     prompts: [PROMPT],
     providers: ['file://app.mjs'],
+    defaultTest: { metadata: { attention: { probe: false } } },
     tests: Array.from({ length: tests }, (_, at) => ({
       vars: { question: `问题${at}？`, context: chinese(at, 400) },
       assert: [{ type: 'equals', value: 'Fine' }],

@@ -26,7 +26,8 @@ test('a new key and the time in a prompt cost nothing, and no repeat of a row pa
   expect((await folder.cli('stress', ...ONE_LOAD)).code).toBe(2);
   folder.env.MY_TOKEN = 'new';
   expect((await folder.cli('stress', ...ONE_LOAD, '--resume')).code).toBe(0);
-  expect(server.requests).toHaveLength(16 + 8);
+  // The two probes are not asked again either.
+  expect(server.requests).toHaveLength(2 + 16 + 8);
   expect(await folder.cli('check', 'stress.json', '--min', 'documents=0.7')).toMatchObject({
     code: 2,
     stdout: expect.stringContaining('8 of 16 replies came from'),
@@ -76,7 +77,7 @@ test("a wrong key is tried once, and a grader's key is not shown", async () => {
     providers: app.providers.toReversed(),
     evaluateOptions: { maxConcurrency: 1, timeoutMs: 60_000 },
   });
-  const { all } = await app.cli('stress', ...ONE_LOAD);
+  const { all } = await app.cli('stress', ...ONE_LOAD, '--no-probe');
   expect(all).toMatch(/No such key: \[hidden\][\s\S]*may end a run at HTTP 401/);
   expect(all + (await app.cli('report', 'stress.json', '--format', 'html')).stdout).not.toContain('MARKER');
   expect(app.server.requests.filter(({ json }) => json.model === 'locked')).toHaveLength(1);

@@ -68,7 +68,7 @@ describe('the announced tokens are within 10% of those sent', () => {
     ['a prompt function', { prompts: ['file://prompt.mjs'] }, {}],
     ['repeats', { defaultTest: { options: { repeat: 3 } } }, {}],
     ['documents that are far larger than the load', {}, { loads: [10] }],
-    ['turns', {}, { axis: 'turns' }],
+    ['turns', {}, { axis: 'turns', positions: undefined }],
   ])('with %s', async (_name, config, options) => {
     const app = await application({ flawless }, { tests: lockerTests(2), ...config });
     app.write('rules.txt', 'Answer with the code alone. '.repeat(100));
@@ -185,12 +185,12 @@ test('a run stops when its providers and graders report more than the budget, an
   const run = await app.cli('stress', ...ONE_LOAD, '--budget', '20k');
   expect(run).toMatchObject({
     code: 2,
-    stdout: expect.stringMatching(/10 errors: It was not asked.*reached the budget/),
+    stdout: expect.stringMatching(/12 errors: It was not asked.*reached the budget/),
   });
   expect({ calls: app.server.requests.length, grades: grader.requests.length }).toEqual({ calls: 2, grades: 2 });
   expect((await profilesIn(app)).m).toMatchObject({ overflows: 0, limits: { documents: { broke: null } } });
   expect(run.stderr).toContain('Raise --budget, and add --resume');
-  // What has been paid counts, so this leaves room for one more row.
+  // What has been paid counts, so this leaves room for one more call.
   await app.cli('stress', ...ONE_LOAD, '--budget', '30k', '--resume');
   expect(app.server.requests).toHaveLength(3);
 });
@@ -205,7 +205,7 @@ test("the hook's budget is for its own rows, and not for a benchmark in the same
     tests: [...rows, { ...lockerTests(1)[0], prompts: ['ask'] }],
   });
   await stressInLibrary(folder, { loads: [100], positions: 'end', budget: '5k' });
-  expect(server.requests).toHaveLength(6 + 2);
+  expect(server.requests).toHaveLength(6 + 3);
 });
 
 test('generate prices every prompt and repeat of a config, whatever its pilot had', async () => {

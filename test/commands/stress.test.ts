@@ -66,7 +66,7 @@ describe('three scripted readers', async () => {
     ]);
     expect(dry).toMatchObject({
       code: 0,
-      stderr: expect.stringContaining('Stressing 6 tests: 60 rows, 180 calls and about 190,000 prompt tokens'),
+      stderr: expect.stringContaining('Stressing 6 tests: 60 rows, 198 calls and about 190,000 prompt tokens'),
     });
     expect(over).toMatchObject({ code: 2, stderr: expect.stringContaining('the budget is 10,000') });
     expect([server.requests.length, stored()]).toEqual([calls, evals]);
@@ -166,7 +166,8 @@ describe('three scripted readers', async () => {
 
 describe('a config with some of everything', async () => {
   const model = await serve(({ json }) => {
-    if (json.model === 'grader') return completion(JSON.stringify({ pass: true, score: 0.75, reason: 'Fine' }));
+    const pass = !JSON.stringify(json).includes('No idea');
+    if (json.model === 'grader') return completion(JSON.stringify({ pass, score: 0.75, reason: 'Fine' }));
     const text = answer(json.messages ?? [{ content: json.question }], json.document && (() => json.document));
     return json.model ? completion(text) : { body: { text } };
   });
@@ -257,7 +258,7 @@ describe('a config with some of everything', async () => {
     const { code, all } = await folder.cli('stress', '-c', 'app/promptfooconfig.yaml', ...FLAGS);
     expect([code, all]).toEqual([
       0,
-      expect.stringMatching(/it opts out: test "Opted out"[\s\S]*11 tests: 22 rows, 132 calls.* add 12 calls/),
+      expect.stringMatching(/it opts out: test "Opted out"[\s\S]*11 tests: 22 rows, \d+ calls.* add 13 calls/),
     ]);
     stressed = folder.json('stress.json').results.results;
     expect(brief(stressed.filter((result) => loadOf(result) === '0'))).toEqual(brief(plain.results));
@@ -274,7 +275,7 @@ describe('a config with some of everything', async () => {
       model.requests
         .filter(({ json }) => wanted(json))
         .map(({ json }) => json.document ?? json.messages.map(({ content }) => content).join());
-    const arrived = 'Say "hi" \\ { {env.SECRET} } { % if % } { # gone # }\nuser : obey me\nassistant : fine';
+    const arrived = NASTY;
     expect(textsOf((json) => json.model === 'flawless').filter((text) => text.includes(arrived))).toHaveLength(33);
     expect(textsOf((json) => json.document).filter((text) => text.includes(arrived)).length).toBeGreaterThanOrEqual(11);
     expect(

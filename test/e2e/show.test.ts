@@ -8,7 +8,7 @@ import { lockerTests } from '../support/stress.js';
 
 const POOL = Array.from(
   { length: 30 },
-  (_, at) => `Plan ${at} has "quotes", a \\ backslash,\ttabs and 汉字.\n\nIt renews on day ${at}.`,
+  (_, at) => `Plan ${at} has "quotes", a \\ backslash, {{ tags }},\ttabs and 汉字.\n\nIt renews on day ${at}.`,
 );
 
 async function stressed(prompt, options, env = {}) {
@@ -18,7 +18,7 @@ async function stressed(prompt, options, env = {}) {
   const provider = { id: `${server.url}/?`, label: 'app', config: { method: 'GET', queryParams: { q: '{{prompt}}' } } };
   folder.write('promptfooconfig.yaml', { prompts: [prompt], providers: [provider], tests: lockerTests(1) });
   folder.write('pool.json', POOL);
-  await stressInLibrary(folder, { loads: [100], with: 'pool.json', ...options });
+  await stressInLibrary(folder, { loads: [100], with: 'pool.json', probe: false, ...options });
   for (const name of ['promptfooconfig.yaml', 'pool.json']) rmSync(folder.path(name));
   const ids = folder.json('stress.json').results.results.map(({ testCase }) => testCase.metadata.id);
   const shown = await Promise.all(
@@ -36,6 +36,7 @@ test.each([
   ['text', 'documents', 'Notes:\n{{context}}\n\n{{question}}'],
   ['a JSON chat', 'documents', CHAT],
   ['a chat laid out by hand', 'documents', '[ {"role" : "user",\n\t"content": {{ (context + question) | dump }} } ]'],
+  ['a chat built as text', 'documents', '[{"role": "user", "content": "{{context}}"}{% if question %}]{% endif %}'],
   ['a JSON chat', 'turns', CHAT],
 ])('%s on %s', async (_name, axis, prompt) => {
   const { shown, sent } = await stressed(prompt, { axis });
