@@ -10,7 +10,7 @@ import type { CallWrapper } from '../engine/calls/wrap-calls.js';
 import { BROKEN_CHAT, looksLikeChat } from '../promptfoo/chats.js';
 import type { CallContext, HostPrompt, HostProvider, Vars } from '../promptfoo/host-suite.js';
 import { buildsChatAsText, masked, maskedForChat, promptAsSent, unmasked } from '../promptfoo/masking.js';
-import { entryOf } from '../promptfoo/provider-setup.js';
+import { entryOf, nameOf } from '../promptfoo/provider-setup.js';
 import { jsonIn, pickFields } from '../promptfoo/records.js';
 import { tagsNaming } from '../promptfoo/templates.js';
 import type { Case, StressAxis } from './axes/axis.js';
@@ -18,6 +18,9 @@ import { itemsFor, type StressTrial } from './plan.js';
 import { excerptOf, replyNoter } from './reply-notes.js';
 import { ROW_VAR } from './rows.js';
 import { storeCase } from './stored-case.js';
+
+const NOT_ROUTED =
+  "This provider was left out of this row, but promptfoo takes another provider's label for the start of its id. Change that label.";
 
 /** What is being added to one call. */
 interface Addition {
@@ -163,6 +166,8 @@ export function attachment(
       const { vars = {}, test = {} } = context;
       const trial = trialIn(trials, context);
       if (!trial) return call(rendered, context, options);
+      if (!trial.test.providers.some((each) => nameOf(entryOf(each) ?? {}) === nameOf(entry)))
+        return { error: NOT_ROUTED };
       // Each draw asks the same request again where nothing is added. From the cache, that would be the same evidence twice.
       const isAgain = trial.addedItems === 0 && (trial.draw > 0 || Boolean(trial.probe?.attempt));
       const fresh = isAgain ? { ...context, bustCache: true } : context;
@@ -183,7 +188,7 @@ export function attachment(
         const response = await call(sent, { ...fresh, attentionInput: digest(testCase.items) }, options);
         if (keepsTexts) storeCase(test, testCase, plain, rendered, sent);
         const noted = withNotes(response, { prompt: sent, vars }, keepsTexts ? excerptOf(axis, testCase) : '');
-        return sent === rendered ? noted : { prompt: sent, ...noted };
+        return sent === rendered || !keepsTexts ? noted : { prompt: sent, ...noted };
       } finally {
         Object.assign(vars, plain);
       }

@@ -51,7 +51,9 @@ export async function costOf(
   const cost = { calls: 0, tokens: 0, graderCalls: 0, graderTokens: 0 };
 
   for (const [test, rows] of groupBy(trials, (trial) => trial.test)) {
-    const { source, knownVars, axis } = test;
+    const { source, axis } = test;
+    const isWithheld = rows[0]?.probe?.kind === 'withheld' && axis.withholding !== undefined;
+    const knownVars = isWithheld ? { ...test.knownVars, [stressedVar]: 'A few words stand in.' } : test.knownVars;
     const { prefix = '', suffix = '' } = source.options;
     const filledTokens = (template: string): number =>
       tokensOf(template) +

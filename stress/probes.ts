@@ -105,12 +105,12 @@ export async function runProbes(
   for (const target of targets) {
     const { provider, tests, trialOf } = target;
     const policy = probePolicy(target, (probe) => idOf(trialOf(probe)));
+    const ask: Runner<Probe<StressedTest>>['run'] = async (probes) => {
+      const { results, tokens } = await runner.run(probes.map(trialOf));
+      return { results: results.filter((result) => result.provider === providerName(provider)), tokens };
+    };
     // The run's own meter holds it to its budget.
-    const { answer } = await drive(
-      policy,
-      { size: () => 1, run: (probes) => runner.run(probes.map(trialOf)) },
-      Number.POSITIVE_INFINITY,
-    );
+    const { answer } = await drive(policy, { size: () => 1, run: ask }, Number.POSITIVE_INFINITY);
     const name = shownNameOf(entryOf(provider) ?? {});
     if (answer.failure)
       throw new InputError(

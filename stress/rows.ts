@@ -3,7 +3,8 @@ import { groupBy } from '../core/groups.js';
 import { digest, rowId } from '../core/identity.js';
 import { formatPlanMark } from '../core/plan-mark.js';
 import { STANDARD_VARIANT } from '../core/run.js';
-import type { HostSuite, HostTest } from '../promptfoo/host-suite.js';
+import type { HostProvider, HostSuite, HostTest } from '../promptfoo/host-suite.js';
+import { isListed } from '../promptfoo/lists.js';
 import type { Settings } from './options.js';
 import type { StressedTest, StressTrial } from './plan.js';
 
@@ -41,15 +42,26 @@ function idOf({ test, load, draw, position, probe }: StressTrial, settings: Sett
   return rowId({ task: taskOf(axis.name), load, sample: source.sample, seed }, '', contents);
 }
 
-const namesOf = ({ test }: StressTrial): { prompts: string[]; providers: string[] } => ({
-  prompts: test.prompts.map(({ label }) => label),
-  providers: test.providers.map((provider) => provider.label || provider.id()),
-});
+/** promptfoo also matches a name against the start of ids, so the label "openai" could bring in a provider that was left out. */
+function routeName(provider: HostProvider, others: readonly HostProvider[]): string {
+  const names = [provider.label, provider.id()].filter(Boolean) as string[];
+  return (
+    names.find((name) => !others.some((other) => isListed([name], other.label, other.id()))) ?? (names[0] as string)
+  );
+}
+
+function namesOf({ test }: StressTrial, suite: HostSuite): { prompts: string[]; providers: string[] } {
+  const others = suite.providers.filter((provider) => !test.providers.includes(provider));
+  return {
+    prompts: test.prompts.map(({ label }) => label),
+    providers: test.providers.map((provider) => routeName(provider, others)),
+  };
+}
 
 /** Rows for the same prompts and providers are marked as one run, so that no provider is said to lack another's rows. */
-function planMarks(ids: ReadonlyMap<StressTrial, string>): Map<StressTrial, string> {
+function planMarks(ids: ReadonlyMap<StressTrial, string>, suite: HostSuite): Map<StressTrial, string> {
   const marks = new Map<StressTrial, string>();
-  for (const trials of groupBy(ids.keys(), (trial) => JSON.stringify(namesOf(trial))).values()) {
+  for (const trials of groupBy(ids.keys(), (trial) => JSON.stringify(namesOf(trial, suite))).values()) {
     const sizes = [...groupBy(trials, ({ test }) => test.axis.name)].map(([axis, { length }]) => `${axis}=${length}`);
     const run = `${sizes.join()} ${digest(trials.map((trial) => ids.get(trial))).slice(0, 6)}`;
     for (const [place, trial] of trials.entries()) marks.set(trial, formatPlanMark({ place, run, parts: 1 }));
@@ -100,7 +112,7 @@ export function stressRows(settings: Settings, suite: HostSuite): StressRows {
     // An assertion may read the test's own metadata, so a name that the test has taken keeps its value.
     const isTaken = (name: string): boolean => name in { ...suite.defaultTest?.metadata, ...test.metadata };
     const moved = facts.filter(([name]) => isTaken(name));
-    const { prompts, providers } = namesOf(trial);
+    const { prompts, providers } = namesOf(trial, suite);
     const isChanged = load > 0 || levels !== undefined || probe?.kind === 'withheld';
     return {
       ...test,
@@ -120,7 +132,7 @@ export function stressRows(settings: Settings, suite: HostSuite): StressRows {
     byId,
     idOf: (trial) => idOf(trial, settings),
     markAsWholeRun(trials) {
-      marks = planMarks(new Map(trials.map((trial) => [trial, idOf(trial, settings)])));
+      marks = planMarks(new Map(trials.map((trial) => [trial, idOf(trial, settings)])), suite);
     },
     testOf,
   };

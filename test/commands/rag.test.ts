@@ -35,7 +35,7 @@ def call_api(question, options, context):
     providers: [
       { id: 'file://app.mjs', config: { topK: 5 } },
       { id: 'file://app.py', label: 'python', config: { search: { topK: 5 } } },
-      { id: server.url, label: 'http', config: http({ topK: 5 }) },
+      { id: server.url, label: 'web', config: http({ topK: 5 }) },
       { id: server.url, label: 'fixed', config: http({}) },
     ],
     defaultTest: { assert: [{ type: 'javascript', value: 'file://check.mjs' }] },
@@ -54,7 +54,7 @@ def call_api(question, options, context):
       '--filter-pattern',
       '[12]$',
       '--filter-providers',
-      'http',
+      'web',
     );
     expect(code, stderr).toBe(0);
     expect(stdout).toContain('PROMPT\nWhat is the code of locker 1?\n\nSET\ntopK=10');
@@ -76,7 +76,7 @@ def call_api(question, options, context):
     await folder.cli('snapshot', 'stress.json', '--out', 'kept.json');
     for (const file of ['stress.json', 'kept.json']) {
       const profiles = await profilesIn(folder, file);
-      expect(Object.keys(profiles).sort()).toEqual(['http', 'js', 'python']);
+      expect(Object.keys(profiles).sort()).toEqual(['js', 'python', 'web']);
       for (const { limits, limitBasis } of Object.values(profiles)) {
         expect(limits.sweep).toEqual({ held: 10, broke: 30, unit: 'topK' });
         expect(limitBasis.sweep).toMatchObject({ tests: 2, noisy: false, control: 3 });

@@ -84,7 +84,7 @@ describe('the announced tokens are within 10% of those sent', () => {
     const prompts = ['a', 'b', 'c', 'd'].map((label) => ({ ...PROMPT, label }));
     app.configure({ prompts, providers: [{ ...app.providers[0], prompts: ['c'] }], tests: lockerTests(5) });
     const run = await app.stress({ positions: 'end' });
-    expect(announced(run).calls).toBe(10);
+    expect(announced(run).calls).toBe(5 * 3);
     expectTrueCount(run, app.server);
   });
 });
@@ -129,7 +129,7 @@ test("the hook counts --repeat, and the config's own PROMPTFOO_DISABLE_VAR_EXPAN
   );
   app.write('attention.mjs', "export * from 'promptfoo-attention';\n");
   const run = await app.evaluate('--repeat', '5');
-  expect(announced(run)).toMatchObject({ tests: 3, calls: 60 });
+  expect(announced(run)).toMatchObject({ tests: 3, calls: 60 + 3 });
   expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('the budget is 10,000') });
   expect(app.server.requests).toEqual([]);
 });

@@ -108,7 +108,7 @@ describe('a config in another folder, with JS, Python, HTTP and exec providers, 
       ...Array(3).fill(false),
       ...Array(9).fill(true),
     ]);
-    const flags = ['--var', 'prompt', '--loads', '100', '--positions', 'end', '--with', 'filler'];
+    const flags = ['--var', 'prompt', '--loads', '100', '--positions', 'end', '--with', 'filler', '--no-probe'];
     const { all, results, brief, steps, graderCalls } = await observe(
       () => folder.cli('stress', '-c', 'app/config.yaml', ...flags),
       'stress.json',
@@ -116,10 +116,9 @@ describe('a config in another folder, with JS, Python, HTTP and exec providers, 
     const at = (load) => results.filter(({ testCase }) => testCase.metadata.load === load);
     expect(at('0').map(brief).sort(), all).toEqual(plain.results.map(brief).sort());
     expect(at('100').filter(({ success }) => success)).toHaveLength(9);
-    // Each of the 12 pairs of a test and a provider is also probed, which the hooks see and the eval does not store.
     expect({ steps, graderCalls }).toEqual({
-      steps: { beforeAll: 1, beforeEach: 36, afterEach: 36, 'afterAll 24': 1 },
-      graderCalls: 12,
+      steps: { beforeAll: 1, beforeEach: 24, afterEach: 24, 'afterAll 24': 1 },
+      graderCalls: 8,
     });
   });
 

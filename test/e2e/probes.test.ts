@@ -60,3 +60,14 @@ test('a test that a model answers from memory is left out for that model, and ge
     app.server.requests.filter(({ json, text }) => json.model === 'knows' && text.includes('locker 1?')),
   ).toHaveLength(1);
 });
+
+test("a label that starts another provider's id sends that provider nothing that it was left out of", async () => {
+  const app = await application(
+    { reads: ({ code }) => code, knows: ({ locker }) => `K${locker}X` },
+    { tests: lockerTests(2) },
+  );
+  app.configure({ providers: [{ ...app.providers[0], label: 'openai' }, app.providers[1]] });
+  expect((await app.stress()).code).toBe(0);
+  expect(Object.keys(await profilesIn(app))).toEqual(['openai']);
+  expect(app.server.requests.filter(({ json }) => json.model === 'knows')).toHaveLength(2);
+});

@@ -1,12 +1,13 @@
 // What the plugin itself costs in time, memory and tokens.
-import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gradeReply } from '../../assertions/call.js';
 import { sum } from '../../core/groups.js';
-import { range } from '../../core/random.js';
+import { range, stream } from '../../core/random.js';
 import type { Row } from '../../core/row.js';
 import { rowsFor } from '../../core/rows.js';
 import { countTokens } from '../../core/tokens.js';
+import { inventNews } from '../../generators/distraction/invented-news.js';
 import { type Player, play } from '../../providers/baseline/play.js';
 import type { AttentionOptions } from '../../suites/exports.js';
 import { attentionTests, geometryTests } from '../../suites/exports.js';
@@ -108,6 +109,31 @@ function stress(): void {
   );
 }
 
+function largePool(): void {
+  const news = inventNews(stream('large pool'), 1000);
+  const records = range(100_000).map((id) => ({
+    id,
+    title: `Story ${id}`,
+    text: range(4)
+      .map((part) => news[(id + 251 * part) % news.length]?.description)
+      .join(' '),
+  }));
+  const files = {
+    'pool.json': JSON.stringify({ data: records }),
+    'pool.jsonl': records.map((record) => JSON.stringify(record)).join('\n'),
+    'pool.csv': [
+      'id,title,text',
+      ...records.map(({ id, title, text }) => `${id},${title},"${text.replaceAll('"', '""')}"`),
+    ].join('\n'),
+  };
+  const lines = Object.entries(files).map(([name, text]) => {
+    writeFileSync(join(scratch, name), text);
+    const { milliseconds, peakMb } = probe('pool', join(scratch, name), 3);
+    return [name, mb(text.length / 1e6), ms(milliseconds), mb(peakMb)];
+  });
+  printTable('Stressing one test from a pool of 100,000 records', ['File', 'Size', 'Time', 'Peak'], lines);
+}
+
 function largeReplies(): void {
   const keys = SUITES.map((suite) => [suite, rowsFor([suite], { samples: 1 })[0]?.assert[0].config ?? {}] as const);
   const units = [
@@ -176,5 +202,5 @@ function tokens(): void {
 printMachine();
 // Name parts to run only those: npm run bench -- longRows
 const wanted = process.argv.slice(2);
-for (const part of [againstPromptfoo, growth, longRows, stress, largeReplies, largeReport, tokens])
+for (const part of [againstPromptfoo, growth, longRows, stress, largePool, largeReplies, largeReport, tokens])
   if (wanted.length === 0 || wanted.includes(part.name)) part();

@@ -2,10 +2,10 @@
 const [job = '', argument = ''] = process.argv.slice(2);
 
 /** Expands a suite and builds the text of every row. With `asks`, each row also goes to its provider and has its case stored. */
-async function stressJob(asks: boolean): Promise<() => Promise<void>> {
+async function stressJob(asks: boolean, pool?: string): Promise<() => Promise<void>> {
   const { beforeAll } = await import('../../index.js');
   const { supportSuite } = await import('./support-suite.js');
-  const suite = supportSuite(Number(argument));
+  const suite = pool ? supportSuite(1, pool) : supportSuite(Number(argument));
   return async () => {
     const { tests = [], prompts, providers } = (await beforeAll({ suite })).suite as typeof suite;
     for (const test of tests) {
@@ -29,6 +29,7 @@ const JOBS: Record<string, () => Promise<() => Promise<unknown>>> = {
     return async () => trackingTests(JSON.parse(argument));
   },
   stress: () => stressJob(false),
+  pool: () => stressJob(false, argument),
   'stress and store': () => stressJob(true),
   // The replies come from a file, so that the baseline's own time is not counted.
   'generate and grade': async () => {
