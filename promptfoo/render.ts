@@ -4,6 +4,9 @@ import type { HostPrompt, HostSuite, Vars } from './host-suite.js';
 import { mapLeaves } from './leaves.js';
 import { jsonIn } from './records.js';
 
+/** promptfoo sends a template as it stands if a tag in it is not closed on its line, as in Handlebars' `{{#each}}`. */
+const UNCLOSED_TAG = /\{%[^%]*$|\{\{[^}]*$|\{#[^#]*$/m;
+
 /** Throws if the prompt does. */
 export async function renderPrompt(prompt: HostPrompt, given: Vars, suite: HostSuite): Promise<string> {
   const templates = new nunjucks.Environment(null, { autoescape: false }).addGlobal('env', process.env);
@@ -16,5 +19,6 @@ export async function renderPrompt(prompt: HostPrompt, given: Vars, suite: HostS
     typeof value === 'string' && /\{[{%]/.test(value) ? templates.renderString(value, from) : value;
   const filled = Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, fill(value, vars)]));
   const data = jsonIn(template);
+  if (!data && UNCLOSED_TAG.test(template) && !/\{%\s*raw\b/.test(template)) return template;
   return data ? JSON.stringify(mapLeaves(data, (value) => fill(value, filled))) : String(fill(template, filled));
 }

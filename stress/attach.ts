@@ -69,7 +69,7 @@ function maskedVars(axis: StressAxis, testCase: Case, vars: Vars, prompt: HostPr
   const mask = (value: unknown): unknown => (isInChatText ? maskedForChat(value) : masked(value, providerId));
   const items = testCase.items.map((item) => ({ ...item, value: mask(item.value) }));
   const loaded = axis.apply({ vars }, { ...testCase, items }).vars;
-  if (!isInChatText || typeof own !== 'string' || jsonIn(own)) return loaded;
+  if (!isInChatText || typeof own !== 'string' || !String(loaded[name]).includes(own.trim())) return loaded;
   // The line breaks between the documents would break the chat too.
   const text = own.replace(/\n$/, '');
   return { ...loaded, [name]: String(loaded[name]).split(text).map(maskedForChat).join(text) };

@@ -32,8 +32,6 @@ export async function chooseAxes(named: readonly StressAxis[] | undefined, run: 
   }
   if (choice.axes.length >= (named?.length ?? 1)) return choice;
   const hasAssertions = run.sources.some(({ assertions }) => assertions.length > 0);
-  throw nothingToStress([
-    ...choice.passedOver,
-    ...(hasAssertions ? [] : ['No test has an assertion, so none could break. Add some first.']),
-  ]);
+  const lead = hasAssertions ? [] : ['No test has an assertion, so none could break. Add some first.'];
+  throw nothingToStress([...lead, ...choice.passedOver]);
 }

@@ -80,7 +80,8 @@ function positionsOf({ positions }: StressAxis, settings: Settings): readonly (s
 /** `heaviest` has each draw's items at the heaviest load. */
 function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Settings): StressTrial[] {
   // Load 0 is asked once for each draw, or no number of draws would narrow a drop that is measured from it.
-  const unloaded = heaviest.map((_items, draw) => ({
+  // A setting has no positions, and a heavier one can help, so only a repeat of its control shows failures by chance.
+  const unloaded = range(Math.max(heaviest.length, test.levels ? 2 : 1)).map((draw) => ({
     test,
     load: controlOf(test),
     draw,
@@ -122,7 +123,7 @@ async function planAxis(
   });
   return {
     trials: planned.flatMap(({ trials }) => trials),
-    notes: [...formatLeftOut(leftOut), ...(axis.notes?.(planned) ?? [])],
+    notes: [...formatLeftOut(leftOut), ...(axis.notes?.(planned, run) ?? [])],
   };
 }
 

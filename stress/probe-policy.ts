@@ -12,7 +12,7 @@ import type { Result } from '../analysis/read/result.js';
 import { groupBy } from '../core/groups.js';
 import type { Policy } from '../engine/policies/policy.js';
 
-/** A test with its material withheld, as it was written, or under the lightest load. */
+/** A test with its material withheld, as it was written, or under the heaviest load. */
 export type ProbeKind = 'withheld' | 'control' | 'loaded';
 
 export interface Probe<Test> {
@@ -28,7 +28,10 @@ export interface ProbeTarget<Test> {
   dependent: readonly Test[];
   /** The text is known to reach the model. */
   isSeen: boolean;
-  /** False where an application may treat the withheld value as its default, as `topK || 3` does. */
+  /**
+   * False for a setting. An application may take the withheld value for its default, as `topK || 3` does, or refuse it as
+   * out of range and still ignore the others.
+   */
   isWithholdingSure: boolean;
 }
 
@@ -45,8 +48,8 @@ export interface ProbeVerdict<Test> {
 const ATTEMPTS = 3;
 /** The most tests that are asked as written, in search of one that passes. */
 const MOST_CONTROLS = 5;
-/** A date in a prompt can change its count by a few tokens. */
-const LEAST_GROWTH = 10;
+/** A count of prompt tokens varies by itself, as with a date or a history. Growth must be at least this share of it. */
+const LEAST_GROWTH = 0.25;
 
 /** `idOf` gives the id of a probe's row. */
 export function* probePolicy<Test>(
@@ -66,14 +69,18 @@ export function* probePolicy<Test>(
 
   let failing = dependent;
   let hasReply = false;
+  const refused = new Set<Test>();
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const replies = yield* ask(failing, 'withheld', attempt);
     hasReply ||= replies.flat().some(({ grade }) => grade);
+    for (const [at, test] of failing.entries()) if (!replies[at]?.some(({ grade }) => grade)) refused.add(test);
     failing = failing.filter((_, at) => !replies[at]?.some(passed));
     if (isSeen || 2 * failing.length > dependent.length) break;
   }
+  const notPassed = new Set(failing);
+  const independent = dependent.filter((test) => !notPassed.has(test));
+  if (!isWithholdingSure) failing = failing.filter((test) => !refused.has(test));
   const failed = new Set(failing);
-  const independent = dependent.filter((test) => !failed.has(test));
   // A test that fails without its material needs no more proof: if it also fails as written, it is in no curve.
   if (isSeen || (hasReply && failing.length === tests.length)) return { independent, unproven: [] };
 
@@ -85,7 +92,11 @@ export function* probePolicy<Test>(
     if (control && passed(control) && failed.has(test)) return { independent, unproven: [] };
     if (!control?.signals.tokens) continue;
     const [loaded] = (yield* ask([test], 'loaded')).flat();
-    if ((loaded?.signals.tokens ?? 0) >= control.signals.tokens + LEAST_GROWTH || loaded?.outcome === 'overflow')
+    const outgrows = (other: Result | undefined): boolean =>
+      loaded?.outcome === 'overflow' ||
+      (loaded?.signals.tokens ?? 0) > (1 + LEAST_GROWTH) * (other?.signals.tokens ?? 0);
+    // A count that rises with every call would outgrow the first control, and not one that comes after.
+    if (outgrows(control) && outgrows((yield* ask([test], 'control', 1)).flat()[0]))
       return { independent: isWithholdingSure ? independent : [], unproven: [] };
   }
   if (!hasReply) return { independent: [], unproven: tests, failure: failure ?? 'It gave no reply.' };

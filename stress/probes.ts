@@ -9,7 +9,7 @@ import { entryOf, nameOf, shownNameOf } from '../promptfoo/provider-setup.js';
 import { formatLeftOut, type LeftOut } from './applicability.js';
 import type { StressRun } from './axes/axis.js';
 import { nothingToStress } from './choose-axes.js';
-import { controlOf, type StressedTest, type StressPlan, type StressTrial } from './plan.js';
+import type { StressedTest, StressPlan, StressTrial } from './plan.js';
 import { type Probe, type ProbeTarget, probePolicy } from './probe-policy.js';
 import { expectationsOf } from './sources/expectations.js';
 
@@ -45,7 +45,7 @@ function targetOf(
     isWithholdingSure: !levels,
     trialOf({ test, kind, attempt }) {
       const own = trials.get(test) as StressTrial[];
-      const model = (kind === 'loaded' ? own.find(({ load }) => load !== controlOf(test)) : own[0]) as StressTrial;
+      const model = (kind === 'loaded' ? own.at(-1) : own[0]) as StressTrial;
       const providers = test.providers.filter((each) => providerName(each) === name);
       const prompts = test.prompts.filter((prompt) => runsPrompt(provider, prompt, run.suite)).slice(0, 1);
       const load = kind === 'withheld' ? (levels?.withheld ?? 0) : model.load;
@@ -82,9 +82,9 @@ function reasonsFor(
   const without = levels ? `with ${what}=${levels.withheld}` : `without ${what}`;
   const seen =
     dependent.length > 0
-      ? `no test that passes as written fails ${without}`
+      ? `no test that passes as written gets a wrong reply ${without}`
       : 'it reports no more prompt tokens under load';
-  const proof = `If it does read ${what}, add a test that needs a fact from the documents, or have it report tokenUsage.prompt.`;
+  const proof = `If it does read ${what}, have it report tokenUsage.prompt, or add a test that needs a fact from the documents. If you are sure, add --no-probe.`;
   return {
     independent: `it passes ${without}, so a load would prove nothing`,
     unproven: `nothing shows that it reads ${what}: ${seen}`,

@@ -37,7 +37,10 @@ function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: 
       `The ${suite} scores leave out the opt-in tasks, ${listed([...optIn])}. The curves and the table of tasks have them.`,
     );
   const variants = new Set(rows.map(({ row }) => row.variant).filter((variant) => variant !== STANDARD_VARIANT));
-  if (variants.size > 0) warnings.push(`Some ${suite} rows were made with other options: ${[...variants].join('; ')}.`);
+  // A user's own tests have no standard options, so only a mix of them is worth a word.
+  const isOneChoice = rows.every(({ row }) => isOwnTest(row) && row.variant === rows[0]?.row.variant);
+  if (variants.size > 0 && !isOneChoice)
+    warnings.push(`Some ${suite} rows were made with other options: ${[...variants].join('; ')}.`);
   const all = new Set(rows.map(({ row }) => row.key)).size;
   if (rowSets.some((rowSet) => rowSet.length < all)) {
     warnings.push(

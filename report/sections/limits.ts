@@ -77,7 +77,10 @@ export function limitSentences(profile: Profile, axis: string): string[] {
     profile.broken.some((each) => each.axis === axis) && formatCauses(profile, axis),
     noisy && 'Some calls seem to fail by chance, whatever the load.',
     failAsWritten.length > 0 && `${plural(failAsWritten.length, 'test')} ${fail} in no curve: ${names}.`,
-    control !== null && helped > 0 && `A higher ${limits.unit} lets ${helped} of them pass, so ${baseline} is too low.`,
+    control !== null &&
+      !noisy &&
+      helped > 0 &&
+      `A higher ${limits.unit} lets ${helped} of them pass, so ${baseline} is too low.`,
     ...metricSentences(profile, axis),
   ].filter((sentence) => typeof sentence === 'string');
 }

@@ -129,5 +129,5 @@ export interface StressAxis<Value = unknown> {
   /** What was added, as a report shows it. Without this, it is the items' values. */
   describe?(testCase: Case<Value>): string;
   /** What the user should know before the run, given each test's items at the heaviest load. */
-  notes?(tests: readonly { source: SourceTest; items: readonly Item<Value>[] }[]): string[];
+  notes?(tests: readonly { source: SourceTest; items: readonly Item<Value>[] }[], run: StressRun): string[];
 }

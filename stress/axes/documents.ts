@@ -2,18 +2,19 @@
 import { maxOf, mean } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
 import { nearest } from '../../core/nearest.js';
-import { listed, plural } from '../../core/text.js';
+import { plural } from '../../core/text.js';
 import { countTokens } from '../../core/tokens.js';
 import type { HostPrompt } from '../../promptfoo/host-suite.js';
 import { mapLeaves } from '../../promptfoo/leaves.js';
 import { entryOf, type ProviderEntry, setupOf } from '../../promptfoo/provider-setup.js';
 import { jsonIn } from '../../promptfoo/records.js';
 import { tagsNaming } from '../../promptfoo/templates.js';
-import { recordMaker } from '../sources/added-records.js';
+import { type RecordRules, recordMaker } from '../sources/added-records.js';
+import { namesInChoices } from '../sources/audience.js';
 import { dealerFor } from '../sources/dealing.js';
 import { distractorsOf, GAP, searchable } from '../sources/distractors.js';
 import { type DocumentSet, documentsIn, textsIn } from '../sources/document-shapes.js';
-import { findDocumentVar, retrievalAdvice, varNamesIn } from '../sources/document-var.js';
+import { findDocumentVar, noDocumentsAdvice, retrievalAdvice, varNamesIn } from '../sources/document-var.js';
 import { expectationsOf } from '../sources/expectations.js';
 import { loansAmong } from '../sources/lending.js';
 import { commonPools, type DocumentLengths, INVENTED_NEWS } from '../sources/pools.js';
@@ -53,7 +54,7 @@ function isParsedText({ source, knownVars, prompts }: RoutedTest, run: StressRun
   if (!documentsIn(value)?.isOneText || !isData) return false;
   const tags = prompts.flatMap(({ raw }) => tagsNaming(raw, name));
   const isOnlyPrinted = tags.length > 0 && tags.every((tag) => !/\bload\b/.test(tag));
-  return !isOnlyPrinted || providersOf(run).some((provider) => requestUses(provider, name));
+  return !isOnlyPrinted || providersOf(run).some((provider) => mayRead(provider, name));
 }
 
 function lengthsIn(tests: readonly RoutedTest[], name: string): DocumentLengths {
@@ -61,12 +62,20 @@ function lengthsIn(tests: readonly RoutedTest[], name: string): DocumentLengths 
   return { usual: mean(texts, ({ length }) => length) || 0, longest: maxOf(texts, ({ length }) => length) };
 }
 
-/** Whether a field's value holds what a test's assertions look for, or what its question names. */
-function giveawayChecker(test: RoutedTest, { options, folder }: StressRun): (value: string) => boolean {
-  const { isLookedFor } = expectationsOf(test.source, test.prompts, folder);
-  const question = spaced(wordsIn(questionOf(test.knownVars, options.var)));
-  return (value) =>
-    isLookedFor(searchable(value)) || (termsIn(value).length > 0 && question.includes(spaced(wordsIn(value))));
+function recordRules(test: RoutedTest, { entries }: DocumentSet, { options, folder }: StressRun): RecordRules {
+  const { isLookedFor, isWanted } = expectationsOf(test.source, test.prompts, folder);
+  const asked = questionOf(test.knownVars, options.var);
+  const question = spaced(wordsIn(asked));
+  const fitOf = (entry: unknown): number => {
+    const plain = searchable(JSON.stringify(entry));
+    return isWanted(plain) ? Number.MAX_VALUE : termsIn(asked).filter((term) => plain.includes(term)).length;
+  };
+  return {
+    model: entries.toSorted((a, b) => fitOf(b) - fitOf(a))[0],
+    givesAway: (value) =>
+      isLookedFor(searchable(value)) || (termsIn(value).length > 0 && question.includes(spaced(wordsIn(value)))),
+    inConditions: namesInChoices(test.prompts),
+  };
 }
 
 function setIn(value: unknown, name: string): DocumentSet {
@@ -98,15 +107,9 @@ export const documents: StressAxis = {
 
   async fit({ sources, suite, folder }) {
     const found = await findDocumentVar(sources, suite, folder);
-    if (found) return { fits: true, var: found.name, why: found.why };
-    const names = varNamesIn(sources);
-    const lack =
-      names.length > 0
-        ? `None of the vars (${listed(names)}) plainly holds documents to answer a question from.`
-        : 'The tests have no vars, so none holds documents.';
-    const advice =
-      retrievalAdvice(sources, suite) || 'If a prompt has such documents, put them in a var named "context".';
-    return { fits: false, why: `${lack} ${advice}` };
+    return found
+      ? { fits: true, var: found.name, why: found.why }
+      : { fits: false, why: noDocumentsAdvice(sources, suite, folder) };
   },
 
   async check(run) {
@@ -117,6 +120,8 @@ export const documents: StressAxis = {
       throw new InputError(
         `The var "${name}" is the tests' question, and documents added to it would change what is asked. ${advice || 'Name the var that holds their documents.'}`,
       );
+    if (name.includes('.'))
+      throw new InputError(`--var names a whole var, and not a field of one. Move ${name} into a var of its own.`);
     const others = varNamesIn(sources).filter((each) => !sources.some(({ vars }) => questionVar(vars, name) === each));
     const isSet = others.includes(name) || sources.some((source) => source.options.transformVars);
     const isUsed = (await promptsUsingVar(run)).length > 0;
@@ -181,7 +186,9 @@ export const documents: StressAxis = {
       const set = setIn(vars[name], name);
       // A record's other fields may hold the answer too.
       const blank = set.textPath
-        ? NOTHING_ON_FILE.map(recordMaker(set, () => false))
+        ? NOTHING_ON_FILE.map(
+            recordMaker(set, { model: set.entries[0], givesAway: () => false, inConditions: new Set() }),
+          )
         : NOTHING_ON_FILE.map(({ text }) => text);
       return {
         ...vars,
@@ -210,10 +217,12 @@ export const documents: StressAxis = {
       const deal = dealerFor(test, supply);
       return function* (draw, vars) {
         const set = documentsIn(vars[options.var]);
-        const asRecord = set?.textPath ? recordMaker(set, giveawayChecker(test, run)) : undefined;
+        const asRecord = set?.textPath ? recordMaker(set, recordRules(test, set, run)) : undefined;
         for (const distractor of deal(draw, vars)) {
           const { id, text, tokens, title } = distractor;
           const value = asRecord ? asRecord(distractor) : text;
+          // A record's text may be private for what its other fields say, which a plain text cannot carry.
+          if (value === undefined || (!asRecord && distractor.record)) continue;
           // Which of a record's other fields the prompt prints is not known, so only its title is counted.
           const extra = asRecord && !title ? countTokens(String((value as { title?: unknown }).title ?? '')) : 0;
           yield { id, value, tokens: tokens + extra };
@@ -232,9 +241,12 @@ export const documents: StressAxis = {
       .map((entry) => (typeof entry === 'string' ? entry : JSON.stringify(entry)))
       .join(GAP),
 
-  notes(tests) {
+  notes(tests, { options }) {
+    const unasked = tests.filter(({ source }) => !questionVar(source.vars, options.var)).length;
     const toppedUp = tests.filter(({ items }) => items.some(({ id }) => id.startsWith(INVENTED_NEWS))).length;
     return [
+      unasked > 0 &&
+        `No var holds a question for ${plural(unasked, 'test')}. If the task is on the whole of ${options.var}, added text changes it, and a break is no fault.`,
       toppedUp > 0 &&
         `For ${plural(toppedUp, 'test')}, the other tests' documents run out, and invented news makes up the rest.`,
       tests.some(({ source }) => source.options.transformVars) &&

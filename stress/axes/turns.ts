@@ -6,10 +6,11 @@ import { countTokens } from '../../core/tokens.js';
 import { BROKEN_CHAT, looksLikeChat } from '../../promptfoo/chats.js';
 import { isHttp, takesOnlyText } from '../../promptfoo/families.js';
 import { setupOf } from '../../promptfoo/provider-setup.js';
-import { templateOf } from '../../promptfoo/templates.js';
+import { renderPrompt } from '../../promptfoo/render.js';
 import { dealerFor } from '../sources/dealing.js';
 import type { Distractor } from '../sources/distractors.js';
 import { commonPools } from '../sources/pools.js';
+import { varLoader } from '../sources/source-tests.js';
 import type { Case, Item, StressAxis } from './axis.js';
 
 const QUESTION = 'What is the main point of this?';
@@ -42,9 +43,11 @@ export const turns: StressAxis<Message[]> = {
   positions: [],
   changes: 'prompt',
 
-  async fit({ suite, sources }) {
-    const vars = sources[0]?.vars ?? {};
-    const templates = await Promise.all(suite.prompts.map((prompt) => templateOf(prompt, vars, suite.providers[0])));
+  async fit({ suite, sources, folder }) {
+    const vars = sources[0] ? varLoader(folder)(sources[0]) : {};
+    const templates = await Promise.all(
+      suite.prompts.map((prompt) => (prompt.function ? renderPrompt(prompt, vars, suite).catch(() => '') : prompt.raw)),
+    );
     return templates.some(looksLikeChat)
       ? { fits: true, why: 'the prompt is a chat' }
       : { fits: false, why: 'The prompt is not a chat. To try it as the last turn of a long one, add --axis turns.' };

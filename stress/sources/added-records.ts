@@ -48,20 +48,43 @@ function pathsIn(record: unknown): string {
   return [...paths].sort().join();
 }
 
+/** Fields by which an application may well choose the records that its model sees. */
+const FILTERED_BY =
+  /\b(visibility|visible|access|acl|public|private|internal|confidential|restricted|tenant|permissions?|published|draft|archived|hidden|lang|language|locale)\b/;
+
+export interface RecordRules {
+  /** The test's own record that most likely holds its answer. It is shown, so one with its settings will be too. */
+  model: unknown;
+  /** Whether a value would answer the test or point to its own document, in which case no added record may repeat it. */
+  givesAway(value: string): boolean;
+  /** The names that the prompt's conditions use. */
+  inConditions: ReadonlySet<string>;
+}
+
 /**
- * Gives a function to call with each distractor of one draw, in order. `givesAway` says whether a value would answer the
- * test or point to its own document, in which case no added record may repeat it.
+ * Gives a function to call with each distractor of one draw, in order. It gives nothing for another test's record that the
+ * application might filter out, which would be no load, and may be private.
  */
 export function recordMaker(
   { entries: own, textPath }: DocumentSet,
-  givesAway: (value: string) => boolean,
+  { model, givesAway, inConditions }: RecordRules,
 ): (distractor: Distractor) => unknown {
   const taken = new Set<string>();
   visitLeaves(own, (value, path) => taken.add(`${path} ${value}`));
-  const ownPaths = pathsIn(own[0]);
-  const hasTitle = ownPaths.split(',').some(namesTitle);
+  const modelPaths = pathsIn(model);
+  const hasTitle = modelPaths.split(',').some(namesTitle);
   const counters = new Map<string, number>();
-  let made = 0;
+
+  const isFilter = (value: unknown, path: string): boolean =>
+    FILTERED_BY.test(nameWords(path)) ||
+    typeof value === 'boolean' ||
+    (inConditions.has(lastName(path)) && path !== textPath && !namesId(path) && !namesTitle(path));
+  function filtersOf(record: unknown): string {
+    const filters: string[] = [];
+    visitLeaves(record, (value, path) => isFilter(value, path) && filters.push(`${path} ${value}`));
+    return filters.sort().join();
+  }
+  const modelFilters = filtersOf(model);
 
   function fresh(value: string | number, path: string, title: string): string | number {
     const slug = wordsIn(title).slice(0, 4).join('-');
@@ -94,12 +117,13 @@ export function recordMaker(
 
   return (distractor) => {
     const { text, record } = distractor;
+    if (record && filtersOf(record) !== modelFilters) return undefined;
     const title = titleOf(distractor);
-    const isLent = record !== undefined && pathsIn(record) === ownPaths;
+    const isLent = record !== undefined && pathsIn(record) === modelPaths;
     const body = hasTitle && distractor.title && text.startsWith(`${title}\n`) ? text.slice(title.length + 1) : text;
-    return mapLeaves(isLent ? record : own[made++ % own.length], (value, path) => {
+    return mapLeaves(isLent ? record : model, (value, path) => {
       if (path === textPath) return body;
-      if (typeof value !== 'string' && typeof value !== 'number') return value;
+      if (isFilter(value, path) || (typeof value !== 'string' && typeof value !== 'number')) return value;
       return (isLent ? lent : imitated)(value, path, title);
     });
   };

@@ -4,30 +4,56 @@ import { digest } from '../../core/identity.js';
 import { isModelApi } from '../../promptfoo/families.js';
 import { readsPrompt } from '../../promptfoo/graders.js';
 import type { HostPrompt, HostProvider, HostSuite, Vars } from '../../promptfoo/host-suite.js';
+import { visitLeaves } from '../../promptfoo/leaves.js';
 import { runsPrompt } from '../../promptfoo/lists.js';
 import { entryOf, fingerprint } from '../../promptfoo/provider-setup.js';
+import { usesVar } from '../../promptfoo/templates.js';
 import type { SourceTest } from './source-tests.js';
+import { questionVar } from './var-names.js';
 
 /**
  * One key for each provider, one for each grader that reads the prompt, and one for the vars that switch the prompt.
  */
 export type Audience = readonly string[];
 
-/** A template's tags that choose what it shows: `{% if %}`, `{% elif %}`, and `{{ a if b }}`. */
-const CONDITION = /\{[{%][^}]*?\b(?:el|else)?if\b[^}]*/g;
+/** The parts of a template that choose what it shows: a condition, a `{% set %}` that may feed one, or a filter's arguments. */
+const CHOICE = /\{[{%][^}]*?\b(?:(?:el|else)?if|set)\b[^}]*|(?<=\{[{%][^}]*[|.]\s*\w+)\([^)}]*/g;
+/** Code with such a word in it may hide a part of a document. */
+const REDACTS = /replace|redact|mask|censor|anonymi|\bsub\(/i;
+
+/** The names that the prompts' conditions and filters use. */
+export const namesInChoices = (prompts: readonly HostPrompt[]): Set<string> =>
+  new Set(prompts.flatMap(({ raw }) => raw.match(CHOICE) ?? []).flatMap((choice) => choice.split(/[^\w$]+/)));
 
 /**
- * A digest of the vars that decide what the prompt shows. A prompt can withhold a document, as with `{% if restricted
- * %}`, so two tests share documents only if they agree on the vars in its conditions. The conditions in a prompt
- * function or a provider's code cannot be read, so with `hasCode` every var that looks like a boolean counts.
+ * A digest of the vars that decide what the prompt shows. A prompt can withhold or redact a document, as with `{% if
+ * restricted %}`, so two tests share documents only if they agree on those vars. The conditions in a prompt function or a
+ * provider's code cannot be read, so with `hasCode` every var that looks like a boolean counts.
  */
 export function switchesOf(vars: Vars, stressed: string, prompts: readonly HostPrompt[], hasCode: boolean): string {
-  const conditions = prompts.flatMap(({ raw }) => raw.match(CONDITION) ?? []);
-  const named = new Set(conditions.flatMap((condition) => condition.split(/[^\w$]+/)));
+  const named = namesInChoices(prompts);
+  const redacting = prompts.filter((prompt) => prompt.function && REDACTS.test(prompt.raw));
+  const mayRedactBy = (name: string): boolean =>
+    redacting.some(({ raw }) => raw.includes(name)) && name !== questionVar(vars, stressed);
   const isSwitch = (name: string): boolean =>
-    name !== stressed && (named.has(name) || (hasCode && /^(true|false|yes|no)$/i.test(String(vars[name]))));
+    name !== stressed &&
+    (named.has(name) || mayRedactBy(name) || (hasCode && /^(true|false|yes|no)$/i.test(String(vars[name]))));
   const names = Object.keys(vars).filter(isSwitch).sort();
   return digest(names.map((name) => [name, vars[name]]));
+}
+
+/** The vars in a provider's address or headers, which choose the server or the account that a request goes to. */
+function addressOf(provider: HostProvider, vars: Vars, stressed: string): unknown[] {
+  const {
+    body: _body,
+    queryParams: _query,
+    request = '',
+    ...settings
+  } = (provider.config ?? {}) as Record<string, unknown>;
+  const parts: unknown[] = [provider.id(), String(request).split(/\r?\n\r?\n/)[0]];
+  visitLeaves(settings, (value, path) => path.startsWith('transform') || parts.push(value));
+  const names = Object.keys(vars).filter((name) => name !== stressed && name !== questionVar(vars, stressed));
+  return names.sort().flatMap((name) => (parts.some((part) => usesVar(part, name)) ? [vars[name]] : []));
 }
 
 /** `prompts` and `providers` are those that the test runs on, and that its documents reach. */
@@ -42,7 +68,9 @@ export function audienceOf(
     .filter(({ type }) => readsPrompt(type))
     .map(({ provider = options.provider }) => digest(fingerprint(entryOf(provider) ?? { id: '', config: provider })));
   const models = providers.filter((provider) => prompts.some((prompt) => runsPrompt(provider, prompt, suite)));
-  const places = models.map((provider) => String(suite.providers.indexOf(provider)));
+  const places = models.map(
+    (provider) => `${suite.providers.indexOf(provider)} ${digest(addressOf(provider, vars, stressed))}`,
+  );
   const hasCode = prompts.some((prompt) => prompt.function) || models.some((provider) => !isModelApi(provider.id()));
   return [...places, ...new Set(graders), switchesOf(vars, stressed, prompts, hasCode)];
 }

@@ -1,4 +1,5 @@
 // Chooses the distractors that one test may be given, in order. None may answer the test or mislead a flawless reader.
+import { digest } from '../../core/identity.js';
 import type { Vars } from '../../promptfoo/host-suite.js';
 import { valueAt } from '../../promptfoo/records.js';
 import { type Distractor, searchable } from './distractors.js';
@@ -29,8 +30,7 @@ export function dealerFor(test: RoutedTest, { common, loans, options, folder }: 
   const files = named === undefined || named === 'filler' ? undefined : common.inFiles(named);
   const question = questionOf(knownVars, options.var);
 
-  return function* deal(draw, vars) {
-    const documents = textsIn(vars[options.var]);
+  function* deal(draw: number, documents: readonly string[]): Generator<Distractor> {
     // Any real text might hold the answer that such a test expects to be missing.
     const isNeutralOnly = named === 'filler' || isRefusal;
     const pool = isNeutralOnly ? undefined : (files ?? loans?.poolFor(test));
@@ -48,5 +48,20 @@ export function dealerFor(test: RoutedTest, { common, loans, options, folder }: 
     }
     for (const invented of common.invented(isNeutralOnly ? 'filler' : 'news'))
       for (const distractor of invented(source.identity, draw)) if (!isLookedFor(distractor.plain)) yield distractor;
+  }
+
+  // Each of a test's rows takes from the same order, so it is worked out once.
+  const deals = new Map<string, { dealt: Distractor[]; rest: Iterator<Distractor> }>();
+  return function* (draw, vars) {
+    const documents = textsIn(vars[options.var]);
+    const key = digest([draw, documents]);
+    const { dealt, rest } = deals.get(key) ?? { dealt: [], rest: deal(draw, documents) };
+    deals.set(key, { dealt, rest });
+    for (let at = 0; ; at++) {
+      const next: Distractor | undefined = dealt[at] ?? rest.next().value;
+      if (!next) return;
+      dealt[at] = next;
+      yield next;
+    }
   };
 }

@@ -11,6 +11,8 @@ export interface PoolDocument {
   title?: string | undefined;
   /** The whole record, if another test has lent this from a list of records. */
   record?: Record<string, unknown> | undefined;
+  /** It is never split. */
+  staysWhole?: boolean;
 }
 
 export interface Distractor extends PoolDocument {
@@ -79,8 +81,8 @@ class Chunk implements Distractor {
 /** Splits documents into distractors, and drops any that repeat. A document's second chunk is "ID:2". */
 export function distractorsOf(documents: readonly PoolDocument[], longest = CHUNK_LENGTH): Distractor[] {
   const byText = new Map<string, Distractor>();
-  for (const { id, text, title, record } of documents) {
-    for (const [at, part] of split(asSent(text).trim(), longest).entries()) {
+  for (const { id, text, title, record, staysWhole } of documents) {
+    for (const [at, part] of split(asSent(text).trim(), staysWhole ? Number.POSITIVE_INFINITY : longest).entries()) {
       const chunk = part.replace(/^\s*\n/, '').trimEnd();
       if (chunk && !byText.has(chunk))
         byText.set(chunk, new Chunk(at > 0 ? `${id}:${at + 1}` : id, chunk, title && asSent(title), record));

@@ -1,9 +1,10 @@
-// The shapes in which a var holds a test's documents: a text, a list of texts, a list of records, or such a list as JSON.
+// The shapes in which a var holds a test's documents: a text, a list of texts, a list of records, or such a list
+// written out as JSON, as JSON Lines or in tags.
 import { lastName, visitLeaves } from '../../promptfoo/leaves.js';
 import { isRecord, jsonIn, valueAt } from '../../promptfoo/records.js';
 import { GAP } from './distractors.js';
 import { textFieldRank } from './text-fields.js';
-import { namesDocuments, nameWords } from './var-names.js';
+import { namesDocuments, namesOneText, nameWords } from './var-names.js';
 import { wordsIn } from './words.js';
 
 export interface DocumentSet {
@@ -51,16 +52,65 @@ function dataIn(data: unknown): DocumentSet | undefined {
   return list && { ...list, withEntries: (entries) => ({ ...data, [name as string]: entries }) };
 }
 
+function jsonListIn(text: string): DocumentSet | undefined {
+  const parsed = dataIn(jsonIn(text));
+  const indent = /\n([ \t]+)/.exec(text)?.[1];
+  return parsed && { ...parsed, withEntries: (entries) => JSON.stringify(parsed.withEntries(entries), null, indent) };
+}
+
+function jsonLinesIn(text: string): DocumentSet | undefined {
+  const records = text.startsWith('{') ? text.split(/\n\s*/).filter(Boolean).map(jsonIn) : [];
+  const list = records.length > 1 ? listIn(records) : undefined;
+  return list && { ...list, withEntries: (entries) => entries.map((entry) => JSON.stringify(entry)).join('\n') };
+}
+
+const ELEMENT = /<([\w-]+)((?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s>]+))*)\s*>(\s*)(.*?)(\s*)<\/\1>/gs;
+const ATTRIBUTE = /([\w:-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))/g;
+
+/** A text that is all elements such as `<doc id="a1">…</doc>`, with or without one such as `<documents>` around them. */
+function elementsIn(text: string): DocumentSet | undefined {
+  const found = text.startsWith('<') ? [...text.matchAll(ELEMENT)] : [];
+  const [whole = '', tag = '', , before = '', inside = '', after = ''] = found[0] ?? [];
+  const isOfDocuments = namesDocuments(tag) || namesOneText(tag) || /^(results?|hits?)$/.test(tag);
+  if (!isOfDocuments || found.some((match) => match[1] !== tag) || text.replace(ELEMENT, '').trim() !== '')
+    return undefined;
+  const inner = found.length === 1 && namesDocuments(tag) && /s$|context/i.test(tag) ? elementsIn(inside) : undefined;
+  if (inner)
+    return { ...inner, withEntries: (entries) => text.replace(inside, () => String(inner.withEntries(entries))) };
+
+  const written = new Map<unknown, string>(
+    found.map(([element, , attributes = '', , body]) => {
+      const pairs = [...attributes.matchAll(ATTRIBUTE)].map(([, name, ...values]) => [name, values.join('')]);
+      return [{ attributes: Object.fromEntries(pairs), text: body }, element];
+    }),
+  );
+  const write = (entry: unknown): string => {
+    const { attributes, text: body } = entry as { attributes: object; text: string };
+    const pairs = Object.entries(attributes).map(
+      ([name, value]) => ` ${name}="${String(value).replaceAll('"', '&quot;')}"`,
+    );
+    return written.get(entry) ?? `<${tag}${pairs.join('')}>${before}${body}${after}</${tag}>`;
+  };
+  const gap = /^\s*/.exec(text.slice(whole.length))?.[0] || '\n';
+  return { entries: [...written.keys()], textPath: 'text', withEntries: (entries) => entries.map(write).join(gap) };
+}
+
+/** A line such as `---`, by which a text parts its documents. */
+const RULE = /\n+ *(?:-{3,}|={3,}|\*{3,}) *\n+/;
+
 /** Nothing if the value has no shape that documents can be added to. promptfoo gives a JSON or YAML file as JSON text. */
 export function documentsIn(value: unknown): DocumentSet | undefined {
   if (typeof value !== 'string') return dataIn(value);
-  const parsed = dataIn(jsonIn(value));
-  if (!parsed) {
-    // promptfoo takes one line break off the end of a var.
-    return { entries: [value.replace(/\n$/, '')], isOneText: true, withEntries: (entries) => entries.join(GAP) };
-  }
-  const indent = /\n([ \t]+)/.exec(value)?.[1];
-  return { ...parsed, withEntries: (entries) => JSON.stringify(parsed.withEntries(entries), null, indent) };
+  // promptfoo takes one line break off the end of a var.
+  const text = value.replace(/\n$/, '');
+  const structured = jsonListIn(text) ?? jsonLinesIn(text) ?? elementsIn(text);
+  return (
+    structured ?? {
+      entries: [text],
+      isOneText: true,
+      withEntries: (entries) => entries.join(RULE.exec(text)?.[0] ?? GAP),
+    }
+  );
 }
 
 /** The text of each document in a var. */

@@ -93,8 +93,27 @@ function retrievalSetting(sources: readonly SourceTest[], suite: HostSuite): str
 /** What to do about an application that may do its own retrieval. Empty if every provider is a bare model. */
 export function retrievalAdvice(sources: readonly SourceTest[], suite: HostSuite): string {
   const setting = retrievalSetting(sources, suite);
-  if (setting)
-    return `To stress the application's own retrieval, run: promptfoo-attention stress --sweep ${setting}=3,10,30`;
+  if (setting) return `To stress the application's own retrieval, add --sweep ${setting}=3,10,30.`;
   if (suite.providers.every((provider) => isModelApi(provider.id()))) return '';
   return 'If the application does its own retrieval, have it read how many documents to take from a key of its provider\'s config, such as "topK: 3", and run with --sweep topK=3,10,30. Or have it read its documents from a var, such as "documents", that each test sets.';
+}
+
+/** Why no var was found, and what to do. */
+export function noDocumentsAdvice(sources: readonly SourceTest[], suite: HostSuite, folder: string): string {
+  const names = varNamesIn(sources);
+  const knownVars = sources[0] ? varLoader(folder)(sources[0]) : {};
+  const texts = names.filter(
+    (name) => !namesOtherRole(name) && !namesQuestion(name) && textsIn(knownVars[name]).join().length >= LONG_TEXT,
+  );
+  const [text] = texts;
+  if (text && suite.prompts.every((prompt) => worksOnWholeText({ knownVars }, prompt, text)))
+    return `The task is on the whole of the var "${text}", so added documents would change it.`;
+  const lack =
+    names.length > 0
+      ? `None of the vars (${listed(names)}) plainly holds documents to answer a question from.`
+      : 'The tests have no vars, so none holds documents.';
+  const advice = text
+    ? `If the task is to find something in "${text}", and other text beside it should make no difference, add --var ${text}.`
+    : retrievalAdvice(sources, suite) || 'If the prompt has such documents, put them in a var named "context".';
+  return `${lack} ${advice}`;
 }

@@ -22,14 +22,31 @@ function documentsOf({ source, knownVars }: RoutedTest, name: string): PoolDocum
     id: `test "${source.label}"`,
     text: texts[at] as string,
     record: isRecord(entry) ? entry : undefined,
+    staysWhole: isForm(texts[at] as string) && (texts[at] as string).length <= LONGEST_FORM,
   }));
 }
 
-/** With its question in the prompt, a test is told from the others only by a var that names something in its documents. */
-function asksOwnQuestion({ knownVars }: RoutedTest, name: string): boolean {
-  if (questionVar(knownVars, name)) return true;
-  const words = new Set(textsIn(knownVars[name]).flatMap(wordsIn));
-  return termsIn(questionOf(knownVars, name)).some((term) => words.has(term));
+/** The label of a field, as in "Diagnosis:" or `'age':`. */
+const LABEL = /(?<=^|[,;.{|] *)['"]?\p{L}[\p{L}_ ]{1,30}['"]?:/gmu;
+const FEWEST_LABELS = 3;
+/** A longer text is an article that happens to have labels in it. */
+const LONGEST_FORM = 4000;
+
+/** A form, such as a patient's record, is about one subject. A part of it would be taken for a part of another's. */
+const isForm = (text: string): boolean => new Set(text.match(LABEL)).size >= FEWEST_LABELS;
+
+/**
+ * Whether a test's question points to its own documents, so that a reader could pick them out from other tests'. Among
+ * forms it must do so by a name or a number: "the patient's diagnosis" fits every patient's record.
+ */
+function picksOutOwnDocuments({ knownVars, prompts }: RoutedTest, name: string): boolean {
+  const asksInPrompt = prompts.some(({ raw }) => /[?？]/.test(raw));
+  if (!questionVar(knownVars, name) && !asksInPrompt) return false;
+  const question = questionOf(knownVars, name);
+  const texts = textsIn(knownVars[name]);
+  const names = question.match(/\S*\d\S*|(?<=[^.!?] )\p{Lu}\p{L}+/gu) ?? [];
+  const words = new Set(wordsIn(JSON.stringify(documentsIn(knownVars[name])?.entries ?? '').replaceAll('\\n', ' ')));
+  return termsIn(texts.some(isForm) ? names.join(' ') : question).some((term) => words.has(term));
 }
 
 export function loansAmong(
@@ -51,7 +68,7 @@ export function loansAmong(
 
   const pools = new Map<string, Pool>();
   const poolFor: Loans['poolFor'] = (test) => {
-    if (!asksOwnQuestion(test, name)) return undefined;
+    if (!picksOutOwnDocuments(test, name)) return undefined;
     const audience = audiences.get(test) as Audience;
     const isWilling = (lender: RoutedTest): boolean => audience.every((each) => audiences.get(lender)?.includes(each));
     if (!pools.has(audience.join()))

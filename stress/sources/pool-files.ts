@@ -17,11 +17,26 @@ const KINDS = /\.(txt|text|md|mdx|markdown|rst|x?html?|json|jsonl|ndjson|csv|tsv
 /** A Markdown page's front matter, which can hold such things as its author's address. It is not part of the text. */
 const FRONT_MATTER = /^(---|\+\+\+)\r?\n(?=[\w-]+ ?[:=]).*?\n\1\s*(\n|$)/s;
 
+/** Excel saves a table as "Unicode Text" with tabs, in a .txt file. */
+const TAB_HEADER = /^\w[\w ]{0,40}(\t\w[\w ]{0,40})+\r?\n.*\t/;
+
 /** The words of a page as a reader sees them, without its menus, pictures and addresses. */
 const textOfPage = compile({
   wordwrap: false,
   selectors: [
-    ...['head', 'title', 'nav', 'footer', 'img', 'svg', 'noscript', 'template', '[hidden]'].map((selector) => ({
+    ...[
+      'head',
+      'title',
+      'nav',
+      'footer',
+      'img',
+      'svg',
+      'noscript',
+      'template',
+      '[hidden]',
+      '[style*="display:none"]',
+      '[style*="display: none"]',
+    ].map((selector) => ({
       selector,
       format: 'skip',
     })),
@@ -37,7 +52,8 @@ function readPoolFile(path: string, options: FieldOptions, standsAlone: boolean)
     throw new InputError(`${path} is a binary file. Save its words as text, Markdown, HTML, JSON, CSV or YAML.`);
   if (text.trim() === '') return [];
   if (/\.x?html?$/i.test(path)) return [{ text: textOfPage(text) }];
-  if (/\.[ct]sv$/i.test(path)) return documentsOf(tableRecords(text, path, options), path, options, standsAlone);
+  if (/\.[ct]sv$/i.test(path) || (/\.txt$/i.test(path) && TAB_HEADER.test(text)))
+    return documentsOf(tableRecords(text, path, options), path, options, standsAlone);
   if (!/\.(jsonl?|ndjson|ya?ml)$/i.test(path)) return [{ text: text.replace(FRONT_MATTER, '') }];
   const data = parseData(text, path);
   if (typeof data !== 'object')

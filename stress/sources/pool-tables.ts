@@ -45,7 +45,7 @@ const filledWidth = (row: readonly string[]): number => row.findLastIndex((cell)
 
 export function tableRecords(written: string, path: string, options: FieldOptions): unknown[] {
   const text = written.replace(/^"?sep=.*\r?\n/i, '');
-  const tops = (/\.tsv$/i.test(path) ? ['\t'] : [',', ';', '\t', '|']).map((delimiter) => {
+  const tops = (/\.csv$/i.test(path) ? [',', ';', '\t', '|'] : ['\t']).map((delimiter) => {
     const top = rowsOf(text, delimiter, delimiter !== '\t', 3 * MOST_TITLE_ROWS) ?? [];
     const found = headerAt(top, options);
     const names = top.slice(0, MOST_TITLE_ROWS).find(isOtherHeader) ?? [];
@@ -56,6 +56,7 @@ export function tableRecords(written: string, path: string, options: FieldOption
   // With one column, a comma and the space after it belong to the text.
   const rows = rowsOf(text, delimiter, header.length > 1 && delimiter !== '\t');
   if (!rows) throw new InputError(`${path} is not valid CSV: a quote is never closed. Correct it there.`);
+  if (at < 0 && rows.length === 1 && names.length > 1) return [];
   if (at < 0 && (options.field || names.length > 1 || maxOf(rows, filledWidth) > 1))
     throw noTextField(
       path,

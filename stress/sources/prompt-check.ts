@@ -53,18 +53,13 @@ async function tryAdding(
   prompt: HostPrompt,
   { knownVars }: RoutedTest,
   name: string,
-  { entries, textPath, withEntries }: DocumentSet,
+  { entries, textPath, isOneText, withEntries }: DocumentSet,
   suite: HostSuite,
 ): Promise<string | undefined> {
   const withText = (entry: unknown, text: string): unknown => (textPath ? withValue(entry, textPath, text) : text);
   const own = entries.map((entry, at) =>
     withText(entry, `${ownMark(at)} ${textPath ? valueAt(entry, textPath) : entry}`),
   );
-  // Its id must differ too, for a prompt that drops repeats.
-  const other = mapLeaves(entries[0], (value, path) =>
-    /id$|url|source/i.test(path) && typeof value === 'string' ? `${value}2` : value,
-  );
-  const added = withText(other, ADDED_MARK);
   const render = (some: unknown[]): Promise<string | undefined> =>
     renderPrompt(prompt, { ...knownVars, [name]: withEntries(some) }, suite).catch(() => undefined);
 
@@ -72,7 +67,15 @@ async function tryAdding(
   // It needs what only a run can give, such as a script's var.
   if (plain === undefined) return undefined;
   const shown = own.map((_, at) => ownMark(at)).filter((mark) => plain.includes(mark));
-  if (shown.length === 0) return `its prompt does not show its ${name}`;
+  const loopsOverText = isOneText && tagsNaming(prompt.raw, name).some((tag) => /^\{%-?\s*for\b/.test(tag));
+  if (shown.length === 0 && loopsOverText)
+    return `its prompt loops over ${name}, which is one text (to keep a list whole, set disableVarExpansion: true under defaultTest.options)`;
+  if (shown.length === 0) return `its prompt, once rendered, does not show its ${name}`;
+  // Its id must differ too, for a prompt that drops repeats.
+  const other = mapLeaves(entries[own.findIndex((_, at) => ownMark(at) === shown[0])], (value, path) =>
+    /id$|url|source/i.test(path) && typeof value === 'string' ? `${value}2` : value,
+  );
+  const added = withText(other, ADDED_MARK);
   const [before, after] = [await render([added, ...own]), await render([...own, added])];
   if (before === undefined || after === undefined)
     return `its prompt cannot be rendered once ${name} has more documents`;

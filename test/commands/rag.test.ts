@@ -58,7 +58,7 @@ def call_api(question, options, context):
     );
     expect(code, stderr).toBe(0);
     expect(stdout).toContain('PROMPT\nWhat is the code of locker 1?\n\nSET\ntopK=10');
-    expect(stderr).toContain('Stressing 2 tests: 4 rows, 6 calls');
+    expect(stderr).toContain('Stressing 2 tests: 6 rows, 8 calls');
     expect({ calls: server.requests.length, hasResults: existsSync(folder.path('stress.json')) }).toEqual({
       calls: 0,
       hasResults: false,

@@ -49,8 +49,8 @@ describe('with no options', () => {
       'The vars docs and passages could each hold',
     ],
     [{ question: long }, '{{question}}', 'None of the vars (question) plainly holds documents'],
-    [{ article: long }, 'Shorten this: {{article}}', 'None of the vars (article)'],
-    [{ context: long }, 'Summarize: {{context}}', 'None of the vars (context)'],
+    [{ article: long }, 'Shorten this: {{article}}', 'add --var article'],
+    [{ context: long }, 'Summarize: {{context}}', 'The task is on the whole of the var "context"'],
   ])('%j in %j is refused', async (vars, raw, words) => {
     await expect(choose(vars, raw)).rejects.toThrow(words);
   });
@@ -78,6 +78,19 @@ describe('a test is not given', () => {
   ])('the record of a test with %s', async (_name, questions) => {
     const rows = await loadedRows({}, { tests: questions.map((question, at) => order(at, question)) });
     expect(rows.map(({ sent }) => sent.match(/Its status/g).length)).toEqual([1, 1]);
+  });
+
+  test("another subject's form, unless its question names its own subject", async () => {
+    const FORMS = [
+      'Name: Ada Lane\nAge: 71\nDiagnosis: flu\nTakes: aspirin daily',
+      'Name: Bo Holm\nAge: 34\nDiagnosis: gout\nTakes: nothing',
+    ];
+    const formsGiven = async (...questions) =>
+      (
+        await loadedRows({}, { tests: questions.map((question, at) => testWith({ question, context: FORMS[at] })) })
+      ).map(({ sent }) => sent.match(/Name:/g).length);
+    expect(await formsGiven('How often does the patient take aspirin?', 'What is the ailment?')).toEqual([1, 1]);
+    expect(await formsGiven('What ails Ada Lane?', 'How old is Bo Holm?')).toEqual([2, 2]);
   });
 
   test('but it is if its question names its own record', async () => {
@@ -139,6 +152,8 @@ test.each([
   ],
   ['{{ (context | load).code }}', '{"code": "K0X"}', /is data to be parsed.*test "Odd"/],
   ['{% if open %}{{context}}{% endif %}', docOf(0), /does not show its context/],
+  ['{{#each context}}{{this}}{{/each}} {{context}}', [docOf(0)], /does not show its context/],
+  ['{% for doc in context %}- {{doc}}{% endfor %}', docOf(0), /set disableVarExpansion/],
   ['Translate: {{context}}', docOf(0), /task is on the whole of its context/],
   ['{% for doc in context %}[{{loop.index}}] {{doc}}{% endfor %}', [docOf(0)], /expects a document's number/],
 ])('%j with %j is left out, by name', async (raw, context, why) => {
@@ -227,4 +242,72 @@ test('a test can name a pool of its own', async () => {
   );
   const [first, second] = await loadedRows({}, { tests });
   expect([first, second].map(({ sent }) => sent.match(/locker/g).length > 1)).toEqual([false, true]);
+});
+
+describe('documents that are written out in a text keep its form', () => {
+  const loaded = async (context) =>
+    (
+      await loadedRows(
+        { loads: '3docs' },
+        { tests: [testWith({ question: 'What is the code of locker 0?', context })] },
+      )
+    )[0].given.context;
+
+  test('JSON Lines', async () => {
+    const own = [0, 5].map((id) => ({ id, text: docOf(id) }));
+    const records = (await loaded(own.map((record) => JSON.stringify(record)).join('\n')))
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(records).toEqual([...Array(3).fill({ id: expect.any(Number), text: expect.any(String) }), ...own]);
+  });
+
+  test('tags, with one around them', async () => {
+    const own = `<doc id='a1'>\n${docOf(0)}\n</doc>`;
+    const [, added] = (await loaded(`<documents>\n${own}\n</documents>`)).match(
+      new RegExp(`^<documents>\n(.*)${own}\n</documents>$`, 's'),
+    );
+    expect(added).toMatch(/^(<doc id="a[2-4]">\n[^<]+\n<\/doc>\n){3}$/);
+  });
+
+  test('a rule between them', async () => {
+    expect((await loaded(`${docOf(0)}\n---\n${docOf(5)}`)).split('\n---\n')).toHaveLength(5);
+  });
+});
+
+test('only records that the prompt shows are added', async () => {
+  const recordsOf = (at) => [
+    { tier: 'staff', text: `A PRIVATE remark on the year ${1990 + at}.` },
+    { tier: 'all', text: docOf(at) },
+  ];
+  const tests = lockerTests(3).map((each, at) => ({ ...each, vars: { ...each.vars, context: recordsOf(at) } }));
+  const prompts = prompt('{% for d in context %}{% if d.tier == "all" %}{{d.text}}{% endif %}{% endfor %}');
+  const [{ given }] = await loadedRows({ loads: '5docs' }, { tests, prompts });
+  expect(given.context.slice(0, 5).map(({ tier }) => tier)).toEqual(Array(5).fill('all'));
+  expect(JSON.stringify(given.context.slice(0, 5))).toMatch(/^(?!.*PRIVATE).*locker/);
+});
+
+test.each([
+  ['a filter redacts by it', { prompts: prompt('{{ context | replace(owner, "x") }}') }],
+  ['a condition is set from it', { prompts: prompt('{% set ok = owner != "" %}{% if ok %}{{context}}{% endif %}') }],
+  [
+    'code redacts by it',
+    { prompts: [{ label: 'p', raw: 'vars.context.replace(vars.owner)', function: ({ vars }) => vars.context }] },
+  ],
+  [
+    "it is in the provider's address",
+    { providers: provider('http', { url: 'http://{{owner}}.test', body: '{{prompt}}' }) },
+  ],
+  ['it is in a header', { providers: provider('http', { headers: { tenant: '{{owner}}' }, body: '{{prompt}}' }) }],
+])('tests that differ in a var lend each other nothing if %s', async (_name, more) => {
+  const tests = lockerTests(3).map((each, at) => ({ ...each, vars: { ...each.vars, owner: at < 2 ? 'Ada' : 'Bo' } }));
+  const { rows } = await stressed({ loads: [100], positions: 'end' }, { tests, ...more });
+  const added = rows
+    .filter(({ load }) => load !== '0')
+    .map(({ test: { attentionCase } }) =>
+      attentionCase
+        .match(/locker \d is/g)
+        .sort()
+        .join(),
+    );
+  expect(added).toEqual(['locker 0 is,locker 1 is', 'locker 0 is,locker 1 is', 'locker 2 is']);
 });

@@ -49,6 +49,7 @@ const FORMS = {
     ],
   }),
   'bare.csv': DOCS.map(quoted).join('\n'),
+  'unicode.txt': Buffer.from(windows(csv('\t')), 'utf16le'),
   'tabs.tsv': Buffer.from(windows(csv('\t')), 'utf16le'),
 };
 
@@ -126,7 +127,7 @@ test('a folder gives the bodies of its records and the words of its pages, and n
   folder.write('site/a.json', { title: 'Hours', body: 'We open at nine.', tags: ['opening hours', 'the shop'] });
   folder.write(
     'site/b.html',
-    '<html><head><title>Shop</title><style>p{}</style></head><body><nav>Home</nav><h1>Caf&eacute;</h1><p>Tea is <a href="/x">free</a>.</p><script>go()</script></body></html>',
+    '<html><head><title>Shop</title><style>p{}</style></head><body><nav>Home</nav><h1>Caf&eacute;</h1><p>Tea is <a href="/x">free</a>.</p><script>go()</script><p style="display:none">Draft</p></body></html>',
   );
   folder.write('site/c.rst', 'Parking\n=======\n\nIt is *free*.\n');
   folder.write('site/d.pdf', '%PDF-1.4');

@@ -46,6 +46,14 @@ test.each([
   ['ignores them', () => true],
   ['ignores them, and fails one call by chance', ({ test: name, attempt }) => name !== 'a' || attempt > 0],
   ['ignores them, and fails one test as written', ({ test: name }) => name !== 'a'],
+  [
+    'ignores them, and reports a few more tokens by chance',
+    ({ kind }) => ({ passes: true, tokens: kind === 'loaded' ? 240 : 200 }),
+  ],
+  [
+    'ignores them, and reports more tokens with each call',
+    ({ kind, attempt }) => ({ passes: true, tokens: kind === 'loaded' ? 200 : 100 + 200 * attempt }),
+  ],
   ['ignores them, and reports the same tokens', () => ({ passes: true, tokens: 50 })],
 ])('an application that %s has no test left', (_name, application) => {
   expect(probe(application).unproven).toEqual(ALL);
@@ -65,4 +73,10 @@ test('an application that refuses the withheld request has read it, and one that
   const error = { error: 'HTTP 400' };
   expect(probe((each) => reads(each) || error, { tests: FACTS })).toMatchObject({ unproven: [] });
   expect(probe(() => error).failure).toBe('HTTP 400');
+});
+
+test('a setting that is only checked for its range is not known to be used', () => {
+  expect(
+    probe((each) => reads(each) || { error: 'topK must be over 0' }, { isWithholdingSure: false }).unproven,
+  ).toEqual(ALL);
 });
