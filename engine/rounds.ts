@@ -6,9 +6,8 @@
 //
 // The user's hooks have had their beforeAll, and will get their afterAll, from the eval around the rounds. So they are on
 // a round's list of hooks only from its first row to its last.
-import { resolve } from 'node:path';
 import type { EvaluateTestSuite } from 'promptfoo';
-import type { EvalSettings } from '../promptfoo/eval-settings.js';
+import { type EvalSettings, usesCache } from '../promptfoo/eval-settings.js';
 import {
   type HostPrompt,
   type HostProvider,
@@ -18,7 +17,7 @@ import {
   PROVIDER_ERROR,
 } from '../promptfoo/host-suite.js';
 import { importPromptfoo } from '../promptfoo/install.js';
-import { mapLeaves } from '../promptfoo/leaves.js';
+import { withAbsolutePaths } from '../promptfoo/named-files.js';
 import { valueAt } from '../promptfoo/records.js';
 import { makeRestartable } from '../promptfoo/restartable.js';
 import { workerHook } from './worker-hooks.js';
@@ -85,7 +84,7 @@ async function evaluateRound(
     env: valueAt(suite, 'env') ?? env,
   };
   // The library has its own copy of promptfoo's state, and with it the switch for the cache.
-  const cache = !process.argv.includes('--no-cache');
+  const cache = usesCache(settings);
   const options = { maxConcurrency, delay, timeoutMs, cache, progressCallback, showProgressBar: false };
 
   // In promptfoo 0.121, the library does not know the config's `env`.
@@ -128,12 +127,7 @@ export function askDiagnosticRound(
   userHooks: readonly string[],
   settings: EvalSettings,
 ): Promise<HostResult[]> {
-  const absolute = <T>(data: T): T =>
-    mapLeaves(data, (value) =>
-      typeof value === 'string' && value.startsWith('file://')
-        ? `file://${resolve(settings.folder, value.slice('file://'.length))}`
-        : value,
-    ) as T;
+  const absolute = <T>(data: T): T => withAbsolutePaths(data, settings.folder);
   for (const provider of suite.providers) provider.transform &&= absolute(provider.transform);
   const rows = { ...suite, tests: absolute(suite.tests), defaultTest: absolute(suite.defaultTest) };
   return evaluateRound(rows, absolute(userHooks), settings);

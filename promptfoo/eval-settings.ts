@@ -18,6 +18,8 @@ export interface EvalSettings {
   /** Milliseconds between calls. */
   delay: number;
   timeoutMs: number | undefined;
+  /** The config leaves promptfoo's cache on. */
+  cache: boolean;
   /** The config's file. Undefined if it is not known, or is not one file. */
   configPath: string | undefined;
 }
@@ -33,6 +35,7 @@ export function evalSettings(config: Partial<HostConfig>): EvalSettings {
     repeat: Number(options.repeat) || 1,
     maxConcurrency: delay > 0 ? 1 : Number(options.maxConcurrency) || DEFAULT_CONCURRENCY,
     delay,
+    cache: options.cache !== false,
     configPath: config.path && resolve(config.path),
     timeoutMs: Number(options.timeoutMs) || undefined,
   };
@@ -63,6 +66,10 @@ export async function settingsOfThisEval(suite: HostSuite): Promise<EvalSettings
     repeat: Number(flags?.repeat) || settings.repeat,
   };
 }
+
+/** Whether the running eval has promptfoo's cache on. */
+export const usesCache = ({ cache }: Pick<EvalSettings, 'cache'>): boolean =>
+  cache && !process.argv.includes('--no-cache');
 
 /** Whether one of promptfoo's own switches, such as PROMPTFOO_DISABLE_VAR_EXPANSION, is on. */
 export const isSwitchedOn = (name: string, { env }: Pick<EvalSettings, 'env'>): boolean =>

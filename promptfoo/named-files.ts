@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { LARGEST_MB } from '../core/io/data-file.js';
 import type { HostConfig } from './config.js';
+import { mapLeaves } from './leaves.js';
 import { entryOf } from './provider-setup.js';
 
 export interface NamedFile {
@@ -88,3 +89,11 @@ export function namedFiles(config: HostConfig, written: string): NamedFile[] {
     visit(named, config.folder);
   return [...found.values()].flatMap((file) => file ?? []);
 }
+
+/** A copy in which each `file://` path is absolute. promptfoo's library does not know the folder of the command line's config. */
+export const withAbsolutePaths = <T>(data: T, folder: string): T =>
+  mapLeaves(data, (value) =>
+    typeof value === 'string' && value.startsWith('file://')
+      ? `file://${resolve(folder, value.slice('file://'.length))}`
+      : value,
+  ) as T;

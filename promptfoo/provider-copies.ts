@@ -1,8 +1,10 @@
 // Loads a provider again with one setting changed. Changing the loaded provider's `config` would not do, since a provider's
 // constructor may have copied the setting out of it.
+import { type EvalSettings, usesCache } from './eval-settings.js';
 import type { HostProvider } from './host-suite.js';
 import { importPromptfoo } from './install.js';
 import { lastName, visitLeaves } from './leaves.js';
+import { withAbsolutePaths } from './named-files.js';
 import { entryOf, type ProviderEntry } from './provider-setup.js';
 import { valueAt, withValue } from './records.js';
 import { makeRestartable } from './restartable.js';
@@ -23,21 +25,22 @@ export async function copyWith(
   written: unknown,
   name: string,
   value: number,
-  basePath: string,
-  env: object | undefined,
+  settings: EvalSettings,
 ): Promise<HostProvider> {
   const entry = entryOf(written) as ProviderEntry;
   const config = settingPaths(entry.config, name).reduce(
     (changed, path) => withValue(changed, path, typeof valueAt(changed, path) === 'string' ? String(value) : value),
-    entry.config,
+    withAbsolutePaths(entry.config, settings.folder),
   );
-  const { loadApiProvider } = await importPromptfoo();
+  const { loadApiProvider, cache } = await importPromptfoo();
+  // The library has its own switch for the cache, which the command line does not set.
+  if (!usesCache(settings)) cache.disableCache();
   // In the form `{ PATH: { id, config } }`, the inner id is a name for the provider.
   const id = valueAt(written, 'id') ? entry.id : (Object.values(written as object)[0].id ?? entry.id);
   const copy = (await loadApiProvider(entry.id, {
     options: { ...entry, id, config } as object,
-    basePath,
-    env: env as Record<string, string>,
+    basePath: settings.folder,
+    env: settings.env,
   })) as HostProvider;
   makeRestartable(copy);
   return copy;

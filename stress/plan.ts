@@ -140,7 +140,7 @@ export async function planStress(
     sources: sourceTests(suite, options.var, evalSettings),
     options,
     folder: evalSettings.folder,
-    configPath: evalSettings.configPath,
+    evalSettings,
     note: (sentence) => void notes.add(sentence),
   });
   const firstRun = runWith(asked);

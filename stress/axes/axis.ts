@@ -1,5 +1,7 @@
 // A stress axis is one way to bury a test: what is added, where it goes, and what it cannot reach.
 // To add one, write a file in this folder and name it in list.ts. Planning, spending, `show`, reports and gates follow.
+
+import type { EvalSettings } from '../../promptfoo/eval-settings.js';
 import type { CallApi, HostPrompt, HostProvider, HostSuite, Vars } from '../../promptfoo/host-suite.js';
 import type { ProviderEntry } from '../../promptfoo/provider-setup.js';
 import type { PoolOptions } from '../sources/pools.js';
@@ -41,7 +43,7 @@ export interface StressRun {
   options: AxisOptions;
   /** The config's folder. */
   folder: string;
-  configPath: string | undefined;
+  evalSettings: EvalSettings;
   /** Adds a sentence to what the user is told before the run. */
   note(sentence: string): void;
 }

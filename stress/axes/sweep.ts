@@ -9,7 +9,6 @@ import type { HostProvider } from '../../promptfoo/host-suite.js';
 import { visitLeaves } from '../../promptfoo/leaves.js';
 import { copyWith, settingPaths } from '../../promptfoo/provider-copies.js';
 import { entryOf, fingerprint, nameOf, type ProviderEntry } from '../../promptfoo/provider-setup.js';
-import { valueAt } from '../../promptfoo/records.js';
 import { usesVar } from '../../promptfoo/templates.js';
 import { requestUses } from '../sources/var-routes.js';
 import type { AxisOptions, StressAxis, StressRun } from './axis.js';
@@ -21,7 +20,7 @@ const NAMES_A_SIZE = /size|chunk(?!s)|length|overlap|token|char|word|window|step
 
 const sweepOf = ({ options }: StressRun): Sweep => options.sweep as Sweep;
 
-const writtenProviders = async ({ configPath }: StressRun): Promise<unknown[]> =>
+const writtenProviders = async ({ evalSettings: { configPath } }: StressRun): Promise<unknown[]> =>
   configPath ? withEnvFilled(await readConfig(configPath)).providers : [];
 
 const hasKey = (written: unknown, name: string): boolean => settingPaths(entryOf(written)?.config, name).length > 0;
@@ -43,7 +42,7 @@ async function providersWithKey(run: StressRun): Promise<Map<HostProvider, unkno
     const { label } = entryOf(written) as ProviderEntry;
     if (label && !run.suite.providers.some((provider) => provider.label === label)) continue;
     // A provider's own code chooses its id, so only a loaded copy can be matched by name.
-    const copy = await copyWith(written, name, values[0] as number, run.folder, valueAt(run.suite, 'env') as object);
+    const copy = await copyWith(written, name, values[0] as number, run.evalSettings);
     const match = run.suite.providers.find(
       (provider) => !found.has(provider) && nameOf(entryOf(provider) ?? {}) === nameOf(entryOf(copy) ?? {}),
     );
@@ -78,7 +77,7 @@ export const sweep: StressAxis = {
     if (!run.options.sweep) throw new InputError('Say what to sweep, as in --sweep topK=3,10,30.');
     const { name, values } = sweepOf(run);
     if (isVar(run) || (await keyedProviders(run)).size > 0) return;
-    if (!run.configPath)
+    if (!run.evalSettings.configPath)
       throw new InputError(
         `A key of a provider's config can be swept only from one config file. Use the stress command, or make ${name} a var.`,
       );
@@ -100,7 +99,7 @@ export const sweep: StressAxis = {
     for (const [provider, written] of await keyedProviders(run)) {
       copies.set(provider, new Map());
       for (const value of [...values, withheld ?? []].flat()) {
-        const loading = copyWith(written, name, value, run.folder, valueAt(run.suite, 'env') as object);
+        const loading = copyWith(written, name, value, run.evalSettings);
         // A constructor that refuses 0 has read the setting, and its probe fails with that message.
         const refusing = (error: Error): HostProvider => ({
           id: () => '',

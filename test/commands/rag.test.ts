@@ -28,8 +28,13 @@ def call_api(question, options, context):
     body = {"question": question, "topK": options["config"]["search"]["topK"]}
     return {"output": urllib.request.urlopen("${server.url}", json.dumps(body).encode()).read().decode()}`,
   );
+  folder.write('evals/reply.mjs', 'export default (_json, text) => text;');
   folder.write('evals/check.mjs', 'export default (output, { vars }) => output === vars.code;');
-  const http = (topK) => ({ method: 'POST', body: { question: '{{prompt}}', ...topK } });
+  const http = (topK) => ({
+    method: 'POST',
+    body: { question: '{{prompt}}', ...topK },
+    transformResponse: 'file://reply.mjs',
+  });
   folder.write('evals/promptfooconfig.yaml', {
     prompts: ['{{question}}'],
     providers: [
@@ -82,6 +87,15 @@ def call_api(question, options, context):
         expect(limitBasis.sweep).toMatchObject({ tests: 2, noisy: false, control: 3 });
       }
     }
+  });
+
+  test("is asked afresh, though promptfoo's cache has every reply", async () => {
+    const flags = ['stress', '--sweep', 'topK=3,10', '--filter-providers', 'web'];
+    await folder.cli(...flags, '--cache');
+    server.requests.length = 0;
+    await folder.cli(...flags);
+    // Each test has a probe, its control twice, and one heavier value.
+    expect(server.requests).toHaveLength(3 * 4);
   });
 });
 
