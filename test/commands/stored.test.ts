@@ -163,3 +163,11 @@ describe('a stress snapshot that holds mean scores, a command line and the text 
     });
   });
 });
+
+test('a snapshot of a sweep keeps its control and its metrics', async () => {
+  const [{ limits, limitBasis, metrics }] = (await project().report(stored('snapshot-sweep.json'))).providers;
+  expect(limits.sweep).toEqual({ held: 10, broke: 30, unit: 'topK' });
+  expect(limitBasis.sweep.control).toBe(3);
+  // Each of three tests has four rows, and only the heaviest is wrong.
+  expect(metrics).toMatchObject({ correct: { score: 0.75 }, brief: { score: 1 } });
+});
