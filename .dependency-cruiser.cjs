@@ -6,6 +6,7 @@ const FOLDERS = [
   'core/io',
   'stats',
   'promptfoo',
+  'promptfoo/messages',
   'generators',
   'generators/geometry',
   'generators/distraction',

@@ -15,7 +15,8 @@ function project(name: string, minutes: number, more: object = {}): TestProjectI
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than two cores, because a test often waits for a process to start or for a timer.
+    maxWorkers: 3,
     projects: [
       project('unit', 3, {
         include: ['test/**/*.test.ts'],

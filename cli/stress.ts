@@ -60,12 +60,15 @@ export function stressCommand(program: Command, suites: Suites): void {
     .option('--axis <axes...>', `any of ${axes.join(', ')} (default: those that fit)`, collect)
     .option(
       '--loads <list>',
-      'the tokens to add, or documents as in 5docs,20docs; 0 is always run (default: 1k,4k,16k)',
+      'the tokens to add, or items as in 20docs or 50turns; 0 is always run (default: 1k,4k,16k)',
     )
     .option('--sweep <name=values>', "set a key of the provider's config, or a var, as in topK=3,10,30")
     .option('--with <path>', "a folder or file of other documents, or filler (default: the other tests' documents)")
     .option('--field <path>', "the field that holds the text of that pool's records")
-    .option('--positions <list>', 'where the document stands (default: start,middle,end)')
+    .option(
+      '--positions <list>',
+      "where the test's own documents stand (start,middle,end), or added turns do (before,between)",
+    )
     .option('--samples <n>', 'draws of other documents for each test (default: 1)')
     .option('--hold <share>', 'the share of its passes that a load must keep to hold (default: 0.9)')
     .option('--seed <seed>', 'a whole number or text (default: 0)')

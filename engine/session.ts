@@ -7,6 +7,7 @@ import { openMeter } from './calls/budget.js';
 import { gradeInTurn } from './calls/grade-in-turn.js';
 import { journaling } from './calls/journaling.js';
 import { withRetry } from './calls/retry.js';
+import { inSession } from './calls/sessions.js';
 import { type CallWrapper, wrapCalls } from './calls/wrap-calls.js';
 import type { Runner } from './drive.js';
 import type { Plan, PlanReply, WorkerMessage } from './messages.js';
@@ -62,7 +63,7 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
       env: settings.env,
       onReplay: meter.count,
     });
-    wrapCalls(suite.providers, [...wrappers, journal.wrapper, meter.wrapper, withRetry]);
+    wrapCalls(suite.providers, [...wrappers, journal.wrapper, inSession, meter.wrapper, withRetry]);
     noteResult = (result) => {
       hideGraderSecrets(result);
       journal.keepGrade(result);

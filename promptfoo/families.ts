@@ -137,3 +137,9 @@ export function isModelApi(id: string): boolean {
 }
 
 export const isHttp = (id: string): boolean => /^https?(:|$)/.test(id);
+
+/** Whether a provider takes plain text for a chat of one turn, as promptfoo's own do. Their ids have a colon in them. */
+export function makesChatOfText(id: string): boolean {
+  const { cap, unknown } = familyOf(id);
+  return id === 'echo' || (unknown ? id.includes(':') : cap !== undefined);
+}

@@ -53,6 +53,8 @@ export interface CallContext {
   bustCache?: boolean;
   /** Not promptfoo's: a digest of the items that a stress run added to this call. */
   attentionInput?: string;
+  /** Not promptfoo's: messages to send one by one before this one, in the same session. */
+  attentionEarlier?: readonly string[] | undefined;
 }
 
 export type CallApi = (

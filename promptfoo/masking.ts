@@ -6,12 +6,12 @@
 // stand-in is one of Unicode's noncharacters, which are set aside for such use, so masked text keeps its length.
 import { dump } from 'js-yaml';
 import { parseYaml } from '../core/io/data-file.js';
-import type { Message } from '../core/suite.js';
 import { looksLikeChat } from './chats.js';
 import { isModelApi, takesOnlyText } from './families.js';
 import type { HostPrompt } from './host-suite.js';
 import { mapLeaves } from './leaves.js';
 import { jsonIn } from './records.js';
+import { messagesInLines, roleColon, splitsAtRoles } from './role-lines.js';
 
 /** Stored prompts hold stand-ins, so this order never changes. */
 const MASKED = '{#:-["\\\n\t\'}],&*!|>%@`?';
@@ -22,12 +22,7 @@ const ANY_STAND_IN = /[\ufdd0-\ufdef]|\\u(fd[de][0-9a-f])/g;
 
 /** The delimiters of a template, and a start that would make a whole prompt look like JSON or YAML. */
 const TEMPLATE_SYNTAX = /\{(?=[{%#]|$)|#(?=\}|$)|^(?:-(?= role:)|[{[](?=\s*["{[\d-]))/g;
-const ROLE_COLON = /(?<=^\s*(?:user|assistant|system|thinking)):/gm;
 const CHAT_SYNTAX = /[^\P{ASCII}\w .;/()=+<$^~]/gu;
-
-/** These providers split a prompt that is plain text into turns, at lines that start with a role. */
-const splitsAtRoles = (id: string): boolean =>
-  /^anthropic:(?!completion)|^bedrock:(converse:|.*anthropic\.claude)|^vertex:(chat:)?claude/.test(id);
 
 const standInFor = (character: string): string =>
   MASKED.includes(character) ? String.fromCharCode(FIRST_STAND_IN + MASKED.indexOf(character)) : character;
@@ -39,9 +34,9 @@ const mapTexts = <T>(data: T, change: (text: string) => string): T =>
 
 /** Masks every text in some data. */
 export function masked<T>(data: T, providerId: string): T {
-  const withRoles = splitsAtRoles(providerId);
+  const colon = splitsAtRoles(providerId) && roleColon(providerId);
   return mapTexts(data, (text) =>
-    (withRoles ? text.replace(ROLE_COLON, standInFor) : text).replace(TEMPLATE_SYNTAX, standInFor),
+    (colon ? text.replace(colon, standInFor) : text).replace(TEMPLATE_SYNTAX, standInFor),
   );
 }
 
@@ -84,22 +79,8 @@ function needsMessages(prompt: string, providerId: string): boolean {
   return splitsAtRoles(providerId) || STARTS_AS_DATA.test(unmasked(prompt.trimStart().slice(0, 10)));
 }
 
-/** A masked prompt of plain text, as a chat in JSON. It has the turns that the provider would find in the user's own text. */
-function asMessages(prompt: string, providerId: string): string {
-  const turns: Message[] = [];
-  let system: Message | undefined;
-  for (const line of prompt.split('\n')) {
-    const [, role, rest = ''] = (splitsAtRoles(providerId) && /^\s*(user|assistant|system):\s*(.*)/.exec(line)) || [];
-    const last = turns.at(-1);
-    if (role === 'system') system = { role, content: rest };
-    else if (role) turns.push({ role: role as Message['role'], content: rest });
-    else if (last) last.content += `\n${line}`;
-    else turns.push({ role: 'user', content: line });
-  }
-  const messages = [system ?? [], turns].flat().map(({ role, content }) => ({ role, content: content.trim() }));
-  return JSON.stringify(unmasked(messages.filter(({ content }) => content !== '')));
-}
-
 /** What a provider is sent for a prompt that was rendered with masked text. */
 export const promptAsSent = (prompt: string, providerId: string): string =>
-  needsMessages(prompt, providerId) ? asMessages(prompt, providerId) : unmaskedPrompt(prompt);
+  needsMessages(prompt, providerId)
+    ? JSON.stringify(unmasked(messagesInLines(prompt, providerId)))
+    : unmaskedPrompt(prompt);

@@ -18,6 +18,8 @@ export interface Response {
         completionDetails?: { reasoning?: number | undefined } | undefined;
       }
     | undefined;
+  /** The session that an application has put the call in. */
+  sessionId?: string | undefined;
   metadata?: Record<string, unknown> | undefined;
   /** What was sent, where that is not the prompt as promptfoo filled it in. */
   prompt?: unknown;

@@ -5,18 +5,19 @@
 // rendered prompt, so an axis that changes the prompt acts there.
 import { factsIn } from '../analysis/read/row-facts.js';
 import { digest } from '../core/identity.js';
-import { chatIn } from '../core/input-text.js';
 import type { CallWrapper } from '../engine/calls/wrap-calls.js';
 import { BROKEN_CHAT, looksLikeChat } from '../promptfoo/chats.js';
 import type { CallContext, HostPrompt, HostProvider, Vars } from '../promptfoo/host-suite.js';
 import { buildsChatAsText, masked, maskedForChat, promptAsSent, unmasked } from '../promptfoo/masking.js';
-import { entryOf, nameOf } from '../promptfoo/provider-setup.js';
+import { writtenChat } from '../promptfoo/messages/read-chat.js';
+import { entryOf, nameOf, type ProviderEntry } from '../promptfoo/provider-setup.js';
 import { jsonIn, pickFields } from '../promptfoo/records.js';
 import { tagsNaming } from '../promptfoo/templates.js';
-import type { Case, StressAxis } from './axes/axis.js';
+import type { Case, Request, StressAxis, StressRun } from './axes/axis.js';
 import { itemsFor, type StressTrial } from './plan.js';
 import { excerptOf, replyNoter } from './reply-notes.js';
 import { ROW_VAR } from './rows.js';
+import { columnOf } from './sources/own-exchanges.js';
 import { storeCase } from './stored-case.js';
 
 const NOT_ROUTED =
@@ -75,26 +76,25 @@ function maskedVars(axis: StressAxis, testCase: Case, vars: Vars, prompt: HostPr
   return { ...loaded, [name]: String(loaded[name]).split(text).map(maskedForChat).join(text) };
 }
 
-/** What a probe sends in place of a prompt. A chat keeps its roles. */
+/** What a probe sends in place of a prompt. A chat keeps its shape. */
 function garbled(prompt: string): string {
-  const chat = chatIn(prompt);
-  return chat ? JSON.stringify(chat.map(({ role }) => ({ role, content: 'Hello.' }))) : 'Hello.';
+  const chat = writtenChat(prompt);
+  return chat?.withTurns([chat.turnOf({ role: 'user', content: 'Hello.' })]) ?? 'Hello.';
 }
 
-function promptToSend(
+function requestToSend(
   { test: { axis }, probe }: StressTrial,
   testCase: Case,
-  vars: Vars,
-  prompt: string,
-  providerId: string,
-): string | Error {
+  given: Required<Omit<Request, 'earlier'>>,
+): Request | Error {
+  const { prompt, providerId } = given;
   try {
     if (axis.changes === 'prompt')
-      return probe?.kind === 'withheld' ? garbled(prompt) : (axis.apply({ vars, prompt }, testCase).prompt as string);
-    if (testCase.items.length === 0) return prompt;
+      return probe?.kind === 'withheld' ? { ...given, prompt: garbled(prompt) } : axis.apply(given, testCase);
+    if (testCase.items.length === 0) return given;
     // Added text with a quote in it breaks a JSON chat that the user's code builds without escaping its vars.
     if (looksLikeChat(prompt) && prompt.trimStart().startsWith('[') && !jsonIn(prompt)) throw new Error(BROKEN_CHAT);
-    return promptAsSent(prompt, providerId);
+    return { ...given, prompt: promptAsSent(prompt, providerId) };
   } catch (error) {
     return error as Error;
   }
@@ -117,7 +117,7 @@ export function routeToCopies(providers: readonly HostProvider[], trials: Readon
 /** `trials` are by row id. `keepsTexts` is false if the user has told promptfoo to store no prompts or vars. */
 export function attachment(
   trials: ReadonlyMap<string, StressTrial>,
-  stressedVar: string,
+  { options: { var: stressedVar }, firstReplies }: StressRun,
   keepsTexts: boolean,
 ): Attachment {
   const additions = new WeakMap<Vars, Addition>();
@@ -130,19 +130,19 @@ export function attachment(
     setting: test.levels && `${test.unit}=${load}`,
   });
 
-  function itemsOf({ test, draw, load, addedItems }: StressTrial, vars: Vars): Case['items'] {
-    const items = addedItems > 0 ? itemsFor(test, test.candidates(draw, vars), load) : [];
+  function itemsOf({ test, draw, load, addedItems }: StressTrial, vars: Vars, column: string): Case['items'] {
+    const items = addedItems > 0 ? itemsFor(test, test.candidates(draw, vars, column), load) : [];
     if (!items) throw new Error('Too little is left to add to this test. Add documents, or lower the loads.');
     return items;
   }
 
-  function addTo(vars: Vars, trial: StressTrial, prompt: HostPrompt, providerId: string): void {
+  function addTo(vars: Vars, trial: StressTrial, prompt: HostPrompt, provider: Partial<ProviderEntry>): void {
     const { axis } = trial.test;
-    const testCase = caseOf(trial, itemsOf(trial, vars));
+    const testCase = caseOf(trial, itemsOf(trial, vars, columnOf(nameOf(provider), prompt.label)));
     let loaded = vars;
     if (trial.probe?.kind === 'withheld') loaded = axis.withholding?.withhold(vars, stressedVar) ?? vars;
     else if (axis.changes === 'vars' && testCase.items.length > 0)
-      loaded = maskedVars(axis, testCase, vars, prompt, providerId);
+      loaded = maskedVars(axis, testCase, vars, prompt, provider.id ?? '');
     const after = pickFields(loaded, (name) => loaded[name] !== vars[name]);
     additions.set(vars, { testCase, before: pickFields(vars, (name) => name in after), after });
     Object.assign(vars, after);
@@ -155,7 +155,7 @@ export function attachment(
       const [id = ''] = String(context.vars[ROW_VAR]).split(' ');
       delete context.vars[ROW_VAR];
       const trial = trials.get(id);
-      if (trial) addTo(context.vars, trial, original, entryOf(context.provider)?.id ?? '');
+      if (trial) addTo(context.vars, trial, original, entryOf(context.provider) ?? {});
       return original.function ? original.function.call(this, context) : (this ?? original).raw;
     },
   });
@@ -169,11 +169,18 @@ export function attachment(
       if (!trial.test.providers.some((each) => nameOf(entryOf(each) ?? {}) === nameOf(entry)))
         return { error: NOT_ROUTED };
       // Each draw asks the same request again where nothing is added. From the cache, that would be the same evidence twice.
-      const isAgain = trial.addedItems === 0 && (trial.draw > 0 || Boolean(trial.probe?.attempt));
-      const fresh = isAgain ? { ...context, bustCache: true } : context;
+      // A probe stays out of the cache too, or a row of the run would be answered by it.
+      const isAgain = trial.addedItems === 0 && trial.draw > 0;
+      const fresh = isAgain || trial.probe ? { ...context, bustCache: true } : context;
       const addition = additions.get(vars);
       if (!addition) {
         const response = await call(rendered, fresh, options);
+        if (trial.probe?.kind === 'first reply') {
+          const column = columnOf(nameOf(entry), context.prompt?.label);
+          const { output, sessionId } = response;
+          const reply = { providerId: entry.id, prompt: rendered, output, sessionId, passed: false };
+          firstReplies.set(column, (firstReplies.get(column) ?? new Map()).set(trial.test.source, reply));
+        }
         if (keepsTexts) storeCase(test, caseOf(trial, []), {}, rendered, rendered);
         return withNotes(response, { prompt: rendered, vars });
       }
@@ -183,11 +190,20 @@ export function attachment(
       const { loaded, plain } = renderedVars(addition, vars);
       Object.assign(vars, loaded);
       try {
-        const sent = promptToSend(trial, testCase, vars, rendered, entry.id);
-        if (sent instanceof Error) return { error: sent.message };
-        const response = await call(sent, { ...fresh, attentionInput: digest(testCase.items) }, options);
+        const request = requestToSend(trial, testCase, { vars, prompt: rendered, providerId: entry.id });
+        if (request instanceof Error) return { error: request.message };
+        const { prompt: sent = rendered, earlier: attentionEarlier } = request;
+        const response = await call(
+          sent,
+          { ...fresh, attentionInput: digest(testCase.items), attentionEarlier },
+          options,
+        );
         if (keepsTexts) storeCase(test, testCase, plain, rendered, sent);
-        const noted = withNotes(response, { prompt: sent, vars }, keepsTexts ? excerptOf(axis, testCase) : '');
+        const noted = withNotes(
+          response,
+          { prompt: sent, vars },
+          { excerpt: keepsTexts ? excerptOf(axis, testCase) : '', items: testCase.items },
+        );
         return sent === rendered || !keepsTexts ? noted : { prompt: sent, ...noted };
       } finally {
         Object.assign(vars, plain);

@@ -74,8 +74,11 @@ export async function costOf(
         const copies = axis.changes === 'vars' ? Math.max(1, copiesSent(template, stressedVar, test)) : 1;
         const calls = times * rows.length;
         const tokens = calls * filledTokens(template) + times * copies * added;
-        cost.calls += calls;
-        cost.tokens += tokens;
+        // In a session, each item is a call, and the application sends its model all the earlier ones again.
+        const apart = axis.sendsItemsApart?.(test, prompt, provider) ? rows : [];
+        cost.calls += calls + times * sum(apart, ({ addedItems }) => addedItems);
+        cost.tokens +=
+          tokens + times * sum(apart, ({ addedItems, addedTokens }) => (addedTokens * (addedItems + 1)) / 2);
         for (const { type, value = '' } of source.assertions.filter((assertion) => isModelGraded(assertion.type))) {
           const reads = filledTokens(String(value) + (readsContext(type) ? '{{context}}' : ''));
           cost.graderCalls += calls * callsOf(type);
@@ -104,7 +107,8 @@ export function formatCost(trials: readonly StressTrial[], cost: Cost, probes: n
     trials.some(({ test }) => test.levels)
       ? 'Replies, and what the application retrieves, come on top.'
       : 'Replies come on top.',
-    probes > 0 && `It starts with ${plural(probes, 'short probe')}, to check that a load could make a difference.`,
+    probes > 0 &&
+      `It starts with ${plural(probes, 'short probe')}, to see how the tests behave before a load is paid for.`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -6,7 +6,9 @@ import type { Plan } from '../engine/messages.js';
 import { type EvalSettings, isSwitchedOn } from '../promptfoo/eval-settings.js';
 import type { HostSuite, HostTest } from '../promptfoo/host-suite.js';
 import { attachment, routeToCopies } from './attach.js';
+import { nothingToStress } from './choose-axes.js';
 import { costOf, formatCost, resultBytes, totalCost } from './cost.js';
+import { askFirstReplies, firstReplyTrials } from './first-replies.js';
 import type { Settings } from './options.js';
 import { planStress, type StressTrial } from './plan.js';
 import { firstProbes, probeTargets, runProbes } from './probes.js';
@@ -48,14 +50,19 @@ export async function expand(
   const { trials, settings, notes, run } = plan;
   const targets = settings.probe ? probeTargets(plan) : [];
   const rowCost = await costOf(trials, suite, settings.var, evalSettings.repeat);
-  const probeCost = await costOf(firstProbes(targets), suite, settings.var, evalSettings.repeat);
+  const probeCost = await costOf(
+    [...firstProbes(targets), ...(settings.probe ? firstReplyTrials(trials, run) : [])],
+    suite,
+    settings.var,
+    evalSettings.repeat,
+  );
   const cost = totalCost(rowCost, probeCost);
 
   const rows = stressRows(settings, suite);
   const stripsTexts = ['PROMPT_TEXT', 'TEST_VARS'].some((part) =>
     isSwitchedOn(`PROMPTFOO_STRIP_${part}`, evalSettings),
   );
-  const { prompt, wrapper } = attachment(rows.byId, settings.var, !stripsTexts);
+  const { prompt, wrapper } = attachment(rows.byId, run, !stripsTexts);
   if (trials.some(({ test }) => test.levels)) routeToCopies(suite.providers, rows.byId);
   return {
     plan: {
@@ -73,9 +80,15 @@ export async function expand(
     wrapper,
     async probe(runner) {
       const probed = await runProbes(plan, targets, runner, rows.idOf);
-      rows.markAsWholeRun(probed.trials);
-      const stressed = new Set(probed.trials.map(({ test }) => test.source));
-      return { ...probed, untouched: run.sources.filter((source) => !stressed.has(source)).map(({ test }) => test) };
+      const replied = settings.probe
+        ? await askFirstReplies(probed.trials, run, runner, rows.idOf)
+        : { ...probed, notes: [] };
+      const said = [...probed.notes, ...replied.notes];
+      if (replied.trials.length === 0) throw nothingToStress(said);
+      rows.markAsWholeRun(replied.trials);
+      const stressed = new Set(replied.trials.map(({ test }) => test.source));
+      const untouched = run.sources.filter((source) => !stressed.has(source)).map(({ test }) => test);
+      return { trials: replied.trials, notes: said, untouched };
     },
   };
 }

@@ -2,6 +2,7 @@
 import { printable } from '../core/text.js';
 import { approveSpending } from '../engine/approval.js';
 import { openMeter } from '../engine/calls/budget.js';
+import { inSession } from '../engine/calls/sessions.js';
 import { withSpareFacts, wrapCalls } from '../engine/calls/wrap-calls.js';
 import { roundRunner } from '../engine/runner.js';
 import { settingsOfThisEval } from '../promptfoo/eval-settings.js';
@@ -29,7 +30,7 @@ export async function stressSuite(given: HostSuite, options: object): Promise<Ho
   );
   tell(plan.notes);
   const budget = await approveSpending(plan, 'budget:');
-  wrapCalls(suite.providers, [wrapper, openMeter(budget).wrapper], hasRow);
+  wrapCalls(suite.providers, [wrapper, inSession, openMeter(budget).wrapper], hasRow);
   for (const prompt of suite.prompts) stressedPrompts.add(prompt.function as object);
   const { trials, untouched, notes } = await probe(
     roundRunner({ suite, testOf, size: () => 0, isDiagnostic: true }, given.extensions ?? [], evalSettings),

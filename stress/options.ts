@@ -21,7 +21,7 @@ const schema = z
     var: z.string().trim().min(1).describe("the name of the var that holds a test's documents"),
     axis: listOf(z.enum(AXIS_NAMES), 10).describe(`some of ${listed(AXIS_NAMES)}`),
     loads: listOf(z.int().min(0).max(MOST_LOAD), MOST_LOADS).describe(
-      'up to 20 counts of tokens from 0 to 1000k, such as 2k,8k, or of documents, such as 5docs,20docs',
+      'up to 20 counts of tokens from 0 to 1000k, such as 2k,8k, or of items, such as 5docs,20docs or 10turns,50turns',
     ),
     sweep: z.string().trim().describe('a name and its values, such as topK=3,10,30'),
     with: z.string().trim().min(1).describe('a folder or a file of documents, or filler'),
@@ -150,6 +150,11 @@ export function requireUsed(names: readonly string[], axes: readonly StressAxis[
     sweep: axes.some(({ levels }) => levels),
   };
   const idle = names.find((name) => isUsed[name] === false);
+  const positions = axes.flatMap((axis) => axis.positions);
+  if (idle === 'positions' && positions.length > 0)
+    throw new InputError(
+      `The positions on ${listed(axes.map(({ name }) => name))} are ${listed(positions)}, and not ${listed(settings.positions)}.`,
+    );
   if (idle)
     throw new InputError(
       `The option "${idle}" does nothing on ${listed(axes.map(({ name }) => name))}. Leave it out, or add an axis that uses it.`,

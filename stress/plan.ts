@@ -4,6 +4,7 @@ import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { HostSuite } from '../promptfoo/host-suite.js';
+import { entryOf, nameOf } from '../promptfoo/provider-setup.js';
 import { applicability, formatLeftOut, type LeftOut } from './applicability.js';
 import type { Candidates, Item, Levels, StressAxis, StressRun } from './axes/axis.js';
 import { chooseAxes, nothingToStress } from './choose-axes.js';
@@ -32,7 +33,7 @@ export interface StressTrial {
   addedTokens: number;
   addedItems: number;
   /** Set for a row that is asked before the run, and is no part of it. */
-  probe?: { kind: ProbeKind; attempt: number; provider: string };
+  probe?: { kind: ProbeKind | 'first reply'; attempt: number; provider: string };
 }
 
 export interface StressPlan {
@@ -77,6 +78,27 @@ function positionsOf({ positions }: StressAxis, settings: Settings): readonly (s
   return asked.length > 0 ? asked : positions;
 }
 
+function suitablePositions(test: StressedTest, settings: Settings): (string | undefined)[] {
+  const suitable = test.axis.positionsFor?.(test);
+  return positionsOf(test.axis, settings).filter((position) => !suitable || suitable.includes(position as string));
+}
+
+/** `dropped` has the names of the providers that each test is not to run on. */
+export function withoutProviders(
+  trials: readonly StressTrial[],
+  dropped: ReadonlyMap<StressedTest, string[]>,
+): StressTrial[] {
+  const narrowed = new Map(
+    [...dropped].map(([test, names]) => [
+      test,
+      { ...test, providers: test.providers.filter((each) => !names.includes(nameOf(entryOf(each) ?? {}))) },
+    ]),
+  );
+  return trials
+    .map((trial) => ({ ...trial, test: narrowed.get(trial.test) ?? trial.test }))
+    .filter(({ test }) => test.providers.length > 0);
+}
+
 /** `heaviest` has each draw's items at the heaviest load. */
 function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Settings): StressTrial[] {
   // Load 0 is asked once for each draw, or no number of draws would narrow a drop that is measured from it.
@@ -93,7 +115,7 @@ function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Set
     heaviest.flatMap((all, draw) => {
       const items = itemsFor(test, all, load) ?? all;
       const added = { addedTokens: sum(items, ({ tokens }) => tokens), addedItems: items.length };
-      return positionsOf(test.axis, settings).map((position) => ({ test, load, draw, position, ...added }));
+      return suitablePositions(test, settings).map((position) => ({ test, load, draw, position, ...added }));
     }),
   );
   return [...unloaded, ...loaded];
@@ -116,9 +138,13 @@ async function planAxis(
     const heaviest = range(settings.samples).map((draw) =>
       levels ? [] : itemsFor(test, test.candidates(draw, test.knownVars), heaviestLoad),
     );
-    if (heaviest.every((items) => items !== undefined))
+    const hasPosition = suitablePositions(test, settings).length > 0;
+    if (hasPosition && heaviest.every((items) => items !== undefined))
       return { source: test.source, items: heaviest.flat(), trials: trialsOf(test, heaviest, settings) };
-    leftOut.push({ kind: 'test', name: test.source.label, axis: axis.name, why: TOO_LITTLE } satisfies LeftOut);
+    const why = hasPosition
+      ? TOO_LITTLE
+      : `it has no place for the position ${positionsOf(axis, settings).join(' or ')}`;
+    leftOut.push({ kind: 'test', name: test.source.label, axis: axis.name, why } satisfies LeftOut);
     return [];
   });
   return {
@@ -141,6 +167,7 @@ export async function planStress(
     options,
     folder: evalSettings.folder,
     evalSettings,
+    firstReplies: new Map(),
     note: (sentence) => void notes.add(sentence),
   });
   const firstRun = runWith(asked);

@@ -8,8 +8,7 @@ import { runsPrompt } from '../promptfoo/lists.js';
 import { entryOf, nameOf, shownNameOf } from '../promptfoo/provider-setup.js';
 import { formatLeftOut, type LeftOut } from './applicability.js';
 import type { StressRun } from './axes/axis.js';
-import { nothingToStress } from './choose-axes.js';
-import type { StressedTest, StressPlan, StressTrial } from './plan.js';
+import { type StressedTest, type StressPlan, type StressTrial, withoutProviders } from './plan.js';
 import { type Probe, type ProbeTarget, probePolicy } from './probe-policy.js';
 import { expectationsOf } from './sources/expectations.js';
 
@@ -92,7 +91,7 @@ function reasonsFor(
   };
 }
 
-/** The trials that are left, and what to tell the user. Throws if none is. */
+/** The trials that are left, and what to tell the user. */
 export async function runProbes(
   { trials, run }: StressPlan,
   targets: readonly Target[],
@@ -132,16 +131,5 @@ export async function runProbes(
       dropped.set(test, [...(dropped.get(test) ?? []), providerName(provider)]);
   }
 
-  const narrowed = new Map(
-    [...dropped].map(([test, names]) => [
-      test,
-      { ...test, providers: test.providers.filter((each) => !names.includes(providerName(each))) },
-    ]),
-  );
-  const kept = trials
-    .map((trial) => ({ ...trial, test: narrowed.get(trial.test) ?? trial.test }))
-    .filter(({ test }) => test.providers.length > 0);
-  const notes = [...formatLeftOut(leftOut), ...advice];
-  if (kept.length === 0) throw nothingToStress(notes);
-  return { trials: kept, notes };
+  return { trials: withoutProviders(trials, dropped), notes: [...formatLeftOut(leftOut), ...advice] };
 }

@@ -1,5 +1,6 @@
 // What a stress run records with each reply, for the report that will read it. A JSONL file holds no config to ask.
 import type { RequestSize } from '../analysis/read/result.js';
+import { sum } from '../core/groups.js';
 import { shortened } from '../core/text.js';
 import { estimateTokens } from '../core/tokens.js';
 import { mayBeCached } from '../promptfoo/cache.js';
@@ -10,7 +11,7 @@ import { pickFields } from '../promptfoo/records.js';
 import type { Response } from '../promptfoo/response.js';
 import { safeMessage } from '../promptfoo/secrets.js';
 import { requestTemplate, usesVar } from '../promptfoo/templates.js';
-import type { Case, Request, StressAxis } from './axes/axis.js';
+import type { Case, StressAxis } from './axes/axis.js';
 
 const LONGEST_EXCERPT = 20_000;
 
@@ -30,12 +31,16 @@ function requestSize(template: string, prompt: string, vars: Vars): RequestSize 
 }
 
 /**
- * Gives one provider's responses their notes. `added` is the excerpt of a loaded row. A report takes a loaded row with
+ * Gives one provider's responses their notes. `added` is for a loaded row. A report takes a loaded row with
  * none for an error, since its items cannot have been added.
  */
 export function replyNoter(
   entry: ProviderEntry,
-): (response: Response, sent: Required<Request>, added?: string) => Response {
+): (
+  response: Response,
+  sent: { prompt: string; vars: Vars },
+  added?: { excerpt: string; items: Case['items'] },
+) => Response {
   const { cap, window } = setupOf(entry);
   const attentionSetup = { cap, window, mayBeCached: mayBeCached(entry.id) };
   const template = requestTemplate(entry);
@@ -53,7 +58,10 @@ export function replyNoter(
         ...response.metadata,
         attentionSetup,
         attentionRequest: requestSize(template, prompt, vars),
-        attentionAdded: added,
+        attentionAdded: added?.excerpt,
+        ...(added?.items.length && {
+          attentionSize: `${added.items.length} ${sum(added.items, ({ tokens }) => tokens)}`,
+        }),
       },
     };
   };

@@ -83,7 +83,7 @@ export function stressRows(settings: Settings, suite: HostSuite): StressRows {
   let marks = new Map<StressTrial, string>();
 
   const testOf = (trial: StressTrial): HostTest => {
-    const { load, draw, position, addedItems, addedTokens, probe } = trial;
+    const { load, draw, position, probe } = trial;
     const { axis, source, levels, unit } = trial.test;
     const { test, label, sample } = source;
     const id = idOf(trial, settings);
@@ -106,7 +106,6 @@ export function stressRows(settings: Settings, suite: HostSuite): StressRows {
       position: position ?? 'none',
       ...(marks.has(trial) && { plan: marks.get(trial) }),
       ...(levels && { attentionControl: String(levels.loads[0]) }),
-      ...(addedItems > 0 && { attentionSize: `${addedItems} ${addedTokens}` }),
       ...(settings.hold !== undefined && { attentionHold: String(settings.hold) }),
     });
     // An assertion may read the test's own metadata, so a name that the test has taken keeps its value.

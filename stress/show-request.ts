@@ -29,13 +29,14 @@ export function requestOf({ testCase, prompt: stored, response, provider }: Prom
   if (!storedCase || !axis)
     return `${NO_CASE}\n\nPROMPT\n${typeof response?.prompt === 'string' ? response.prompt : raw}`;
 
-  const { prompt, vars, isExact } = rebuildRequest(axis, storedCase, raw, String(provider?.id));
+  const { prompt, vars, earlier = [], isExact } = rebuildRequest(axis, storedCase, raw, String(provider?.id));
   // A var can also go straight into a request, as in an HTTP body.
   const beside = Object.entries(vars).filter(([, value]) => !holds(prompt, value));
   const { items, setting } = storedCase;
   return [
     ...(isExact ? [] : [NOT_EXACT]),
     ...(response?.metadata?.attentionSentOtherText ? [RESUMED] : []),
+    ...earlier.map((message, at) => `MESSAGE ${at + 1}, sent first in the same session\n${message}`),
     `PROMPT\n${prompt}`,
     ...beside.map(
       ([name, value]) => `VAR ${name}\n${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`,

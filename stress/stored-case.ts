@@ -77,11 +77,11 @@ export function rebuildRequest(
   stored: StoredCase,
   storedPrompt: string,
   providerId: string,
-): Required<Request> & { isExact: boolean } {
+): Request & { prompt: string; isExact: boolean } {
   const rendered = withSpacing(storedPrompt, stored.spacing);
-  const given = { vars: stored.ownVars, ...(axis.changes === 'prompt' && { prompt: rendered }) };
+  const given = { vars: stored.ownVars, providerId, ...(axis.changes === 'prompt' && { prompt: rendered }) };
   if (stored.items.length === 0)
     return { vars: stored.ownVars, prompt: rendered, isExact: digest(rendered) === stored.sent };
-  const { vars, prompt = promptAsSent(rendered, providerId) } = axis.apply(given, stored);
-  return { vars, prompt, isExact: digest(prompt) === stored.sent };
+  const { vars, earlier = [], prompt = promptAsSent(rendered, providerId) } = axis.apply(given, stored);
+  return { vars, prompt, earlier, isExact: digest(prompt) === stored.sent };
 }

@@ -182,7 +182,7 @@ function convert(
   source: string,
   { suites, rescore, setups, isCacheOff }: ReadOptions,
 ): Result {
-  const row = rowFacts(facts);
+  const row = rowFacts(facts, raw.response?.metadata?.attentionSize);
   const provider = String(nameOf(raw.provider ?? {}));
   const recorded = gradeIn(raw);
   const asked = callIn(raw, recorded?.setup ?? setups?.get(provider));

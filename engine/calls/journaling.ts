@@ -31,7 +31,13 @@ const withoutExchange = (metadata: object | undefined): Record<string, unknown> 
 
 function responseToKeep(response: Response): Response {
   const needed = pickFields(response, (name) => NEEDED.test(name));
-  return { ...needed, finishReason: stopReason(response), metadata: withoutExchange(response.metadata) };
+  // A session's id is a secret, but a resumed run must still see that there was one.
+  return {
+    ...needed,
+    sessionId: response.sessionId && 'hidden',
+    finishReason: stopReason(response),
+    metadata: withoutExchange(response.metadata),
+  };
 }
 
 /** An assertion's provider and config can hold keys. */

@@ -4,6 +4,7 @@
 import type { EvalSettings } from '../../promptfoo/eval-settings.js';
 import type { CallApi, HostPrompt, HostProvider, HostSuite, Vars } from '../../promptfoo/host-suite.js';
 import type { ProviderEntry } from '../../promptfoo/provider-setup.js';
+import type { FirstReplies, FirstReply } from '../sources/own-exchanges.js';
 import type { PoolOptions } from '../sources/pools.js';
 import type { RoutedTest, SourceTest } from '../sources/source-tests.js';
 
@@ -31,6 +32,9 @@ export interface Case<Value = unknown> {
 export interface Request {
   vars: Vars;
   prompt?: string;
+  providerId?: string;
+  /** Messages to send one by one before the prompt, in the same session. */
+  earlier?: string[];
 }
 
 export interface AxisOptions extends PoolOptions {
@@ -44,6 +48,8 @@ export interface StressRun {
   /** The config's folder. */
   folder: string;
   evalSettings: EvalSettings;
+  /** Empty while the run is planned. See `firstReplies` on an axis. */
+  firstReplies: FirstReplies;
   /** Adds a sentence to what the user is told before the run. */
   note(sentence: string): void;
 }
@@ -84,9 +90,10 @@ export interface Withholding {
 
 /**
  * The items that a test may be given in one draw, in order. A load takes them from the start, so a heavier load only
- * adds to a lighter one. It is called with the known vars to plan, and again with the real ones for each call.
+ * adds to a lighter one. It is called with the known vars to plan, and again for each call, with the
+ * real ones and with the call's provider and prompt as `columnOf` names them.
  */
-export type Candidates<Value> = (draw: number, vars: Vars) => Iterable<Item<Value>>;
+export type Candidates<Value> = (draw: number, vars: Vars, column?: string) => Iterable<Item<Value>>;
 
 /** Why an axis cannot reach something, as words to follow "because". Nothing if it can. */
 type Obstacle = string | undefined;
@@ -99,6 +106,8 @@ export interface StressAxis<Value = unknown> {
   sizeOf?(item: Item<Value>): number;
   /** Each is a row at every load. It may be empty. */
   positions: readonly string[];
+  /** Those of them that suit a test. Called after `pairChecker`. */
+  positionsFor?(test: RoutedTest): readonly string[];
   /** How a load can count whole items instead: "20docs" is 20 "added documents". */
   counted?: { suffix: string; unit: string };
   /** The options that ask for this axis where none is named. */
@@ -122,6 +131,13 @@ export interface StressAxis<Value = unknown> {
 
   levels?(run: StressRun): Promise<Levels>;
   withholding?: Withholding;
+  /** For an axis that needs the application's own replies at load 0. Those are asked before the run, after the probes. */
+  firstReplies?: {
+    areNeeded(test: RoutedTest, run: StressRun): boolean;
+    whyNot(reply: FirstReply, provider: ProviderEntry, test: RoutedTest): Obstacle;
+  };
+  /** Whether `apply` will give `earlier` messages, so that each item is a call of its own. */
+  sendsItemsApart?(test: RoutedTest, prompt: HostPrompt, provider: HostProvider): boolean;
 
   /** Called once with all the axis's tests, so that they can share a pool. */
   candidates(run: StressRun, tests: readonly RoutedTest[]): (test: RoutedTest) => Candidates<Value>;

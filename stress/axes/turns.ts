@@ -1,86 +1,190 @@
-// The `turns` axis puts unrelated exchanges between a chat's system message and the test's own turns.
-import { chatIn, shownText } from '../../core/input-text.js';
-import { parseYaml } from '../../core/io/data-file.js';
+// The `turns` axis puts other exchanges into a chat: before the test's own turns, or between them.
+// An application that takes one message at a time, and keeps a session, is sent them one by one.
+import { shownText } from '../../core/input-text.js';
 import type { Message } from '../../core/suite.js';
 import { countTokens } from '../../core/tokens.js';
+import { NO_SESSION, namesOwnSession } from '../../engine/calls/sessions.js';
 import { BROKEN_CHAT, looksLikeChat } from '../../promptfoo/chats.js';
-import { isHttp, takesOnlyText } from '../../promptfoo/families.js';
-import { setupOf } from '../../promptfoo/provider-setup.js';
+import { isHttp, makesChatOfText, takesOnlyText } from '../../promptfoo/families.js';
+import type { HostPrompt, HostProvider } from '../../promptfoo/host-suite.js';
+import type { Chat } from '../../promptfoo/messages/chat.js';
+import { readChat, writtenChat } from '../../promptfoo/messages/read-chat.js';
+import { entryOf, type ProviderEntry, setupOf } from '../../promptfoo/provider-setup.js';
+import { valueAt } from '../../promptfoo/records.js';
 import { renderPrompt } from '../../promptfoo/render.js';
+import { asksAboutChat, firstGap, innerGaps } from '../sources/chat-gaps.js';
 import { dealerFor } from '../sources/dealing.js';
 import type { Distractor } from '../sources/distractors.js';
+import { ownExchanges } from '../sources/own-exchanges.js';
 import { commonPools } from '../sources/pools.js';
-import { varLoader } from '../sources/source-tests.js';
-import type { Case, Item, StressAxis } from './axis.js';
+import { type RoutedTest, varLoader } from '../sources/source-tests.js';
+import type { Exchange } from '../sources/transcripts.js';
+import type { Case, Item, StressAxis, StressRun } from './axis.js';
 
 const QUESTION = 'What is the main point of this?';
 const LONGEST_REPLY = 200;
 
+const itemOf = (id: string, value: Exchange): Item<Exchange> => ({
+  id,
+  value,
+  tokens: countTokens(`${value[0].content}\n\n${value[1].content}`),
+});
+
 /** The reply is the text's first sentence. A fixed one such as "Noted." would teach a model to give it again. */
-function exchangeAbout({ id, text, tokens }: Distractor): Item<Message[]> {
+function exchangeAbout(text: string): Exchange {
   const gist = (/^.*?(?:[.!?](?=\s|$)|$)/m.exec(text)?.[0] ?? '').slice(0, LONGEST_REPLY).replace(/\p{Cs}$/u, '');
-  const value: Message[] = [
+  return [
     { role: 'user', content: `${QUESTION}\n\n${text}` },
     { role: 'assistant', content: gist },
   ];
-  return { id, value, tokens: tokens + countTokens(`${QUESTION} ${gist}`) };
 }
 
-/** The first item is the latest exchange, so a heavier load only adds older ones. */
-const historyOf = ({ items }: Case<Message[]>): Message[] => items.toReversed().flatMap(({ value }) => value);
-
-/** A plain prompt is a chat of one user turn. */
-function messagesOf(prompt: string): Message[] {
-  const json = prompt.trimStart().startsWith('- role:') ? JSON.stringify(parseYaml(prompt, 'The prompt')) : prompt;
-  const messages = chatIn(json) ?? (looksLikeChat(prompt) ? undefined : [{ role: 'user' as const, content: prompt }]);
-  if (!messages || messages.some((message) => 'parts' in message)) throw new Error(BROKEN_CHAT);
-  return messages;
+/** Items run from the latest exchange to the oldest, so that a heavier load only adds older ones. */
+function itemsIn({ id, text, exchanges }: Distractor): Item<Exchange>[] {
+  return (
+    exchanges?.map((exchange, at) => itemOf(`${id}:${at + 1}`, exchange)).reverse() ?? [itemOf(id, exchangeAbout(text))]
+  );
 }
 
-export const turns: StressAxis<Message[]> = {
+const historyOf = ({ items }: Case<Exchange>): Exchange[] => items.map(({ value }) => value).reverse();
+
+/** Each test's prompts, as near to how they will be rendered as can be known before a run. */
+const renderings = new WeakMap<object, Map<HostPrompt, string | undefined>>();
+
+async function render(
+  { source, knownVars }: Pick<RoutedTest, 'source' | 'knownVars'>,
+  prompt: HostPrompt,
+  { suite }: StressRun,
+): Promise<string | undefined> {
+  const known = renderings.get(source) ?? new Map<HostPrompt, string | undefined>();
+  renderings.set(source, known);
+  if (!known.has(prompt)) known.set(prompt, await renderPrompt(prompt, knownVars, suite).catch(() => undefined));
+  return known.get(prompt);
+}
+
+function isWrittenAsChat(prompt: string | undefined): boolean {
+  try {
+    return prompt !== undefined && (looksLikeChat(prompt) || writtenChat(prompt) !== undefined);
+  } catch {
+    return true;
+  }
+}
+
+/** Whether a provider is sent the turns one by one. The user's own code may take a JSON chat for one message. */
+const takesOneMessage = (providerId: string, prompt: string): boolean =>
+  !makesChatOfText(providerId) && !isWrittenAsChat(prompt);
+
+/** Nothing where the prompt cannot be known before a run. */
+function chatsOf({ source, providers }: RoutedTest, prompt: HostPrompt): (Chat | undefined)[] {
+  const text = renderings.get(source)?.get(prompt);
+  try {
+    return text === undefined ? [] : providers.map((provider) => readChat(text, provider.id()));
+  } catch {
+    return [undefined];
+  }
+}
+
+const keepsSession = (provider: HostProvider): boolean => {
+  const entry = entryOf(provider) as ProviderEntry;
+  return isHttp(entry.id) && (Boolean(valueAt(entry.config, 'sessionParser')) || namesOwnSession(entry, {}));
+};
+
+export const turns: StressAxis<Exchange> = {
   name: 'turns',
   unit: 'added tokens',
-  positions: [],
+  counted: { suffix: 'turns', unit: 'added turns' },
+  positions: ['before', 'between'],
   changes: 'prompt',
 
-  async fit({ suite, sources, folder }) {
-    const vars = sources[0] ? varLoader(folder)(sources[0]) : {};
-    const templates = await Promise.all(
-      suite.prompts.map((prompt) => (prompt.function ? renderPrompt(prompt, vars, suite).catch(() => '') : prompt.raw)),
-    );
-    return templates.some(looksLikeChat)
-      ? { fits: true, why: 'the prompt is a chat' }
-      : { fits: false, why: 'The prompt is not a chat. To try it as the last turn of a long one, add --axis turns.' };
+  async fit(run) {
+    const { suite, sources, folder } = run;
+    if (suite.providers.some(keepsSession)) return { fits: true, why: 'the provider keeps a session' };
+    for (const source of sources.slice(0, 1)) {
+      for (const prompt of suite.prompts) {
+        const text = (await render({ source, knownVars: varLoader(folder)(source) }, prompt, run)) ?? prompt.raw;
+        const hasRoleLines = (): boolean =>
+          suite.providers.some((provider) => Number(readChat(text, provider.id())?.turns.length) > 1);
+        if (isWrittenAsChat(text) || hasRoleLines()) return { fits: true, why: 'the prompt is a chat' };
+      }
+    }
+    return {
+      fits: false,
+      why: 'The prompt is not a chat. To try it as the last turn of a long one, add --axis turns.',
+    };
   },
 
   whyNotProvider(provider, prompts) {
     if (setupOf(provider).dropsPrompt) return 'its request never uses {{prompt}}';
-    const getsText = isHttp(provider.id) && prompts.some((prompt) => !prompt.function && !looksLikeChat(prompt.raw));
-    return takesOnlyText(provider.id) || getsText ? 'it takes plain text, and not a chat' : undefined;
+    if (takesOnlyText(provider.id)) return 'it takes plain text, and not a chat';
+    const getsText = prompts.some((prompt) => !prompt.function && !isWrittenAsChat(prompt.raw));
+    const hasSession = valueAt(provider.config, 'sessionParser') || namesOwnSession(provider, {});
+    return isHttp(provider.id) && getsText && !hasSession ? NO_SESSION : undefined;
   },
 
-  candidates({ options, folder, note }) {
-    const common = commonPools(options, folder, note);
-    const exchanges = new Map<Distractor, Item<Message[]>>();
+  pairChecker: async (run) => async (test, prompt) => {
+    await render(test, prompt, run);
+    const chats = chatsOf(test, prompt);
+    if (chats.includes(undefined))
+      return 'its prompt starts as a chat, and is not a list of messages once it is rendered';
+    if ((chats as Chat[]).some((chat) => firstGap(chat) < 0))
+      return 'its chat has no user turn for others to come before';
+    return (chats as Chat[]).some(asksAboutChat)
+      ? 'it asks about the chat itself, which added turns would change'
+      : undefined;
+  },
+
+  positionsFor(test) {
+    const hasGap = test.prompts.some((prompt) =>
+      chatsOf(test, prompt).some((chat) => chat && innerGaps(chat).length > 0),
+    );
+    return hasGap ? ['before', 'between'] : ['before'];
+  },
+
+  sendsItemsApart: ({ source }, prompt, provider) =>
+    takesOneMessage(provider.id(), renderings.get(source)?.get(prompt) ?? prompt.raw),
+
+  firstReplies: {
+    areNeeded: (test, { options }) =>
+      options.with === undefined || test.providers.some((provider) => !makesChatOfText(provider.id())),
+    whyNot: ({ prompt, sessionId }, provider, { source }) =>
+      takesOneMessage(provider.id, prompt) && !sessionId && !namesOwnSession(provider, source.vars)
+        ? NO_SESSION
+        : undefined,
+  },
+
+  candidates({ options, folder, note, suite, firstReplies }, tests) {
+    const common = commonPools({ ...options, readsChats: true }, folder, note);
+    const lentTo = options.with === undefined ? ownExchanges(tests, firstReplies, suite, options, folder) : undefined;
+    const made = new Map<Distractor, Item<Exchange>[]>();
     return (test) => {
       const deal = dealerFor(test, { common, options, folder });
-      return function* (draw, vars) {
+      const borrows = valueAt(test.source.test.metadata, 'attention.with') === undefined;
+      return function* (draw, vars, column) {
+        for (const { id, exchange } of (borrows && column && lentTo?.(test, column, draw)) || [])
+          yield itemOf(id, exchange);
         for (const distractor of deal(draw, vars)) {
-          if (!exchanges.has(distractor)) exchanges.set(distractor, exchangeAbout(distractor));
-          yield exchanges.get(distractor) as Item<Message[]>;
+          if (!made.has(distractor)) made.set(distractor, itemsIn(distractor));
+          yield* made.get(distractor) as Item<Exchange>[];
         }
       };
     };
   },
 
-  apply({ vars, prompt = '' }, testCase) {
-    const own = messagesOf(prompt);
-    const firstTurn = own.findIndex(({ role }) => !/^(system|developer)$/.test(role));
-    return {
-      vars,
-      prompt: JSON.stringify(own.toSpliced(firstTurn < 0 ? own.length : firstTurn, 0, ...historyOf(testCase))),
+  apply({ vars, prompt = '', providerId = '' }, testCase) {
+    const history = historyOf(testCase);
+    if (takesOneMessage(providerId, prompt)) return { vars, prompt, earlier: history.map(([asked]) => asked.content) };
+    const chat = readChat(prompt, providerId);
+    if (!chat || firstGap(chat) < 0) throw new Error(BROKEN_CHAT);
+    const inner = testCase.position === 'between' ? innerGaps(chat) : [];
+    const gaps = inner.length > 0 ? inner : [firstGap(chat)];
+    // The gaps share the exchanges in order, and the last one always has some.
+    const endOf = (gap: number): number => Math.floor((history.length * gap) / gaps.length);
+    const addedAt = (at: number): Message[] => {
+      const gap = gaps.indexOf(at);
+      return gap < 0 ? [] : history.slice(endOf(gap), endOf(gap + 1)).flat();
     };
+    return { vars, prompt: chat.withTurns(chat.turns.flatMap((turn, at) => [...addedAt(at).map(chat.turnOf), turn])) };
   },
 
-  describe: (testCase) => shownText(JSON.stringify(historyOf(testCase))),
+  describe: (testCase) => shownText(JSON.stringify(historyOf(testCase).flat())),
 };

@@ -1,5 +1,6 @@
 // A distractor is a chunk of outside text that is added to a test. Chunks are small, so that they can add up to any
 // load. Each is an exact part of its document: promptfoo/masking.ts gets it past promptfoo's templates unchanged.
+import type { Message } from '../../core/suite.js';
 import { countTokens } from '../../core/tokens.js';
 import { withoutStandIns } from '../../promptfoo/masking.js';
 
@@ -11,6 +12,8 @@ export interface PoolDocument {
   title?: string | undefined;
   /** The whole record, if another test has lent this from a list of records. */
   record?: Record<string, unknown> | undefined;
+  /** For a transcript, which `text` only serves to search. */
+  exchanges?: [Message, Message][] | undefined;
   /** It is never split. */
   staysWhole?: boolean;
 }
@@ -65,6 +68,7 @@ class Chunk implements Distractor {
     readonly text: string,
     readonly title: string | undefined,
     readonly record: PoolDocument['record'],
+    readonly exchanges: PoolDocument['exchanges'],
   ) {}
 
   get plain(): string {
@@ -81,11 +85,11 @@ class Chunk implements Distractor {
 /** Splits documents into distractors, and drops any that repeat. A document's second chunk is "ID:2". */
 export function distractorsOf(documents: readonly PoolDocument[], longest = CHUNK_LENGTH): Distractor[] {
   const byText = new Map<string, Distractor>();
-  for (const { id, text, title, record, staysWhole } of documents) {
+  for (const { id, text, title, record, exchanges, staysWhole } of documents) {
     for (const [at, part] of split(asSent(text).trim(), staysWhole ? Number.POSITIVE_INFINITY : longest).entries()) {
       const chunk = part.replace(/^\s*\n/, '').trimEnd();
       if (chunk && !byText.has(chunk))
-        byText.set(chunk, new Chunk(at > 0 ? `${id}:${at + 1}` : id, chunk, title && asSent(title), record));
+        byText.set(chunk, new Chunk(at > 0 ? `${id}:${at + 1}` : id, chunk, title && asSent(title), record, exchanges));
     }
   }
   return [...byText.values()];

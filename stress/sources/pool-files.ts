@@ -10,6 +10,7 @@ import { listed } from '../../core/text.js';
 import type { PoolDocument } from './distractors.js';
 import { documentsOf, type FieldOptions, type NoTextField, type PoolText } from './pool-records.js';
 import { tableRecords } from './pool-tables.js';
+import { transcriptsIn } from './transcripts.js';
 
 const MOST_FILES = 20_000;
 const LARGEST_POOL_MB = 200;
@@ -58,7 +59,16 @@ function readPoolFile(path: string, options: FieldOptions, standsAlone: boolean)
   const data = parseData(text, path);
   if (typeof data !== 'object')
     throw new InputError(`${path} is not a list or a map of documents. If it is one text, name it .txt.`);
-  return documentsOf(data, path, options, standsAlone);
+  const chats = options.readsChats && options.field === undefined ? transcriptsIn(data) : [];
+  if (chats.length === 0) return documentsOf(data, path, options, standsAlone);
+  return chats.map((exchanges) => ({
+    text: exchanges
+      .flat()
+      .map(({ content }) => content)
+      .join('\n\n'),
+    exchanges,
+    staysWhole: true,
+  }));
 }
 
 export interface ReadPool {
@@ -68,7 +78,7 @@ export interface ReadPool {
 }
 
 function numbered(texts: readonly PoolText[], name: string): PoolDocument[] {
-  return texts.map(({ text, title }, at) => ({ id: texts.length > 1 ? `${name}#${at + 1}` : name, text, title }));
+  return texts.map((text, at) => ({ id: texts.length > 1 ? `${name}#${at + 1}` : name, ...text }));
 }
 
 function readFolder(path: string, options: FieldOptions): ReadPool {

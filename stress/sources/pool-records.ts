@@ -9,7 +9,7 @@ import type { PoolDocument } from './distractors.js';
 import { isSameName, textFieldRank } from './text-fields.js';
 import { isProse } from './words.js';
 
-export type PoolText = Pick<PoolDocument, 'text' | 'title'>;
+export type PoolText = Omit<PoolDocument, 'id'>;
 
 /** What says which field holds a record's text. */
 export interface FieldOptions {
@@ -17,6 +17,8 @@ export interface FieldOptions {
   field: string | undefined;
   /** The var that holds a test's documents, which is a likely name for the field. */
   var: string;
+  /** A file of chats is read as those, and not for a field. */
+  readsChats?: boolean;
 }
 
 /** A file has no field that could hold documents. In a folder, such a file is skipped. */

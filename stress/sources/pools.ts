@@ -67,7 +67,11 @@ export const INVENTED_NEWS = 'invented news';
 /** An invented text is at least this long. */
 const SHORTEST_INVENTED = 100;
 
-function inventedPools(kind: 'news' | 'filler', { seed, loads }: PoolOptions, lengths?: DocumentLengths): Pool[] {
+function inventedPools(
+  kind: 'news' | 'filler',
+  { seed, loads, countsItems }: PoolOptions,
+  lengths?: DocumentLengths,
+): Pool[] {
   const documents = (batch: number): PoolDocument[] => {
     const random = stream(seed, 'stress', kind, batch);
     const paragraph = (): string =>
@@ -87,8 +91,8 @@ function inventedPools(kind: 'news' | 'filler', { seed, loads }: PoolOptions, le
     return made;
   };
   const heaviest = loads.at(-1) as number;
-  const batches = lengths
-    ? (heaviest * Math.max(1, lengths.usual / SHORTEST_INVENTED)) / BATCH
+  const batches = countsItems
+    ? (heaviest * Math.max(1, (lengths?.usual ?? 0) / SHORTEST_INVENTED)) / BATCH
     : heaviest / TOKENS_A_BATCH;
   return range(SPARE * Math.ceil(batches)).map((batch) =>
     poolOf(() => distractorsOf(documents(batch), Number.POSITIVE_INFINITY), seed),
@@ -102,9 +106,12 @@ export const chunkLength = (lengths: DocumentLengths | undefined): number =>
 function requireEnough(path: string, distractors: readonly Distractor[], { loads, countsItems }: PoolOptions): void {
   const needed = loads.at(-1) as number;
   let held = 0;
-  for (const distractor of distractors) if (held < needed) held += countsItems ? 1 : distractor.tokens;
+  for (const distractor of distractors)
+    if (held < needed) held += countsItems ? (distractor.exchanges?.length ?? 1) : distractor.tokens;
   if (held >= needed) return;
-  const size = countsItems ? plural(held, 'distinct document') : `about ${plural(held, 'token')} of distinct text`;
+  const size = countsItems
+    ? plural(held, distractors[0]?.exchanges ? 'exchange' : 'distinct document')
+    : `about ${plural(held, 'token')} of distinct text`;
   throw new InputError(
     `${path} holds ${size}, and the heaviest load is ${needed.toLocaleString('en')}. Add documents, or lower the loads.`,
   );

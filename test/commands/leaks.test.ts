@@ -93,7 +93,7 @@ test('no marker in a secret place of a config reaches a snapshot, a journal, the
   const run = async (...args) => {
     seen[args.join(' ')] = (await folder.cli(...args)).all;
   };
-  await run('stress', ...ONE_LOAD);
+  await run('stress', ...ONE_LOAD, '--positions', 'end', '--out', 'probed.json');
   await run('stress', ...ONE_LOAD, '--positions', 'end', '--no-probe');
   await run('snapshot', 'stress.json', '--out', 'kept.json');
   await run('check', 'stress.json', '--against', 'kept.json', '--max-drop', 'documents=0.1');
@@ -114,9 +114,6 @@ test('no marker in a secret place of a config reaches a snapshot, a journal, the
       ([name, text]) => text.match(/.{0,60}MARKER.{0,20}/g)?.map((hit) => `${name}: ${hit}`) ?? [],
     ),
   ).toEqual([]);
-  expect(seen[['stress', ...ONE_LOAD].join(' ')]).toMatch(
-    /The first calls to .* all failed, so no loaded call was made/,
-  );
   expect(seen['stress.journal']).toContain('K0X');
   expect(seen['report stress.json']).toMatch(/Command failed: .\/app.sh: Refused \[hidden\][\s\S]*Bad call to/);
   expect(Object.keys(await profilesIn(folder, 'kept.json'))).toEqual(

@@ -9,11 +9,11 @@ const CONFIGS = Number(process.env.LAW_CONFIGS ?? 5);
 
 describe.each(STRESS_AXES)('$name', (axis) => {
   const isSetting = axis.levels !== undefined;
-  // A bare model has no setting to sweep, and an HTTP service takes turns only if its prompt is a chat.
+  // A bare model has no setting to sweep, and an application with no session takes turns only if its prompt is a chat.
   const suits = ({ provider, prompt }) =>
     isSetting
       ? !/OpenAI|Anthropic/.test(provider)
-      : !(axis.changes === 'prompt' && provider === 'HTTP' && prompt === 'plain');
+      : !(axis.changes === 'prompt' && !/OpenAI|Anthropic/.test(provider) && prompt === 'plain');
 
   test.each(kindsOfConfig(axis.name, axis.askedBy?.includes('var') ? 2 * CONFIGS : CONFIGS).filter(suits))(
     '$shape, $prompt prompt, $provider',
@@ -52,7 +52,7 @@ describe.each(STRESS_AXES)('$name', (axis) => {
       expect(deafCalls.filter(({ text }) => text.length > 900)).toEqual([]);
       if (deafCalls.length > 0) expect(run.stderr).toMatch(/nothing shows that it reads .*provider "deaf"/);
       const loaded = app.calls.filter(({ model, text }) => model === 'flawless' && text.length > 900);
-      const positions = Math.max(1, axis.positions.length);
+      const positions = Math.max(1, flawless.positions[axis.name]?.length ?? 0);
       expect(loaded).toHaveLength(6 * positions);
       // The test that expects "not found" gets none of the pool.
       expect(loaded.filter(({ text }) => text.includes(AWKWARD))).toHaveLength(pool ? 5 * positions : 0);

@@ -1,6 +1,6 @@
 // Applications that build their own prompt from a var, and models that need no documents.
 import { expect, test } from 'vitest';
-import { application, profilesIn, read } from '../support/applications.js';
+import { application, PROMPT, profilesIn, read } from '../support/applications.js';
 import { stressInLibrary } from '../support/library.js';
 import { project } from '../support/project.js';
 import { serve } from '../support/server.js';
@@ -70,4 +70,35 @@ test("a label that starts another provider's id sends that provider nothing that
   expect((await app.stress()).code).toBe(0);
   expect(Object.keys(await profilesIn(app))).toEqual(['openai']);
   expect(app.server.requests.filter(({ json }) => json.model === 'knows')).toHaveLength(2);
+});
+
+test('a service that fails every probe gets no loaded call, and its key is not shown', async () => {
+  const server = await serve(({ url }) => ({ status: 400, body: `Bad call to ${url.search}` }));
+  const folder = project();
+  const providers = [
+    { id: `${server.url}/?key=MARKER-of-a-key`, config: { method: 'POST', body: { text: '{{prompt}}' } } },
+  ];
+  folder.write('promptfooconfig.yaml', { prompts: [PROMPT], providers, tests: lockerTests(2) });
+  const refusal = await stressInLibrary(folder, {}).catch(String);
+  expect(refusal).toMatch(/The first calls to .* all failed, so no loaded call was made.*400/);
+  expect(refusal).not.toContain('MARKER');
+  expect(server.requests.filter(({ text }) => text.length > 300)).toEqual([]);
+});
+
+test("with promptfoo's cache on, no row of the hook's run is answered by a probe", async () => {
+  const server = await serve(({ json }) => ({ body: { output: read(json.text).code } }));
+  const folder = project();
+  const hooks = folder.write('attention.mjs', "export * from 'promptfoo-attention';\n");
+  const ofForm = { ...lockerTests(3)[2], assert: [{ type: 'not-contains', value: 'Sorry' }] };
+  folder.write('promptfooconfig.yaml', {
+    prompts: [PROMPT],
+    providers: [
+      { id: server.url, config: { method: 'POST', body: { text: '{{prompt}}' }, transformResponse: 'json' } },
+    ],
+    tests: [...lockerTests(2), ofForm],
+    defaultTest: { metadata: { attention: { loads: [100] } } },
+    extensions: [`file://${hooks}:beforeAll`],
+  });
+  const { results } = await folder.inLibrary();
+  expect(results.map(({ response }) => Boolean(response.cached))).toEqual(Array(12).fill(false));
 });

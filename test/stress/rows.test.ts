@@ -203,7 +203,7 @@ test.each([
   [{ var: 'question' }, 'The var "question" is the tests\' question'],
   [{ loads: '5docs,2k' }, 'mixes tokens and docs'],
   [{ loads: '5docs', axis: 'turns' }, 'turns cannot take loads in docs'],
-  [{ axis: 'turns', positions: 'end' }, '"positions" does nothing on turns'],
+  [{ axis: 'turns', positions: 'end' }, 'The positions on turns are before and between, and not end'],
   [{ field: 'body' }, 'Name that pool with --with'],
   [{ axis: 'sweep', var: undefined }, 'Say what to sweep'],
   [{ sweep: 'topK=10,3' }, 'Write topK=3,10'],
@@ -213,7 +213,7 @@ test.each([
   [{ loads: [0] }, 'loads needs one above 0'],
   [{ loads: '2M' }, 'from 0 to 1000k'],
   [{ loads: 'many' }, 'loads must be'],
-  [{ positions: 'centre' }, 'The choices are start, middle, end'],
+  [{ positions: 'centre' }, 'The choices are start, middle, end, before, between'],
   [{ axis: 'turn' }, 'Did you mean "turns"?'],
   [{ load: 5 }, 'Did you mean "loads"?'],
 ])('%j is refused', async (options, message) => {

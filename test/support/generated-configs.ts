@@ -19,10 +19,10 @@ const CASES = [
   [ask(2), 'The porter comes on Mondays, and leaves at noon.', 'not in the documents'],
 ];
 
-/** Answers only if the text says one thing, once. */
+/** Answers the last question, and only if the text says one thing, once. */
 function read(text) {
-  const [, locker] = /code of locker (\d+)\?/.exec(text) ?? [];
-  if (!locker && !text.includes('order status?')) return 'Pardon?';
+  const [question, locker] = [...text.matchAll(/code of locker (\d+)\?|order status\?/g)].at(-1) ?? [];
+  if (!question) return 'Pardon?';
   const found = [...text.matchAll(locker ? new RegExp(`locker ${locker} is (\\w+)`, 'g') : /order status is (\w+)/g)];
   return found.length === 0
     ? 'That is not in the documents'

@@ -10,6 +10,7 @@ import { evaluateInLibrary } from './library.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const GUARD = join(ROOT, 'test/support/loopback-only.cjs');
+const SHORT_LIVED = join(ROOT, 'test/support/short-lived.cjs');
 /** Another install of promptfoo to test against, in place of this checkout's. */
 export const PROMPTFOO = join(process.env.PROMPTFOO_PROJECT ?? ROOT, 'node_modules/promptfoo');
 
@@ -47,7 +48,9 @@ export function project({ linked = true, env: extra = {} } = {}) {
     HOME: folder,
     NO_COLOR: '1',
     // promptfoo takes a stack trace for each line of its debug log. Two frames still show a crash for what it is.
-    NODE_OPTIONS: `--stack-trace-limit=2 --require ${JSON.stringify(GUARD)}`,
+    NODE_OPTIONS: `--stack-trace-limit=2 --require ${JSON.stringify(GUARD)} --require ${JSON.stringify(SHORT_LIVED)}`,
+    // Node 22 and later keep the code that they have compiled.
+    NODE_COMPILE_CACHE: join(ROOT, '.cache/compiled'),
     PROMPTFOO_CONFIG_DIR: path('.promptfoo'),
     PROMPTFOO_DISABLE_TELEMETRY: '1',
     PROMPTFOO_DISABLE_UPDATE: '1',

@@ -1,0 +1,26 @@
+// Where exchanges can be added to a chat, so that roles still alternate and every turn still means what it did.
+import type { Chat, Turn } from '../../promptfoo/messages/chat.js';
+
+/** Words that point to the turn just before, as in "And its price?" or "Make that Tuesday". */
+const POINTS_BACK =
+  /\b(it|its|that|those|these|they|them|their|he|she|him|her|his|again|instead|above|previous|last|just|same|also|too|else|another|more|why)\b|^\W*(and|or|but|so|yes|no|ok|okay|what about|how about|continue|go on)\b/i;
+
+/** Words about a chat as a whole, whose answer added turns would change. */
+const ABOUT_THE_CHAT =
+  /\b(first|previous|last|earlier) (question|message|thing (I|you))|\b(our|this|the) (conversation|chat)\b|\bhow many (questions|messages|turns)\b|\bwhat (have|did) (I|we) (ask|asked|discuss|discussed|talk|talked|say|said)\W*(so far|about)?\W*$/i;
+
+export const userTurns = ({ turns }: Chat): Turn[] => turns.filter(({ role }) => role === 'user');
+
+export const asksAboutChat = (chat: Chat): boolean => ABOUT_THE_CHAT.test(userTurns(chat).at(-1)?.text ?? '');
+
+/** The index of the first user turn, after the system message and any greeting. -1 if there is none. */
+export const firstGap = ({ turns }: Chat): number => turns.findIndex(({ role }) => role === 'user');
+
+/** The indexes of the later user turns that start afresh: each neither answers the turn before it nor points back to it. */
+export function innerGaps(chat: Chat): number[] {
+  return chat.turns.flatMap(({ role, text }, at) => {
+    const before = chat.turns[at - 1];
+    const startsAfresh = before?.role === 'assistant' && !/[?？]\s*$/.test(before.text) && !POINTS_BACK.test(text);
+    return role === 'user' && at > firstGap(chat) && startsAfresh ? at : [];
+  });
+}
