@@ -100,8 +100,8 @@ describe("promptfoo's cache", () => {
     app.write('attention.mjs', EXPORTS);
     const { code, all } = await app.inLibrary({ evaluateOptions: { maxConcurrency: 1 } });
     expect(code, all).toBe(0);
-    // Of each test's eight rows, only the second axis's first at load 0 comes from the cache. It also has a probe.
-    expect(app.server.requests).toHaveLength(12 * 8);
+    // Of each test's eight rows, only the second axis's first at load 0 comes from the cache. It is also probed, and asked for its own exchange.
+    expect(app.server.requests).toHaveLength(12 * 9);
   });
 });
 
@@ -130,7 +130,7 @@ describe("a gate in the config's metadata", () => {
       code: 2,
       stderr: expect.stringContaining('from 0 to 1'),
     });
-    expect(app.server.requests).toHaveLength(12 * 5);
+    expect(app.server.requests).toHaveLength(48);
   });
 
   test('on an axis that was not run is refused by stress, unless --axis left it out', async () => {

@@ -104,7 +104,7 @@ test('two runs at once in one folder, which differ by a variable, each get their
   const first = await start('right');
   expect(first.stdout).toMatch(/app +1\.000/);
   expect((await second).all).toMatch(/app +0\.000/);
-  expect(server.requests).toHaveLength(2 * 3 * 5);
+  expect(server.requests).toHaveLength(24);
   const files = readdirSync(app.folder).filter((name) => name.startsWith('stress'));
   expect(files.sort()).toEqual([expect.stringMatching(/^stress.20.*json$/), 'stress.json']);
   const scores = await Promise.all(files.map(async (name) => (await profilesIn(app, name)).app.suites.stress.score));
@@ -132,7 +132,7 @@ test("a worker that promptfoo's database fails starts again, pays nothing twice,
   const app = await application({ m: ({ code }) => code }, config);
   app.write('busy.mjs', BUSY_DATABASE);
   expect((await app.cli('stress', ...ONE_LOAD)).code).toBe(0);
-  expect({ calls: app.server.requests.length, runs: app.read('runs').length }).toEqual({ calls: 5, runs: 3 });
+  expect({ calls: app.server.requests.length, runs: app.read('runs').length }).toEqual({ calls: 4, runs: 3 });
   expect((await app.cli('check', 'stress.json', '--min', 'stress=0.5')).code).toBe(0);
 });
 
@@ -148,6 +148,6 @@ test('a failure that passes is asked again, but a wrong or an empty reply is not
   );
   await app.cli('stress', ...ONE_LOAD);
   expect(await profilesIn(app)).toMatchObject({ flaky: { errors: 0, suites: { stress: { score: 1 } } } });
-  expect(app.server.requests.filter(({ json }) => json.model === 'mute')).toHaveLength(5);
+  expect(app.server.requests.filter(({ json }) => json.model === 'mute')).toHaveLength(4);
   expect((await profilesIn(app)).mute.limits.documents.held).toBe(0);
 });

@@ -1,7 +1,7 @@
 // Nothing goes where the user's config would not send it.
 import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { application, ONE_LOAD, PROMPT, profilesIn, read, refusal } from '../support/applications.js';
+import { application, ONE_LOAD, PROBED_LOAD, PROMPT, profilesIn, read, refusal } from '../support/applications.js';
 import { project } from '../support/project.js';
 import { completion, openai, serve } from '../support/server.js';
 import { docOf, lockerTests } from '../support/stress.js';
@@ -93,8 +93,8 @@ test('no marker in a secret place of a config reaches a snapshot, a journal, the
   const run = async (...args) => {
     seen[args.join(' ')] = (await folder.cli(...args)).all;
   };
-  await run('stress', ...ONE_LOAD, '--positions', 'end', '--out', 'probed.json');
-  await run('stress', ...ONE_LOAD, '--positions', 'end', '--no-probe');
+  await run('stress', ...PROBED_LOAD, '--positions', 'end', '--out', 'probed.json');
+  await run('stress', ...ONE_LOAD, '--positions', 'end');
   await run('snapshot', 'stress.json', '--out', 'kept.json');
   await run('check', 'stress.json', '--against', 'kept.json', '--max-drop', 'documents=0.1');
   await run('report', 'stress.json');

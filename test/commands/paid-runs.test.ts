@@ -37,7 +37,6 @@ function chineseProject(tests, metadata = '{}') {
   folder.write('promptfooconfig.yaml', {
     prompts: [PROMPT],
     providers: ['file://app.mjs'],
-    defaultTest: { metadata: { attention: { probe: false } } },
     tests: Array.from({ length: tests }, (_, at) => ({
       vars: { question: `问题${at}？`, context: chinese(at, 400) },
       assert: [{ type: 'equals', value: 'Fine' }],
@@ -48,7 +47,16 @@ function chineseProject(tests, metadata = '{}') {
 
 test('the results of a run in Chinese are no larger than was foreseen', async () => {
   const folder = chineseProject(60);
-  const { code, stderr } = await folder.cli('stress', '--var', 'context', '--loads', '4k,16k', '--positions', 'end');
+  const { code, stderr } = await folder.cli(
+    'stress',
+    '--var',
+    'context',
+    '--loads',
+    '4k,16k',
+    '--positions',
+    'end',
+    '--no-probe',
+  );
   expect(code, stderr).toBe(0);
   expect((await profilesIn(folder)).app).toMatchObject({ calls: 180, limits: { documents: { held: 16_000 } } });
   expect(statSync(folder.path('stress.json')).size).toBeLessThan(resultBytes({ calls: 180, tokens: 60 * 22_000 }));

@@ -1,6 +1,6 @@
 // What --resume pays for, and what a gate makes of it.
 import { expect, test } from 'vitest';
-import { application, ONE_LOAD, read, refusal } from '../support/applications.js';
+import { application, ONE_LOAD, PROBED_LOAD, read, refusal } from '../support/applications.js';
 import { project } from '../support/project.js';
 import { billed, openai, serve, solve } from '../support/server.js';
 import { lockerTests } from '../support/stress.js';
@@ -23,9 +23,9 @@ test('a new key and the time in a prompt cost nothing, and no repeat of a row pa
     tests: lockerTests(2),
     evaluateOptions: { repeat: 2, maxConcurrency: 1 },
   });
-  expect((await folder.cli('stress', ...ONE_LOAD)).code).toBe(2);
+  expect((await folder.cli('stress', ...PROBED_LOAD)).code).toBe(2);
   folder.env.MY_TOKEN = 'new';
-  expect((await folder.cli('stress', ...ONE_LOAD, '--resume')).code).toBe(0);
+  expect((await folder.cli('stress', ...PROBED_LOAD, '--resume')).code).toBe(0);
   // The two probes are not asked again either.
   expect(server.requests).toHaveLength(2 + 16 + 8);
   expect(await folder.cli('check', 'stress.json', '--min', 'documents=0.7')).toMatchObject({
@@ -77,7 +77,7 @@ test("a wrong key is tried once, and a grader's key is not shown", async () => {
     providers: app.providers.toReversed(),
     evaluateOptions: { maxConcurrency: 1, timeoutMs: 60_000 },
   });
-  const { all } = await app.cli('stress', ...ONE_LOAD, '--no-probe');
+  const { all } = await app.cli('stress', ...ONE_LOAD);
   expect(all).toMatch(/No such key: \[hidden\][\s\S]*may end a run at HTTP 401/);
   expect(all + (await app.cli('report', 'stress.json', '--format', 'html')).stdout).not.toContain('MARKER');
   expect(app.server.requests.filter(({ json }) => json.model === 'locked')).toHaveLength(1);

@@ -3,7 +3,7 @@ import { getEncoding } from 'js-tiktoken';
 import { describe, expect, test } from 'vitest';
 import { integer, range, stream } from '../../core/random.js';
 import { geometryTests } from '../../index.js';
-import { application, ONE_LOAD, PROMPT, profilesIn, read } from '../support/applications.js';
+import { application, PROBED_LOAD, PROMPT, profilesIn, read } from '../support/applications.js';
 import { stressInLibrary } from '../support/library.js';
 import { baseline, project, ROOT, start } from '../support/project.js';
 import { completion, openai, serve } from '../support/server.js';
@@ -182,7 +182,7 @@ test('a run stops when its providers and graders report more than the budget, an
   const grader = await serve(() => costly('{"pass": true, "score": 1, "reason": "Fine"}'));
   const defaultTest = { assert: [{ type: 'llm-rubric', value: 'Is brief', provider: openai(grader, 'grader') }] };
   app.configure({ tests: lockerTests(3), defaultTest, evaluateOptions: { maxConcurrency: 1, timeoutMs: 60_000 } });
-  const run = await app.cli('stress', ...ONE_LOAD, '--budget', '20k');
+  const run = await app.cli('stress', ...PROBED_LOAD, '--budget', '20k');
   expect(run).toMatchObject({
     code: 2,
     stdout: expect.stringMatching(/12 errors: It was not asked.*reached the budget/),
@@ -191,7 +191,7 @@ test('a run stops when its providers and graders report more than the budget, an
   expect((await profilesIn(app)).m).toMatchObject({ overflows: 0, limits: { documents: { broke: null } } });
   expect(run.stderr).toContain('Raise --budget, and add --resume');
   // What has been paid counts, so this leaves room for one more call.
-  await app.cli('stress', ...ONE_LOAD, '--budget', '30k', '--resume');
+  await app.cli('stress', ...PROBED_LOAD, '--budget', '30k', '--resume');
   expect(app.server.requests).toHaveLength(3);
 });
 

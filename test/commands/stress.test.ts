@@ -66,7 +66,7 @@ describe('three scripted readers', async () => {
     ]);
     expect(dry).toMatchObject({
       code: 0,
-      stderr: expect.stringContaining('Stressing 6 tests: 60 rows, 198 calls and about 190,000 prompt tokens'),
+      stderr: expect.stringContaining('Stressing 6 tests: 60 rows, 216 calls and about 190,000 prompt tokens'),
     });
     expect(over).toMatchObject({ code: 2, stderr: expect.stringContaining('the budget is 10,000') });
     expect([server.requests.length, stored()]).toEqual([calls, evals]);

@@ -6,9 +6,9 @@ import { lockerTests } from './stress.js';
 
 export const PROMPT = { label: 'ask', raw: '{{context}}\n\n{{question}}' };
 
-/** What a flawless reader makes of a prompt. Anything over 400 characters has had text added. */
+/** What a flawless reader makes of a prompt's last question. Anything over 400 characters has had text added. */
 export function read(text) {
-  const locker = Number(/code of locker (\d+)\?/.exec(text)[1]);
+  const locker = Number([...text.matchAll(/code of locker (\d+)\?/g)].at(-1)[1]);
   return {
     text,
     locker,
@@ -40,7 +40,9 @@ export async function application(models, config = {}) {
   };
 }
 
-export const ONE_LOAD = ['--var', 'context', '--loads', '300'];
+export const PROBED_LOAD = ['--var', 'context', '--loads', '300'];
+/** Probes load promptfoo's library too, which takes seconds. */
+export const ONE_LOAD = [...PROBED_LOAD, '--no-probe'];
 
 export const profilesIn = async (folder, file = 'stress.json') =>
   Object.fromEntries((await folder.report(file)).providers.map((profile) => [profile.label, profile]));
