@@ -83,7 +83,7 @@ function reasonsFor(
     dependent.length > 0
       ? `no test that passes as written gets a wrong reply ${without}`
       : 'it reports no more prompt tokens under load';
-  const proof = `If it does read ${what}, have it report tokenUsage.prompt, or add a test that needs a fact from the documents. If you are sure, add --no-probe.`;
+  const proof = `If it does read ${what}, have it report tokenUsage.prompt, or add a test that fails ${without}. If you are sure, add --no-probe.`;
   return {
     independent: `it passes ${without}, so a load would prove nothing`,
     unproven: `nothing shows that it reads ${what}: ${seen}`,

@@ -9,7 +9,7 @@ import { requestTemplate, usesVar } from '../../promptfoo/templates.js';
 import type { CallWrapper } from './wrap-calls.js';
 
 export const NO_SESSION =
-  'it takes one message at a time and gives no sessionId, so earlier turns would not reach it (write the prompt as a chat, or return a sessionId)';
+  'it takes one message at a time and gives no sessionId, so earlier turns would not reach it (write the prompt as a chat, return a sessionId, or mend the sessionParser)';
 
 /** Whether the client names the session, and not the server. */
 export const namesOwnSession = (entry: ProviderEntry, vars: Vars): boolean =>

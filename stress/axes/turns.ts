@@ -23,6 +23,7 @@ import type { Case, Item, StressAxis, StressRun } from './axis.js';
 
 const QUESTION = 'What is the main point of this?';
 const LONGEST_REPLY = 200;
+const TAKES_THE_LAST = /\.at\(-1\)|\.pop\(\)|\.slice\(-1\)|\.length *- *1\]|\| *last\b/;
 
 const itemOf = (id: string, value: Exchange): Item<Exchange> => ({
   id,
@@ -84,6 +85,9 @@ function chatsOf({ source, providers }: RoutedTest, prompt: HostPrompt): (Chat |
   }
 }
 
+const sendsApart = ({ source }: RoutedTest, prompt: HostPrompt, provider: HostProvider): boolean =>
+  takesOneMessage(provider.id(), renderings.get(source)?.get(prompt) ?? prompt.raw);
+
 const keepsSession = (provider: HostProvider): boolean => {
   const entry = entryOf(provider) as ProviderEntry;
   return isHttp(entry.id) && (Boolean(valueAt(entry.config, 'sessionParser')) || namesOwnSession(entry, {}));
@@ -109,7 +113,7 @@ export const turns: StressAxis<Exchange> = {
     }
     return {
       fits: false,
-      why: 'The prompt is not a chat. To try it as the last turn of a long one, add --axis turns.',
+      why: 'The prompt is not a chat. To try it as the last turn of a long one, or of a session, add --axis turns.',
     };
   },
 
@@ -117,12 +121,29 @@ export const turns: StressAxis<Exchange> = {
     if (setupOf(provider).dropsPrompt) return 'its request never uses {{prompt}}';
     if (takesOnlyText(provider.id)) return 'it takes plain text, and not a chat';
     const getsText = prompts.some((prompt) => !prompt.function && !isWrittenAsChat(prompt.raw));
-    const hasSession = valueAt(provider.config, 'sessionParser') || namesOwnSession(provider, {});
-    return isHttp(provider.id) && getsText && !hasSession ? NO_SESSION : undefined;
+    if (!isHttp(provider.id)) return undefined;
+    const {
+      sessionParser: _parser,
+      transformResponse: _reader,
+      ...request
+    } = (provider.config ?? {}) as Record<string, unknown>;
+    if (TAKES_THE_LAST.test(String(request.transformRequest)))
+      return 'its transformRequest sends only the last message';
+    const sendsSession = /\bsessionId\b|file:\/\//.test(JSON.stringify(request));
+    return getsText && !sendsSession
+      ? 'it takes plain text, and its request has no {{sessionId}} to tie one message to the next'
+      : undefined;
   },
 
   pairChecker: async (run) => async (test, prompt) => {
     await render(test, prompt, run);
+    const { vars, options } = test.source;
+    if (
+      vars.sessionId &&
+      !options.transformVars &&
+      test.providers.some((provider) => sendsApart(test, prompt, provider))
+    )
+      return 'it names its own session, which a loaded row would not be in';
     const chats = chatsOf(test, prompt);
     if (chats.includes(undefined))
       return 'its prompt starts as a chat, and is not a list of messages once it is rendered';
@@ -140,8 +161,7 @@ export const turns: StressAxis<Exchange> = {
     return hasGap ? ['before', 'between'] : ['before'];
   },
 
-  sendsItemsApart: ({ source }, prompt, provider) =>
-    takesOneMessage(provider.id(), renderings.get(source)?.get(prompt) ?? prompt.raw),
+  sendsItemsApart: sendsApart,
 
   firstReplies: {
     areNeeded: (test, { options }) =>

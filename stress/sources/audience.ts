@@ -9,7 +9,7 @@ import { runsPrompt } from '../../promptfoo/lists.js';
 import { entryOf, fingerprint } from '../../promptfoo/provider-setup.js';
 import { usesVar } from '../../promptfoo/templates.js';
 import type { SourceTest } from './source-tests.js';
-import { questionVar } from './var-names.js';
+import { nameWords, questionVar } from './var-names.js';
 
 /**
  * One key for each provider, one for each grader that reads the prompt, and one for the vars that switch the prompt.
@@ -21,6 +21,8 @@ const CHOICE = /\{[{%][^}]*?\b(?:(?:el|else)?if|set)\b[^}]*|(?<=\{[{%][^}]*[|.]\
 /** Code with such a word in it may hide a part of a document. */
 const REDACTS = /replace|redact|mask|censor|anonymi|\bsub\(/i;
 
+const NAMES_AN_ACCOUNT = /^(tenant|account|org|organi[sz]ation|workspace|user|customer)( id)?$/;
+
 /** The names that the prompts' conditions and filters use. */
 export const namesInChoices = (prompts: readonly HostPrompt[]): Set<string> =>
   new Set(prompts.flatMap(({ raw }) => raw.match(CHOICE) ?? []).flatMap((choice) => choice.split(/[^\w$]+/)));
@@ -28,7 +30,7 @@ export const namesInChoices = (prompts: readonly HostPrompt[]): Set<string> =>
 /**
  * A digest of the vars that decide what the prompt shows. A prompt can withhold or redact a document, as with `{% if
  * restricted %}`, so two tests share documents only if they agree on those vars. The conditions in a prompt function or a
- * provider's code cannot be read, so with `hasCode` every var that looks like a boolean counts.
+ * provider's code cannot be read, so with `hasCode` every var that looks like a boolean or an account counts.
  */
 export function switchesOf(vars: Vars, stressed: string, prompts: readonly HostPrompt[], hasCode: boolean): string {
   const named = namesInChoices(prompts);
@@ -37,7 +39,9 @@ export function switchesOf(vars: Vars, stressed: string, prompts: readonly HostP
     redacting.some(({ raw }) => raw.includes(name)) && name !== questionVar(vars, stressed);
   const isSwitch = (name: string): boolean =>
     name !== stressed &&
-    (named.has(name) || mayRedactBy(name) || (hasCode && /^(true|false|yes|no)$/i.test(String(vars[name]))));
+    (named.has(name) ||
+      mayRedactBy(name) ||
+      (hasCode && (/^(true|false|yes|no)$/i.test(String(vars[name])) || NAMES_AN_ACCOUNT.test(nameWords(name)))));
   const names = Object.keys(vars).filter(isSwitch).sort();
   return digest(names.map((name) => [name, vars[name]]));
 }

@@ -33,6 +33,8 @@ export const columnOf = (providerName: string, promptLabel: unknown): string =>
 /** A message that tells the model something to keep to, which would then hold for the test's own question too. */
 const SETS_A_RULE =
   /\b(I am|I'm|I have|I live|I work|my \w+( \w+)? (is|are)|from now on|always|never|call me|remember|ignore|pretend|you are)\b/i;
+/** One question and nothing else. An order, even a polite one, could change what the application holds. */
+const ONLY_ASKS = /^(?!\W*(can|could|will|would) you\b|.*\bplease\b)((?![.!]\s).)*[?？]\s*$/is;
 const CALLS_A_TOOL = /"type": ?"(function_call|tool_use)"/;
 
 export interface LentExchange {
@@ -72,7 +74,13 @@ export function ownExchanges(
       const { output, passed } = reply;
       if (!routed.has(source) || !passed || typeof output !== 'string' || CALLS_A_TOOL.test(output)) return [];
       const { question, isAlone } = questionIn(source, reply);
-      if (!isAlone || !question.trim() || !output.trim() || SETS_A_RULE.test(question) || source.options.transformVars)
+      if (
+        !isAlone ||
+        !ONLY_ASKS.test(question) ||
+        !output.trim() ||
+        SETS_A_RULE.test(question) ||
+        source.options.transformVars
+      )
         return [];
       return {
         id: `test "${source.label}"`,
@@ -89,7 +97,7 @@ export function ownExchanges(
     const own = replies.get(column)?.get(test.source);
     const { isLookedFor, isRefusal } = expectationsOf(test.source, test.prompts, folder);
     if (!own || isRefusal) return;
-    const { question, all } = questionIn(test.source, own);
+    const { question, all, isAlone } = questionIn(test.source, own);
     const { isCopy, leadOf } = rivalsOf(all, question);
     const terms = termsIn(question).sort().join();
     const audience = audiences.get(test.source) ?? [];
@@ -99,6 +107,8 @@ export function ownExchanges(
       if (!lender || !audience.every((each) => audiences.get(lender.source)?.includes(each))) continue;
       if (termsIn(lender.question).sort().join() === terms || isLookedFor(distractor.plain)) continue;
       if (leadOf(distractor) >= 0 || isCopy(distractor)) continue;
+      // A later turn relies on what the chat has been about, so nothing on its subject may come into that chat.
+      if (!isAlone && termsIn(distractor.text).some((term) => termsIn(question).includes(term))) continue;
       const exchange: Exchange = [
         { role: 'user', content: asSent(lender.question) },
         { role: 'assistant', content: asSent(lender.output) },

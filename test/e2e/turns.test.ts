@@ -267,3 +267,47 @@ test('an application with a session is sent the turns one by one, and one withou
   expect(stderr).toContain(`${4 * 2 * 12} calls`);
   expect(server.requests).toHaveLength(3 * 2 * 12 + 2 * 2);
 });
+
+test('an order, a rule and a question on the subject of a chat are not lent', async () => {
+  const questions = [
+    'Add a helmet.',
+    'Could you add a bell?',
+    'Capitals only. Is the shop open?',
+    'Where is order 88771?',
+    'Is parking free?',
+  ];
+  const tests = [
+    ...questions.map((question) => ({ vars: { question } })),
+    { vars: { question: 'What is my order number?', earlier: [{ text: 'My order number is 55123.' }] } },
+  ];
+  const prompt =
+    '[{% for turn in earlier %}{"role": "user", "content": "{{turn.text}}"}, {"role": "assistant", "content": "Noted."}, {% endfor %}{"role": "user", "content": "{{question}}"}]';
+  const assert = [{ type: 'not-contains', value: 'Sorry' }];
+  const { calls } = await stressed(
+    prompt,
+    ['OpenAI'],
+    { var: undefined, loads: '6turns' },
+    { answer: () => 'Fine', tests: tests.map((each) => ({ ...each, assert })) },
+  );
+  const lent = calls
+    .filter(({ turns }) => turns.at(-1).text === 'What is my order number?')
+    .flatMap(({ turns }) => turns.map(({ text }) => text));
+  expect(questions.filter((question) => lent.includes(question))).toEqual(['Is parking free?']);
+});
+
+test.each([
+  [{ sessionParser: 'data.body.id', body: '{{prompt}}' }, {}, 'has no {{sessionId}}'],
+  [{ transformRequest: 'JSON.parse(prompt).at(-1)', body: '{{sessionId}}' }, {}, 'sends only the last message'],
+  [{ body: '{{prompt}} {{sessionId}}' }, { sessionId: 'gold' }, 'names its own session'],
+])('a service with %j, and the vars %j, is left out', async (config, vars, why) => {
+  const server = await serve(() => ({ body: 'Fine' }));
+  const folder = project();
+  folder.write('promptfooconfig.yaml', {
+    prompts: ['{{question}}'],
+    providers: [{ id: server.url, config }],
+    tests: lockerTests(1),
+    defaultTest: { vars },
+  });
+  await expect(stressInLibrary(folder, { axis: 'turns' })).rejects.toThrow(why);
+  expect(server.requests).toEqual([]);
+});
