@@ -182,7 +182,9 @@ function convert(
   source: string,
   { suites, rescore, setups, isCacheOff }: ReadOptions,
 ): Result {
-  const row = rowFacts(facts, raw.response?.metadata?.attentionSize);
+  // What was added to a user's test is known only at its call, so the reply has it.
+  const attentionSize = raw.response?.metadata?.attentionSize;
+  const row = rowFacts(attentionSize ? { ...facts, attentionSize } : facts);
   const provider = String(nameOf(raw.provider ?? {}));
   const recorded = gradeIn(raw);
   const asked = callIn(raw, recorded?.setup ?? setups?.get(provider));

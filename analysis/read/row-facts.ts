@@ -74,10 +74,9 @@ export function factsIn(metadata: unknown): Record<string, unknown> | undefined 
 export const sampleOf = ({ stratum, sample, seed }: Pick<RowFacts, 'stratum' | 'sample' | 'seed'>): string =>
   `${stratum} ${sample} ${seed}`;
 
-/** `size` is what a reply records of the items that were added for it. */
-export function rowFacts(metadata: Record<string, unknown>, size?: unknown): RowFacts {
+export function rowFacts(metadata: Record<string, unknown>): RowFacts {
   // A user's test may have metadata under these names, so a row keeps them under longer ones.
-  const renamed = { hold: metadata.attentionHold, control: metadata.attentionControl, added: size };
+  const renamed = { hold: metadata.attentionHold, control: metadata.attentionControl, added: metadata.attentionSize };
   const given = schema.parse(Object.assign(releasedFacts(metadata), metadata, renamed));
   const {
     id,
