@@ -126,12 +126,14 @@ test('a second search asks afresh, under its own prompt, and the search that it 
 });
 
 test("a search that outlasts the config's limit on the time of an eval still stores all its rows", async () => {
-  const server = await serve(async (request) => {
-    await sleep(4000);
+  // Long enough for promptfoo to start and store the rows on a busy machine. The first reply alone outlasts it.
+  const limit = 25_000;
+  const server = await serve(async (request, count) => {
+    if (count === 1) await sleep(limit + 1000);
     return billed(request, solve(request));
   });
   const folder = project();
-  folder.configure({ providers: [openai(server, 'm')], tests: [], evaluateOptions: { maxEvalTimeMs: 6000 } });
+  folder.configure({ providers: [openai(server, 'm')], tests: [], evaluateOptions: { maxEvalTimeMs: limit } });
   await folder.cli('span', '--axis', 'shifting', '--budget', '4k');
   expect(server.requests.length).toBeGreaterThan(2);
   expect((await profilesIn(folder, 'span.json')).m).toMatchObject({ errors: 0, calls: server.requests.length });
