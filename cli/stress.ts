@@ -14,6 +14,7 @@ import { toText } from '../report/formats/text.js';
 import { STRESS_AXES } from '../stress/axes/list.js';
 import { stressSettings } from '../stress/options.js';
 import { STRESS } from '../stress/rows.js';
+import { poolName } from '../stress/sources/pools.js';
 import { collect, FORCE, reuseFlags } from './flags.js';
 import { examples, warn } from './output.js';
 import type { Suites } from './suite-flag.js';
@@ -96,10 +97,8 @@ export function stressCommand(program: Command, suites: Suites): void {
       import('../promptfoo/environment.js'),
       import('../stress/config-gate.js'),
     ]);
-    const pool =
-      typed.with === undefined || /^filler$/i.test(typed.with)
-        ? undefined
-        : resolve(typed.with.replace(/^file:\/\//, ''));
+    const named = typed.with === undefined ? undefined : poolName(typed.with);
+    const pool = named === undefined || named === 'filler' ? undefined : resolve(named);
     const options = {
       ...typed,
       ...(pool && { with: pool }),

@@ -1,5 +1,5 @@
 // A test can list the prompts and providers that it runs on, and a provider can list its prompts.
-import { entryOf, nameOf } from './provider-setup.js';
+import { providerName } from './provider-setup.js';
 import { valueAt } from './records.js';
 
 /** An entry matches a name exactly, as a prefix if it ends in `*`, or as the part of the name before a colon. */
@@ -21,6 +21,6 @@ export function runsPrompt(
   prompt: { label?: string; id?: string },
   suite: { providerPromptMap?: Record<string, string[]> | undefined },
 ): boolean {
-  const list = suite.providerPromptMap?.[nameOf(entryOf(provider) ?? {})] ?? valueAt(provider, 'prompts');
+  const list = suite.providerPromptMap?.[providerName(provider)] ?? valueAt(provider, 'prompts');
   return isListed(list, prompt.label, prompt.id);
 }

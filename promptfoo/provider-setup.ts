@@ -48,6 +48,9 @@ export function entryOf(provider: unknown): ProviderEntry | undefined {
 /** The name that results give a provider. */
 export const nameOf = ({ id, label }: Partial<ProviderEntry>): string => label || id || 'unnamed';
 
+/** That name, for a provider in any of promptfoo's forms. */
+export const providerName = (provider: unknown): string => nameOf(entryOf(provider) ?? {});
+
 /** That name as it may be printed. */
 export const shownNameOf = (entry: Partial<ProviderEntry>): string => safeProviderName(nameOf(entry));
 

@@ -11,7 +11,7 @@ import { printable } from '../core/text.js';
 import { turnsCacheOff } from '../promptfoo/cache.js';
 import { gateOptionsIn } from '../promptfoo/hook-options.js';
 import { runsPrompt } from '../promptfoo/lists.js';
-import { entryOf, nameOf } from '../promptfoo/provider-setup.js';
+import { providerName } from '../promptfoo/provider-setup.js';
 import { valueAt } from '../promptfoo/records.js';
 import { safeProviderName } from '../promptfoo/secrets.js';
 import { check } from './check.js';
@@ -42,7 +42,7 @@ function shutOutNotes(suite: AfterAllContext['suite'], results: readonly Result[
     suite?.prompts?.some((prompt) => !runsPrompt(provider, prompt, suite)) ?? false;
   return providers
     .flatMap((provider) => {
-      const name = nameOf(entryOf(provider) ?? {});
+      const name = providerName(provider);
       return !ran.has(name) && skipsPrompts(provider) ? name : [];
     })
     .map(

@@ -10,7 +10,7 @@ import { BROKEN_CHAT, looksLikeChat } from '../promptfoo/chats.js';
 import type { CallContext, HostPrompt, HostProvider, Vars } from '../promptfoo/host-suite.js';
 import { buildsChatAsText, masked, maskedForChat, promptAsSent, unmasked } from '../promptfoo/masking.js';
 import { writtenChat } from '../promptfoo/messages/read-chat.js';
-import { entryOf, nameOf, type ProviderEntry } from '../promptfoo/provider-setup.js';
+import { entryOf, nameOf, type ProviderEntry, providerName } from '../promptfoo/provider-setup.js';
 import { jsonIn, pickFields } from '../promptfoo/records.js';
 import { tagsNaming } from '../promptfoo/templates.js';
 import type { Case, Request, StressAxis, StressRun } from './axes/axis.js';
@@ -166,8 +166,7 @@ export function attachment(
       const { vars = {}, test = {} } = context;
       const trial = trialIn(trials, context);
       if (!trial) return call(rendered, context, options);
-      if (!trial.test.providers.some((each) => nameOf(entryOf(each) ?? {}) === nameOf(entry)))
-        return { error: NOT_ROUTED };
+      if (!trial.test.providers.some((each) => providerName(each) === nameOf(entry))) return { error: NOT_ROUTED };
       // Each draw asks the same request again where nothing is added. From the cache, that would be the same evidence twice.
       // A probe stays out of the cache too, or a row of the run would be answered by it.
       const isAgain = trial.addedItems === 0 && trial.draw > 0;

@@ -4,7 +4,7 @@ import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { HostSuite } from '../promptfoo/host-suite.js';
-import { entryOf, nameOf } from '../promptfoo/provider-setup.js';
+import { providerName } from '../promptfoo/provider-setup.js';
 import { applicability, formatLeftOut, type LeftOut } from './applicability.js';
 import type { Candidates, Item, Levels, StressAxis, StressRun } from './axes/axis.js';
 import { chooseAxes, nothingToStress } from './choose-axes.js';
@@ -91,7 +91,7 @@ export function withoutProviders(
   const narrowed = new Map(
     [...dropped].map(([test, names]) => [
       test,
-      { ...test, providers: test.providers.filter((each) => !names.includes(nameOf(entryOf(each) ?? {}))) },
+      { ...test, providers: test.providers.filter((each) => !names.includes(providerName(each))) },
     ]),
   );
   return trials
@@ -111,11 +111,12 @@ function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Set
     addedTokens: 0,
     addedItems: 0,
   }));
+  const positions = suitablePositions(test, settings);
   const loaded = (test.levels?.loads.slice(1) ?? settings.loads).flatMap((load) =>
     heaviest.flatMap((all, draw) => {
       const items = itemsFor(test, all, load) ?? all;
       const added = { addedTokens: sum(items, ({ tokens }) => tokens), addedItems: items.length };
-      return suitablePositions(test, settings).map((position) => ({ test, load, draw, position, ...added }));
+      return positions.map((position) => ({ test, load, draw, position, ...added }));
     }),
   );
   return [...unloaded, ...loaded];

@@ -5,15 +5,12 @@ import { drive, type Runner } from '../engine/drive.js';
 import { isModelApi } from '../promptfoo/families.js';
 import type { HostProvider } from '../promptfoo/host-suite.js';
 import { runsPrompt } from '../promptfoo/lists.js';
-import { entryOf, nameOf, shownNameOf } from '../promptfoo/provider-setup.js';
+import { entryOf, providerName, shownNameOf } from '../promptfoo/provider-setup.js';
 import { formatLeftOut, type LeftOut } from './applicability.js';
 import type { StressRun } from './axes/axis.js';
 import { type StressedTest, type StressPlan, type StressTrial, withoutProviders } from './plan.js';
 import { type Probe, type ProbeTarget, probePolicy } from './probe-policy.js';
 import { expectationsOf } from './sources/expectations.js';
-
-/** Rows choose their providers by name, so two of one name are probed as one. */
-const providerName = (provider: HostProvider): string => nameOf(entryOf(provider) ?? {});
 
 export interface Target extends ProbeTarget<StressedTest> {
   provider: HostProvider;
@@ -53,7 +50,7 @@ function targetOf(
   };
 }
 
-/** One for each provider on each axis. */
+/** One for each provider on each axis. Rows choose their providers by name, so two of one name are probed as one. */
 export function probeTargets({ trials, run }: StressPlan): Target[] {
   const byTest = groupBy(trials, ({ test }) => test);
   const pairs = [...byTest.keys()].flatMap((test) => test.providers.map((provider) => ({ test, provider })));

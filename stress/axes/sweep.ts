@@ -8,7 +8,7 @@ import { isModelApi } from '../../promptfoo/families.js';
 import type { HostProvider } from '../../promptfoo/host-suite.js';
 import { visitLeaves } from '../../promptfoo/leaves.js';
 import { copyWith, settingPaths } from '../../promptfoo/provider-copies.js';
-import { entryOf, fingerprint, nameOf, type ProviderEntry } from '../../promptfoo/provider-setup.js';
+import { entryOf, fingerprint, type ProviderEntry, providerName } from '../../promptfoo/provider-setup.js';
 import { usesVar } from '../../promptfoo/templates.js';
 import { requestUses } from '../sources/var-routes.js';
 import type { AxisOptions, StressAxis, StressRun } from './axis.js';
@@ -44,7 +44,7 @@ async function providersWithKey(run: StressRun): Promise<Map<HostProvider, unkno
     // A provider's own code chooses its id, so only a loaded copy can be matched by name.
     const copy = await copyWith(written, name, values[0] as number, run.evalSettings);
     const match = run.suite.providers.find(
-      (provider) => !found.has(provider) && nameOf(entryOf(provider) ?? {}) === nameOf(entryOf(copy) ?? {}),
+      (provider) => !found.has(provider) && providerName(provider) === providerName(copy),
     );
     if (match) found.set(match, written);
   }
@@ -100,7 +100,7 @@ export const sweep: StressAxis = {
       copies.set(provider, new Map());
       for (const value of [...values, withheld ?? []].flat()) {
         const loading = copyWith(written, name, value, run.evalSettings);
-        // A constructor that refuses 0 has read the setting, and its probe fails with that message.
+        // If a constructor refuses a value, as it may 0, only the calls at that value fail.
         const refusing = (error: Error): HostProvider => ({
           id: () => '',
           callApi: async () => ({ error: error.message }),

@@ -63,13 +63,7 @@ async function render(
   return known.get(prompt);
 }
 
-function isWrittenAsChat(prompt: string | undefined): boolean {
-  try {
-    return prompt !== undefined && (looksLikeChat(prompt) || writtenChat(prompt) !== undefined);
-  } catch {
-    return true;
-  }
-}
+const isWrittenAsChat = (prompt: string): boolean => looksLikeChat(prompt) || writtenChat(prompt) !== undefined;
 
 /** Whether a provider is sent the turns one by one. The user's own code may take a JSON chat for one message. */
 const takesOneMessage = (providerId: string, prompt: string): boolean =>
@@ -120,7 +114,6 @@ export const turns: StressAxis<Exchange> = {
   whyNotProvider(provider, prompts) {
     if (setupOf(provider).dropsPrompt) return 'its request never uses {{prompt}}';
     if (takesOnlyText(provider.id)) return 'it takes plain text, and not a chat';
-    const getsText = prompts.some((prompt) => !prompt.function && !isWrittenAsChat(prompt.raw));
     if (!isHttp(provider.id)) return undefined;
     const {
       sessionParser: _parser,
@@ -129,6 +122,7 @@ export const turns: StressAxis<Exchange> = {
     } = (provider.config ?? {}) as Record<string, unknown>;
     if (TAKES_THE_LAST.test(String(request.transformRequest)))
       return 'its transformRequest sends only the last message';
+    const getsText = prompts.some((prompt) => !prompt.function && !isWrittenAsChat(prompt.raw));
     const sendsSession = /\bsessionId\b|file:\/\//.test(JSON.stringify(request));
     return getsText && !sendsSession
       ? 'it takes plain text, and its request has no {{sessionId}} to tie one message to the next'

@@ -1,7 +1,8 @@
 // The user's own documents, from a file or a folder.
 import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, relative } from 'node:path';
-import { compile } from 'html-to-text';
+import type { HtmlToTextOptions } from 'html-to-text';
 import { globSync } from 'tinyglobby';
 import { sum } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
@@ -22,7 +23,7 @@ const FRONT_MATTER = /^(---|\+\+\+)\r?\n(?=[\w-]+ ?[:=]).*?\n\1\s*(\n|$)/s;
 const TAB_HEADER = /^\w[\w ]{0,40}(\t\w[\w ]{0,40})+\r?\n.*\t/;
 
 /** The words of a page as a reader sees them, without its menus, pictures and addresses. */
-const textOfPage = compile({
+const PAGE_OPTIONS: HtmlToTextOptions = {
   wordwrap: false,
   selectors: [
     ...[
@@ -45,7 +46,17 @@ const textOfPage = compile({
     { selector: 'a', options: { ignoreHref: true } },
     { selector: 'table', format: 'dataTable', options: { uppercaseHeaderCells: false, maxColumnWidth: 1000 } },
   ],
-});
+};
+
+/** Loaded on first use, since every command imports this file and few read a page. */
+let convertPage: ((html: string) => string) | undefined;
+
+function textOfPage(html: string): string {
+  convertPage ??= (createRequire(import.meta.url)('html-to-text') as typeof import('html-to-text')).compile(
+    PAGE_OPTIONS,
+  );
+  return convertPage(html);
+}
 
 function readPoolFile(path: string, options: FieldOptions, standsAlone: boolean): PoolText[] {
   const text = readText(path, LARGEST_POOL_MB);

@@ -46,7 +46,8 @@ test.each([
     "export default ({ vars }) => [vars.restricted ? '' : vars.context, vars.question].join(' ');",
   );
   await app.stress();
-  expect(app.server.requests.length).toBeGreaterThanOrEqual(16);
+  // A stressed test makes a probe and four rows. One whose prompt withholds its document is left out, and runs once.
+  expect(app.server.requests).toHaveLength(config.prompts ? 3 * 5 + 1 : 4 * 5);
   expect(app.server.requests.filter(({ text }) => text.includes('PRIVATE'))).toEqual([]);
 });
 

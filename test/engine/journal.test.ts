@@ -27,8 +27,8 @@ const FILES = {
   'app.py': 'import os\nfrom rag import search\nos.environ["MODE"]\nopen("calls.log", "a")',
   'rag/search.py': 'K = 3',
   'app.mjs': "import './lib/index.js'; const key = process.env.SERVICE_TOKEN;",
-  'lib/index.js': "require('../shared')",
-  'shared.ts': '',
+  'lib/index.js': "require('../common')",
+  'common.ts': '',
   run: '#!/bin/sh\necho $TONE',
   'calls.log': '',
 };
