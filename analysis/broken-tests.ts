@@ -1,7 +1,7 @@
 // For rows that are a user's own test under load: which tests broke, where, and how.
 import { inOrder, type Position } from '../core/positions.js';
 import { passed, positionOf, type TestCalls } from './own-tests.js';
-import type { Result } from './read/result.js';
+import type { Result, WrongCall } from './read/result.js';
 import { isBaseline } from './read/row-facts.js';
 
 export interface BrokenTest {
@@ -17,6 +17,9 @@ export interface BrokenTest {
   after: string;
   reason: string;
   added: string;
+  /** For an agent, what kind of wrong call that reply was, and the call itself. A snapshot has only the slip. */
+  slip: string | null;
+  call: WrongCall | null;
 }
 
 export function failureCause({ grade }: Result): BrokenTest['cause'] {
@@ -38,7 +41,9 @@ function brokenTest(calls: TestCalls): BrokenTest[] {
   const { reply: after = '', reason = '', added = '' } = shown.testTexts ?? {};
   const before = unloaded.find(({ testTexts }) => testTexts)?.testTexts?.reply ?? '';
   const positions = inOrder(lightest.map(positionOf));
-  return [{ test, axis, load, positions, cause: failureCause(shown), before, after, reason, added }];
+  const slip = shown.grade?.queries[0]?.slip ?? null;
+  const texts = { before, after, reason, added };
+  return [{ test, axis, load, positions, cause: failureCause(shown), ...texts, slip, call: shown.wrongCall ?? null }];
 }
 
 export function brokenTests(tests: readonly TestCalls[]): BrokenTest[] {

@@ -8,7 +8,12 @@ import { isOwnTest } from './read/row-facts.js';
  * window. It is unrelated to `LoadLimits`, the loads at which a user's tests held and broke.
  */
 export interface Limit {
-  cause: 'context overflow' | "the account's rate limit" | 'calls that fail' | 'cut-off replies';
+  cause:
+    | 'context overflow'
+    | "the account's rate limit"
+    | "the service's cap on tools"
+    | 'calls that fail'
+    | 'cut-off replies';
   load: number;
   /** The setting that would lift it. */
   advice: string;
@@ -24,6 +29,7 @@ export const isTelling = (result: Result): boolean => result.outcome !== 'error'
 /** Why a long prompt was rejected, with advice. If the cause is unknown, the advice only quotes the server. */
 export function overflowCause({ refusedBy, providerId, error = '' }: Result): Omit<Limit, 'load'> {
   if (refusedBy === undefined) return { cause: 'context overflow', advice: windowAdvice(providerId) };
+  if (refusedBy === 'tool cap') return { cause: "the service's cap on tools", advice: 'Use lighter loads' };
   if (refusedBy === 'account')
     return {
       cause: "the account's rate limit",

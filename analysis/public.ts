@@ -45,11 +45,15 @@ export function publicEntries(
   );
   // A server may quote the prompt in an error. Errors are redacted last, because `entriesOf` reads them to settle
   // outcomes.
-  for (const result of entries.flatMap((entry) => entry.results))
+  // So are an agent's calls, from which it names the slips.
+  for (const result of entries.flatMap((entry) => entry.results)) {
+    result.toolCalls = undefined;
+    result.wrongCall = undefined;
     if (result.error !== undefined)
       result.error =
         result.outcome === 'overflow' && !result.refusedBy
           ? 'The prompt was too long.'
           : 'The message is left out of a public report.';
+  }
   return entries;
 }

@@ -9,6 +9,7 @@ import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './read/result.js';
 import { isAdaptive, isBaseline, isOwnTest } from './read/row-facts.js';
 import { markShortened } from './shortened-prompts.js';
+import { markWrongCalls } from './wrong-calls.js';
 
 /** Prompts of one level differ in length by about this factor. */
 const SAME_SIZE = 1.05;
@@ -147,6 +148,7 @@ export function settleOutcomes(results: readonly Result[]): Result[] {
     .map((calls) =>
       calls[0]?.origin?.isSettled ? calls : markLengthErrors(unmarkFlukes(markCapped(markShortened(calls)))),
     )
-    .flatMap(failCutOffTests)
+    .map(failCutOffTests)
+    .flatMap(markWrongCalls)
     .map(withoutBlank);
 }

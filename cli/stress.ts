@@ -61,14 +61,14 @@ export function stressCommand(program: Command, suites: Suites): void {
     .option('--axis <axes...>', `any of ${axes.join(', ')} (default: those that fit)`, collect)
     .option(
       '--loads <list>',
-      'the tokens to add, or items as in 20docs or 50turns; 0 is always run (default: 1k,4k,16k)',
+      'the tokens to add, or items as in 20docs, 50turns, 40tools or 20calls; 0 is always run (default: 1k,4k,16k; 10,30,100 tools; 5,20,60 calls)',
     )
     .option('--sweep <name=values>', "set a key of the provider's config, or a var, as in topK=3,10,30")
-    .option('--with <path>', "a folder or file of other documents, or filler (default: the other tests' documents)")
+    .option('--with <path>', 'a folder or file of other documents, chats or tools, or filler')
     .option('--field <path>', "the field that holds the text of that pool's records")
     .option(
       '--positions <list>',
-      "where the test's own documents stand (start,middle,end), or added turns do (before,between)",
+      "where the test's own documents or tools stand (start,middle,end), or added turns and calls do (before,between)",
     )
     .option('--samples <n>', 'draws of other documents for each test (default: 1)')
     .option('--hold <share>', 'the share of its passes that a load must keep to hold (default: 0.9)')
@@ -76,13 +76,18 @@ export function stressCommand(program: Command, suites: Suites): void {
     .option('--budget <tokens>', 'the most prompt tokens to use (default: ask above 2M)')
     .option('--dry-run', 'count the rows and tokens, and stop')
     .option('--preview', 'the same, and print one loaded request for each axis')
-    .option('--no-probe', 'do not first check that each test depends on its documents')
+    .option('--no-probe', 'do not first check that each test depends on what an axis changes')
     .option('--allow-cached', "let the config's gate judge replies from the cache or the journal")
     .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'stress.json')
     .option(...FORCE)
     .addHelpText(
       'after',
-      examples('stress --preview', 'stress --loads 5docs,20docs --with kb', 'stress --sweep topK=3,10,30'),
+      examples(
+        'stress --preview',
+        'stress --loads 5docs,20docs --with kb',
+        'stress --sweep topK=3,10,30',
+        'stress --axis tools --loads 10,40,120',
+      ),
     );
   for (const [flag, help] of Object.values(FILTERS)) command.option(flag, help, collect);
   reuseFlags(command);

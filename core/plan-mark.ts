@@ -22,10 +22,10 @@ export const formatPlanMark = ({ place, run, parts }: PlanMark): string =>
 
 export function readPlanMark(text: string): PlanMark | undefined {
   const [, place, run, parts = 1] =
-    /^(\d{1,9}) of (\w+=\d{1,9}(?:,\w+=\d{1,9})* \w+)(?: in ([1-9]\d{0,8}))?$/.exec(text) ?? [];
+    /^(\d{1,9}) of ([\w-]+=\d{1,9}(?:,[\w-]+=\d{1,9})* \w+)(?: in ([1-9]\d{0,8}))?$/.exec(text) ?? [];
   return run ? { place: Number(place), run, parts: Number(parts) } : undefined;
 }
 
 /** The rows that the whole run has on each axis. */
 export const plannedRows = (run: string): [axis: string, rows: number][] =>
-  Array.from(run.matchAll(/(\w+)=(\d+)/g), ([, axis, rows]) => [axis as string, Number(rows)]);
+  Array.from(run.matchAll(/([\w-]+)=(\d+)/g), ([, axis, rows]) => [axis as string, Number(rows)]);

@@ -19,6 +19,8 @@ const TOO_LONG = new RegExp(
   ].join('|'),
   'i',
 );
+const TOO_MANY_TOOLS =
+  /\b(?:tools|functions)\W{1,6}(?:array too long|maximum number of items|is too long)|(?:too many|maximum(?: number of)?|at most \d+|more than \d+) (?:tools|function declarations)/i;
 const BLOCKED = /content_filter|content management policy|(?:prompt|response|content) was blocked|"blockReason"/i;
 const CAP_REFUSED =
   /max_?(?:completion_|output_|new_|gen_)?(?:tokens|len)\W{0,3}(?: is too large|: \d+ > \d+| must be (?:less|at most|<=))|maximum tokens you requested exceeds/i;
@@ -50,6 +52,8 @@ export function saysTooLong(message: string): boolean {
   const status = statusIn(message);
   return status === 413 || (!BUSY_STATUSES.includes(status) && !BUSY.test(message) && TOO_LONG.test(message));
 }
+
+export const saysTooManyTools = (message: string): boolean => TOO_MANY_TOOLS.test(message);
 
 export const saysOverRate = (message: string): boolean => OVER_RATE.test(message);
 

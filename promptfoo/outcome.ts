@@ -3,7 +3,7 @@
 import { chatIn } from '../core/input-text.js';
 import { countTokens } from '../core/tokens.js';
 import { CHAT_FLATTENED, losesTurns } from './chats.js';
-import { blamesCap, saysBlocked, saysOverRate, saysTooLong, statusIn } from './error-wording.js';
+import { blamesCap, saysBlocked, saysOverRate, saysTooLong, saysTooManyTools, statusIn } from './error-wording.js';
 import { familyOf } from './families.js';
 import type { Setup } from './provider-setup.js';
 import {
@@ -62,6 +62,7 @@ export const CONFIG_FAULTS = [ROW_NOT_IN_PROMPT, ROW_NOT_IN_REQUEST, CHAT_FLATTE
 
 export const CAP_TOO_HIGH = 'The output cap is more than';
 export const OVER_ACCOUNT_LIMIT = "The request is over the account's limit on tokens a minute.";
+export const OVER_TOOL_CAP = 'The request has more tools than the service takes.';
 
 export const shortenedTo = (tokens: number): string => `The server shortened the prompt to ${tokens} tokens.`;
 export const isFailure = (outcome: Outcome): boolean => outcome === 'overflow' || outcome === 'error';
@@ -113,6 +114,7 @@ function failure({ providerId, setup, row }: Call, error: string): Ending {
     const owner = saysOverRate(message) ? 'the account allows in a minute' : 'this model allows';
     return { outcome: 'error', problem: `${CAP_TOO_HIGH} ${owner}. Lower ${cap}. ${message}` };
   }
+  if (saysTooManyTools(message)) return { outcome: 'overflow', problem: `${OVER_TOOL_CAP} ${message}` };
   if (saysOverRate(message)) return { outcome: 'overflow', problem: `${OVER_ACCOUNT_LIMIT} ${message}` };
   return { outcome: saysTooLong(message) ? 'overflow' : 'error', problem: message };
 }

@@ -45,7 +45,7 @@ function callOf(
     score,
     parts,
     spanValue,
-    answers: queries?.map(({ tier, cause, slip }) => [tier, cause ?? slip].filter(Boolean).join(' ')),
+    answers: queries?.map(({ tier, cause, slip }) => [tier, cause, slip].filter(Boolean).join(' ')),
     positions: queries?.[0]?.position ? queries.flatMap(({ position }) => position ?? []) : undefined,
     size: guessedTokens || undefined,
     tokens: promptTokens + replyTokens > 0 ? [promptTokens, replyTokens] : undefined,

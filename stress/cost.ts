@@ -7,10 +7,12 @@ import { plural } from '../core/text.js';
 import { countTokens } from '../core/tokens.js';
 import { aboutTokens } from '../engine/approval.js';
 import { callsOf, isModelGraded, readsContext, readsPrompt } from '../promptfoo/graders.js';
-import type { HostPrompt, HostSuite } from '../promptfoo/host-suite.js';
+import type { HostPrompt } from '../promptfoo/host-suite.js';
 import { runsPrompt } from '../promptfoo/lists.js';
 import { entryOf, type ProviderEntry, setupOf } from '../promptfoo/provider-setup.js';
 import { copiesOf, requestTemplate, templateOf, withoutTags } from '../promptfoo/templates.js';
+import { toolSlot } from '../promptfoo/tools/own-tools.js';
+import type { StressRun } from './axes/axis.js';
 import type { StressedTest, StressTrial } from './plan.js';
 
 export interface Cost {
@@ -42,17 +44,16 @@ function copiesSent(template: string, name: string, { knownVars }: StressedTest)
 
 export async function costOf(
   trials: readonly StressTrial[],
-  suite: HostSuite,
-  stressedVar: string,
-  repeat: number,
+  { suite, options, evalSettings, loadTools }: StressRun,
 ): Promise<Cost> {
+  const stressedVar = options.var;
   const tokensOf = tokenCounter();
   const templates = new Map<HostPrompt, string>();
   const cost = { calls: 0, tokens: 0, graderCalls: 0, graderTokens: 0 };
 
   for (const [test, rows] of groupBy(trials, (trial) => trial.test)) {
     const { source, axis } = test;
-    const isWithheld = rows[0]?.probe?.kind === 'withheld' && axis.withholding !== undefined;
+    const isWithheld = rows[0]?.probe?.kind === 'withheld' && axis.changes === 'vars' && axis.withholding !== undefined;
     const knownVars = isWithheld ? { ...test.knownVars, [stressedVar]: 'A few words stand in.' } : test.knownVars;
     const { prefix = '', suffix = '' } = source.options;
     const filledTokens = (template: string): number =>
@@ -61,7 +62,7 @@ export async function costOf(
         Object.entries(knownVars),
         ([name, value]) => copiesSent(template, name, test) && copiesSent(template, name, test) * tokensOf(value),
       );
-    const times = rows[0]?.probe ? 1 : Number(source.options.repeat ?? repeat);
+    const times = rows[0]?.probe ? 1 : Number(source.options.repeat ?? evalSettings.repeat);
     const added = sum(rows, ({ addedTokens }) => addedTokens);
 
     for (const provider of test.providers) {
@@ -73,7 +74,9 @@ export async function costOf(
         const template = inRequest + (setupOf(entry).dropsPrompt ? '' : `${prefix}${templates.get(prompt)}${suffix}`);
         const copies = axis.changes === 'vars' ? Math.max(1, copiesSent(template, stressedVar, test)) : 1;
         const calls = times * rows.length;
-        const tokens = calls * filledTokens(template) + times * copies * added;
+        const slot = toolSlot(entry, { ...(prompt.config as object), ...source.options });
+        const toolTokens = slot ? tokensOf(JSON.stringify((await loadTools(slot, source.vars)) ?? [])) : 0;
+        const tokens = calls * (filledTokens(template) + toolTokens) + times * copies * added;
         // In a session, each item is a call, and the application sends its model all the earlier ones again.
         const apart = axis.sendsItemsApart?.(test, prompt, provider) ? rows : [];
         cost.calls += calls + times * sum(apart, ({ addedItems }) => addedItems);

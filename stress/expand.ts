@@ -3,7 +3,7 @@ import { InputError } from '../core/input-error.js';
 import type { CallWrapper } from '../engine/calls/wrap-calls.js';
 import type { Runner } from '../engine/drive.js';
 import type { Plan } from '../engine/messages.js';
-import { type EvalSettings, isSwitchedOn } from '../promptfoo/eval-settings.js';
+import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { HostSuite, HostTest } from '../promptfoo/host-suite.js';
 import { attachment, routeToCopies } from './attach.js';
 import { nothingToStress } from './choose-axes.js';
@@ -12,7 +12,8 @@ import { askFirstReplies, firstReplyTrials } from './first-replies.js';
 import type { Settings } from './options.js';
 import { planStress, type StressTrial } from './plan.js';
 import { firstProbes, probeTargets, runProbes } from './probes.js';
-import { NO_RERUN, ROW_VAR, stressRows } from './rows.js';
+import { NO_RERUN, ROW_VAR } from './row-mark.js';
+import { stressRows } from './rows.js';
 
 export interface Probed {
   /** The rows to run. */
@@ -49,20 +50,15 @@ export async function expand(
   const plan = await planStress(suite, asked, given, evalSettings);
   const { trials, settings, notes, run } = plan;
   const targets = settings.probe ? probeTargets(plan) : [];
-  const rowCost = await costOf(trials, suite, settings.var, evalSettings.repeat);
+  const rowCost = await costOf(trials, run);
   const probeCost = await costOf(
     [...firstProbes(targets), ...(settings.probe ? firstReplyTrials(trials, run) : [])],
-    suite,
-    settings.var,
-    evalSettings.repeat,
+    run,
   );
   const cost = totalCost(rowCost, probeCost);
 
   const rows = stressRows(settings, suite);
-  const stripsTexts = ['PROMPT_TEXT', 'TEST_VARS'].some((part) =>
-    isSwitchedOn(`PROMPTFOO_STRIP_${part}`, evalSettings),
-  );
-  const { prompt, wrapper } = attachment(rows.byId, run, !stripsTexts);
+  const { prompt, wrapper } = attachment(rows.byId, run);
   if (trials.some(({ test }) => test.levels)) routeToCopies(suite.providers, rows.byId);
   return {
     plan: {

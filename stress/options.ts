@@ -2,18 +2,18 @@ import * as z from 'zod';
 import { checkOptions } from '../core/check-options.js';
 import { ascending } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
-import { listOf, parseCount, seedOption } from '../core/options.js';
+import { listOf, seedOption } from '../core/options.js';
 import { listed } from '../core/text.js';
 import { isRecord, pickFields } from '../promptfoo/records.js';
 import type { AxisOptions, StressAxis } from './axes/axis.js';
 import { STRESS_AXES } from './axes/list.js';
+import { type GivenLoads, loadsIn, requireOneMeaning, tokenCount } from './loads.js';
 import { poolName } from './sources/pools.js';
 
 const AXIS_NAMES = STRESS_AXES.map(({ name }) => name);
 const POSITIONS = [...new Set(STRESS_AXES.flatMap(({ positions }) => positions))];
 
 const MOST_LOAD = 1_000_000;
-const MOST_ITEMS = 10_000;
 const MOST_LOADS = 20;
 
 const schema = z
@@ -21,10 +21,10 @@ const schema = z
     var: z.string().trim().min(1).describe("the name of the var that holds a test's documents"),
     axis: listOf(z.enum(AXIS_NAMES), 10).describe(`some of ${listed(AXIS_NAMES)}`),
     loads: listOf(z.int().min(0).max(MOST_LOAD), MOST_LOADS).describe(
-      'up to 20 counts of tokens from 0 to 1000k, such as 2k,8k, or of items, such as 5docs,20docs or 10turns,50turns',
+      'up to 20 counts of tokens from 0 to 1000k, such as 2k,8k, or of items, such as 5docs,20docs, 10turns,50turns or 10tools,40tools',
     ),
     sweep: z.string().trim().describe('a name and its values, such as topK=3,10,30'),
-    with: z.string().trim().min(1).describe('a folder or a file of documents, or filler'),
+    with: z.string().trim().min(1).describe('a folder or a file of documents, chats or tools, or filler'),
     field: z.string().trim().min(1).describe("the field that holds a record's text, such as body or pages.text"),
     positions: listOf(z.enum(POSITIONS), 10).describe(`some of ${listed(POSITIONS)}`),
     samples: z.int().min(1).max(100).describe('the draws of other documents for each test, from 1 to 100'),
@@ -40,45 +40,19 @@ export type StressOptions = {
   [Name in keyof z.input<typeof schema>]?: z.input<typeof schema>[Name] | string | (string | number)[];
 };
 
-export interface Settings extends AxisOptions {
+export interface Settings extends Omit<AxisOptions, 'loads' | 'countsItems'> {
   /** The var that holds a test's documents. Empty until one is named or found. */
   var: string;
   /** Undefined if every axis that fits the application is wanted. */
   axes: StressAxis[] | undefined;
-  /** Without 0, which is always run. */
-  loads: number[];
+  /** Undefined if each axis is to have its usual ones. */
+  loads: GivenLoads | undefined;
   /** Of every axis. Each axis takes those that are its own. */
   positions: string[];
   samples: number;
   hold: number | undefined;
   budget: number | undefined;
   probe: boolean;
-}
-
-/** What is not a count is passed on, for the schema to refuse. */
-function tokenCount(value: unknown): unknown {
-  const count = parseCount(String(value));
-  return Number.isNaN(count) ? value : Math.round(count);
-}
-
-/** `counter` is the axis whose items the loads count, as with "20docs". Without one, they are tokens. */
-function loadsIn(given: unknown, owner: string): { loads: unknown[]; counter: StressAxis | undefined } {
-  const items = [given].flat().flatMap((item) => (typeof item === 'string' ? item.split(',') : [item]));
-  // In a list, a comma parts the loads. 2,000 would be 2 and 000.
-  if (items.some((item) => /^0\d\d$/.test(String(item))))
-    throw new InputError(`${owner}: loads is "${given}". Commas part the loads, so write 2000 or 2k.`);
-  const endingOf = ({ counted }: StressAxis): RegExp => new RegExp(`(?<=\\d) ?${counted?.suffix}?\\s*$`, 'i');
-  const counter = STRESS_AXES.find((axis) => axis.counted && items.some((item) => endingOf(axis).test(String(item))));
-  if (!counter) return { loads: items.map(tokenCount), counter };
-  const suffix = counter.counted?.suffix;
-  const loads = items.map((item) => tokenCount(String(item).replace(endingOf(counter), '')));
-  if (items.some((item) => Number(item) !== 0 && !endingOf(counter).test(String(item))))
-    throw new InputError(
-      `${owner}: loads is "${given}", which mixes tokens and ${suffix}. Write each as 20${suffix}, or each as 2k.`,
-    );
-  if (loads.some((load) => Number(load) > MOST_ITEMS))
-    throw new InputError(`${owner}: the limit for a load is ${MOST_ITEMS}${suffix}.`);
-  return { loads, counter };
 }
 
 function sweepIn(written: string, owner: string): Settings['sweep'] {
@@ -98,34 +72,29 @@ function sweepIn(written: string, owner: string): Settings['sweep'] {
 /** `flags` win over the config's own options, and alone decide the axes if they ask for any. */
 export function stressSettings(owner: string, written: unknown, flags: object = {}): Settings {
   const given = isRecord(written ?? {}) ? { ...(written as object), ...flags } : written;
-  const { loads: typedLoads, counter } = isRecord(given) && given.loads != null ? loadsIn(given.loads, owner) : {};
+  const { loads: typedLoads, unit = 'bare' } =
+    isRecord(given) && given.loads != null ? loadsIn(given.loads, owner) : {};
   const spelled = isRecord(given) ? { ...given, loads: typedLoads, budget: tokenCount(given.budget) } : given;
   const options = checkOptions(owner, schema, spelled);
-  const { loads = [1000, 4000, 16_000], positions = POSITIONS, samples = 1, seed = 0, probe = true } = options;
-  if (!loads.some(Boolean))
+  const { loads, positions = POSITIONS, samples = 1, seed = 0, probe = true } = options;
+  if (loads && !loads.some(Boolean))
     throw new InputError(`${owner}: loads needs one above 0, such as 4k. Load 0 is always run.`);
 
   const askedIn = (some: object): StressAxis[] =>
     'axis' in some && options.axis
       ? STRESS_AXES.filter(({ name }) => options.axis?.includes(name))
-      : STRESS_AXES.filter(
-          (axis) => axis.askedBy?.some((name) => name in some) || (axis === counter && 'loads' in some),
-        );
+      : STRESS_AXES.filter((axis) => axis.askedBy?.some((name) => name in some) || (axis === unit && 'loads' in some));
   // A var alone does not overrule the config's list of axes, since every axis keeps clear of the documents in it.
   const byFlags = options.axis && !('axis' in flags || 'sweep' in flags) ? [] : askedIn(flags);
   const axes = [byFlags, askedIn(pickFields(options, (name) => options[name as 'var'] !== undefined))].find(
     ({ length }) => length > 0,
   );
-  const uncounted = counter && axes?.find((axis) => axis !== counter && !axis.levels);
-  if (uncounted)
-    throw new InputError(
-      `${owner}: ${uncounted.name} cannot take loads in ${counter.counted?.suffix}. Give them in tokens, such as 2k.`,
-    );
+  const givenLoads = loads && { values: ascending(loads).filter(Boolean), unit };
+  requireOneMeaning(axes ?? [], givenLoads);
   return {
     var: options.var ?? '',
     axes,
-    loads: ascending(loads).filter(Boolean),
-    countsItems: counter !== undefined,
+    loads: givenLoads,
     sweep: options.sweep === undefined ? undefined : sweepIn(options.sweep, owner),
     with: options.with && poolName(options.with),
     field: options.field,
@@ -144,7 +113,7 @@ export function requireUsed(names: readonly string[], axes: readonly StressAxis[
   const isUsed: Record<string, boolean> = {
     loads: adds,
     with: adds,
-    field: adds,
+    field: axes.some(({ levels, claimsPool }) => !levels && !claimsPool),
     var: adds,
     positions: axes.some(({ positions }) => positions.some((position) => settings.positions.includes(position))),
     sweep: axes.some(({ levels }) => levels),

@@ -5,9 +5,11 @@ import { range } from '../core/random.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { HostSuite } from '../promptfoo/host-suite.js';
 import { providerName } from '../promptfoo/provider-setup.js';
+import { toolLoader } from '../promptfoo/tools/own-tools.js';
 import { applicability, formatLeftOut, type LeftOut } from './applicability.js';
 import type { Candidates, Item, Levels, StressAxis, StressRun } from './axes/axis.js';
 import { chooseAxes, nothingToStress } from './choose-axes.js';
+import { requireOneMeaning, scaleOf } from './loads.js';
 import { requireUsed, type Settings } from './options.js';
 import type { ProbeKind } from './probe-policy.js';
 import { type RoutedTest, sourceTests } from './sources/source-tests.js';
@@ -38,7 +40,7 @@ export interface StressTrial {
 
 export interface StressPlan {
   trials: StressTrial[];
-  /** With the var that was found. */
+  /** With the axes and the var that were found. */
   settings: Settings;
   run: StressRun;
   /** What was chosen and left out, and what the axes have to say. */
@@ -100,7 +102,12 @@ export function withoutProviders(
 }
 
 /** `heaviest` has each draw's items at the heaviest load. */
-function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Settings): StressTrial[] {
+function trialsOf(
+  test: StressedTest,
+  heaviest: readonly Item[][],
+  loads: readonly number[],
+  settings: Settings,
+): StressTrial[] {
   // Load 0 is asked once for each draw, or no number of draws would narrow a drop that is measured from it.
   // A setting has no positions, and a heavier one can help, so only a repeat of its control shows failures by chance.
   const unloaded = range(Math.max(heaviest.length, test.levels ? 2 : 1)).map((draw) => ({
@@ -112,7 +119,7 @@ function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Set
     addedItems: 0,
   }));
   const positions = suitablePositions(test, settings);
-  const loaded = (test.levels?.loads.slice(1) ?? settings.loads).flatMap((load) =>
+  const loaded = (test.levels?.loads.slice(1) ?? loads).flatMap((load) =>
     heaviest.flatMap((all, draw) => {
       const items = itemsFor(test, all, load) ?? all;
       const added = { addedTokens: sum(items, ({ tokens }) => tokens), addedItems: items.length };
@@ -124,16 +131,18 @@ function trialsOf(test: StressedTest, heaviest: readonly Item[][], settings: Set
 
 async function planAxis(
   axis: StressAxis,
-  run: StressRun,
+  shared: StressRun,
   settings: Settings,
 ): Promise<{ trials: StressTrial[]; notes: string[] }> {
+  const { loads, countsItems } = scaleOf(axis, settings.loads);
+  const run = { ...shared, options: { ...shared.options, loads, countsItems } };
   await axis.check?.(run);
   const { tests, leftOut } = await applicability(axis, run);
   const levels = await axis.levels?.(run);
-  const counted = settings.countsItems ? axis.counted : undefined;
+  const counted = countsItems ? axis.counted : undefined;
   const scale = { unit: (levels ?? counted ?? axis).unit, countsItems: counted !== undefined, levels };
   const candidatesOf = axis.candidates(run, tests);
-  const heaviestLoad = settings.loads.at(-1) as number;
+  const heaviestLoad = loads.at(-1) as number;
   const planned = tests.flatMap((routed) => {
     const test = { ...routed, ...scale, axis, candidates: candidatesOf(routed) };
     const heaviest = range(settings.samples).map((draw) =>
@@ -141,9 +150,9 @@ async function planAxis(
     );
     const hasPosition = suitablePositions(test, settings).length > 0;
     if (hasPosition && heaviest.every((items) => items !== undefined))
-      return { source: test.source, items: heaviest.flat(), trials: trialsOf(test, heaviest, settings) };
+      return { source: test.source, items: heaviest.flat(), trials: trialsOf(test, heaviest, loads, settings) };
     const why = hasPosition
-      ? TOO_LITTLE
+      ? (axis.whyTooFew?.([...test.candidates(heaviest.indexOf(undefined), test.knownVars)]) ?? TOO_LITTLE)
       : `it has no place for the position ${positionsOf(axis, settings).join(' or ')}`;
     leftOut.push({ kind: 'test', name: test.source.label, axis: axis.name, why } satisfies LeftOut);
     return [];
@@ -154,6 +163,22 @@ async function planAxis(
   };
 }
 
+/**
+ * Test by test, so that a run that stops early has whole curves. Rows that share their items come last, with those of one
+ * draw side by side, so that a provider's prefix cache can serve them.
+ */
+function inOrderOfAsking(trials: readonly StressTrial[], { sources }: StressRun): StressTrial[] {
+  const isShared = ({ test }: StressTrial): boolean => test.axis.sharesItems === true;
+  const bySource = groupBy(
+    trials.filter((trial) => !isShared(trial)),
+    ({ test }) => test.source,
+  );
+  const byDraw = groupBy(trials.filter(isShared), ({ test, load, draw, position }) =>
+    [test.axis.name, load, draw, position].join(),
+  );
+  return [...sources.flatMap((source) => bySource.get(source) ?? []), ...[...byDraw.values()].flat()];
+}
+
 /** `given` are the names of the options that must have an effect. */
 export async function planStress(
   suite: HostSuite,
@@ -162,25 +187,31 @@ export async function planStress(
   evalSettings: EvalSettings,
 ): Promise<StressPlan> {
   const notes = new Set<string>();
+  const loadTools = toolLoader(evalSettings.folder);
   const runWith = (options: Settings): StressRun => ({
     suite,
     sources: sourceTests(suite, options.var, evalSettings),
-    options,
+    // Each axis is given its own loads.
+    options: { ...options, loads: [], countsItems: false },
+    loadTools,
     folder: evalSettings.folder,
     evalSettings,
     firstReplies: new Map(),
     note: (sentence) => void notes.add(sentence),
   });
   const firstRun = runWith(asked);
-  const { axes, var: found, passedOver } = await chooseAxes(asked.axes, firstRun);
-  const settings = { ...asked, var: found };
+  const { axes, var: found, passedOver } = await chooseAxes(asked, firstRun);
+  const settings = { ...asked, axes, var: found };
   const run = found === asked.var ? firstRun : runWith(settings);
   requireUsed(given, axes, settings);
+  requireOneMeaning(axes, settings.loads);
   for (const note of passedOver) notes.add(note);
 
   const { loads, samples } = settings;
   const rows =
-    run.sources.length * samples * sum(axes, (axis) => 1 + loads.length * positionsOf(axis, settings).length);
+    run.sources.length *
+    samples *
+    sum(axes, (axis) => 1 + scaleOf(axis, loads).loads.length * positionsOf(axis, settings).length);
   if (rows > MOST_ROWS)
     throw new InputError(
       `These options ask for up to ${rows} rows, and the limit is ${MOST_ROWS}. Use fewer loads, positions or samples.`,
@@ -194,8 +225,6 @@ export async function planStress(
     planned.push(trials);
     for (const note of axisNotes) notes.add(note);
   }
-  // Test by test, so that a run that stops early has whole curves, and shows every axis to be unfinished.
-  const bySource = groupBy(planned.flat(), ({ test }) => test.source);
-  if (bySource.size === 0) throw nothingToStress([...notes]);
-  return { trials: run.sources.flatMap((source) => bySource.get(source) ?? []), settings, run, notes: [...notes] };
+  if (planned.flat().length === 0) throw nothingToStress([...notes]);
+  return { trials: inOrderOfAsking(planned.flat(), run), settings, run, notes: [...notes] };
 }

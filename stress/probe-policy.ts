@@ -33,6 +33,8 @@ export interface ProbeTarget<Test> {
    * out of range and still ignore the others.
    */
   isWithholdingSure: boolean;
+  /** The provider may keep what its first call was given, as it might its tools. That call must then be as it was written. */
+  mayKeepFirstCall?: boolean;
 }
 
 export interface ProbeVerdict<Test> {
@@ -53,7 +55,7 @@ const LEAST_GROWTH = 0.25;
 
 /** `idOf` gives the id of a probe's row. */
 export function* probePolicy<Test>(
-  { tests, dependent, isSeen, isWithholdingSure }: ProbeTarget<Test>,
+  { tests, dependent, isSeen, isWithholdingSure, mayKeepFirstCall }: ProbeTarget<Test>,
   idOf: (probe: Probe<Test>) => string,
 ): Policy<Probe<Test>, ProbeVerdict<Test>> {
   const soFar = { independent: [], unproven: tests };
@@ -67,6 +69,7 @@ export function* probePolicy<Test>(
     return probes.map((probe) => byId.get(idOf(probe)) ?? []);
   }
 
+  if (mayKeepFirstCall) yield* ask(tests.slice(0, 1), 'control', ATTEMPTS);
   let failing = dependent;
   let hasReply = false;
   const refused = new Set<Test>();

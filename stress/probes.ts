@@ -24,10 +24,11 @@ function targetOf(
   run: StressRun,
 ): Target {
   const { axis, levels } = tests[0] as StressedTest;
-  const isSeen = levels ? levels.isSeenBy(provider) : isModelApi(provider.id()) || provider.id() === 'echo';
+  const isSeen =
+    (levels ?? axis.withholding)?.isSeenBy?.(provider) ?? (isModelApi(provider.id()) || provider.id() === 'echo');
   const canWithhold = levels
     ? levels.withheld !== undefined
-    : axis.changes === 'prompt' || axis.withholding !== undefined;
+    : axis.changes !== 'vars' || axis.withholding !== undefined;
   const isDependent = (test: StressedTest): boolean => {
     const { isAboutForm, isRefusal } = expectationsOf(test.source, test.prompts, run.folder);
     return !isAboutForm && !isRefusal && (!isSeen || axis.withholding?.wantsOwnFact(test, run) === true);
@@ -39,6 +40,7 @@ function targetOf(
     dependent: canWithhold ? tests.filter(isDependent) : [],
     isSeen,
     isWithholdingSure: !levels,
+    mayKeepFirstCall: axis.changes === 'tools' && !isSeen,
     trialOf({ test, kind, attempt }) {
       const own = trials.get(test) as StressTrial[];
       const model = (kind === 'loaded' ? own.at(-1) : own[0]) as StressTrial;
@@ -122,7 +124,7 @@ export async function runProbes(
     if (answer.unproven.length === tests.length) leftOut.push({ kind: 'provider', name, axis, why: reasons.unproven });
     else leftOut.push(...named(answer.unproven, 'no other test shows that added text would arrive'));
     if (answer.unproven.length > 0) advice.add(reasons.advice);
-    if (answer.independent.length === tests.length)
+    if (answer.independent.length === tests.length && tests[0]?.axis.changes === 'vars')
       advice.add('The model knows these answers already. Ask about facts that only the documents hold.');
     for (const test of [...answer.independent, ...answer.unproven])
       dropped.set(test, [...(dropped.get(test) ?? []), providerName(provider)]);

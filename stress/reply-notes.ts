@@ -4,14 +4,13 @@ import { sum } from '../core/groups.js';
 import { shortened } from '../core/text.js';
 import { estimateTokens } from '../core/tokens.js';
 import { mayBeCached } from '../promptfoo/cache.js';
-import type { Vars } from '../promptfoo/host-suite.js';
 import { endingOf, isFailure } from '../promptfoo/outcome.js';
 import { type ProviderEntry, setupOf } from '../promptfoo/provider-setup.js';
 import { pickFields } from '../promptfoo/records.js';
 import type { Response } from '../promptfoo/response.js';
 import { safeMessage } from '../promptfoo/secrets.js';
 import { requestTemplate, usesVar } from '../promptfoo/templates.js';
-import type { Case, StressAxis } from './axes/axis.js';
+import type { Case, Request, StressAxis } from './axes/axis.js';
 
 const LONGEST_EXCERPT = 20_000;
 
@@ -24,9 +23,13 @@ export function excerptOf(axis: StressAxis, testCase: Case): string {
 }
 
 /** `template` is an HTTP provider's request, which may carry vars beside the prompt or in its place. */
-function requestSize(template: string, prompt: string, vars: Vars): RequestSize {
+function requestSize(template: string, { prompt = '', vars, tools = [] }: Request): RequestSize {
   const carried = Object.values(pickFields(vars, (name) => name !== 'prompt' && usesVar(template, name)));
-  const text = [...(carried.length === 0 || usesVar(template, 'prompt') ? [prompt] : []), ...carried.flat()].join('\n');
+  const text = [
+    ...(carried.length === 0 || usesVar(template, 'prompt') ? [prompt] : []),
+    ...carried.flat(),
+    ...tools.map((tool) => JSON.stringify(tool)),
+  ].join('\n');
   return { bytes: Buffer.byteLength(text), tokens: estimateTokens(text) };
 }
 
@@ -36,19 +39,15 @@ function requestSize(template: string, prompt: string, vars: Vars): RequestSize 
  */
 export function replyNoter(
   entry: ProviderEntry,
-): (
-  response: Response,
-  sent: { prompt: string; vars: Vars },
-  added?: { excerpt: string; items: Case['items'] },
-) => Response {
+): (response: Response, sent: Request, added?: { excerpt: string; items: Case['items'] }) => Response {
   const { cap, window } = setupOf(entry);
   const attentionSetup = { cap, window, mayBeCached: mayBeCached(entry.id) };
   const template = requestTemplate(entry);
 
-  return (response, { prompt, vars }, added) => {
+  return (response, sent, added) => {
     const { outcome, problem = '' } = response.error
       ? { outcome: 'error' as const, problem: String(response.error) }
-      : endingOf({ providerId: entry.id, setup: { cap, window }, row: prompt, response });
+      : endingOf({ providerId: entry.id, setup: { cap, window }, row: sent.prompt ?? '', response });
     return {
       ...response,
       // A failed call must reach promptfoo as an error. Otherwise the user's transform and graders would get the
@@ -57,7 +56,7 @@ export function replyNoter(
       metadata: {
         ...response.metadata,
         attentionSetup,
-        attentionRequest: requestSize(template, prompt, vars),
+        attentionRequest: requestSize(template, sent),
         attentionAdded: added?.excerpt,
         ...(added?.items.length && {
           attentionSize: `${added.items.length} ${sum(added.items, ({ tokens }) => tokens)}`,

@@ -5,31 +5,23 @@ import { formatPlanMark } from '../core/plan-mark.js';
 import { STANDARD_VARIANT } from '../core/run.js';
 import type { HostProvider, HostSuite, HostTest } from '../promptfoo/host-suite.js';
 import { isListed } from '../promptfoo/lists.js';
+import { unusualUnit } from './loads.js';
 import type { Settings } from './options.js';
 import type { StressedTest, StressTrial } from './plan.js';
+import { rowMark } from './row-mark.js';
 
 export const STRESS = 'stress';
 const PROTOCOL = '2';
 
-export const taskOf = (axis: string): string => `${axis}_${STRESS}`;
-
-/** The var that tells a prompt which row it is for. It is taken out again before the prompt is rendered. */
-export const ROW_VAR = 'attentionRow';
-
-export const NO_RERUN =
-  'This row has lost its added text, as a stored row does, or one whose prompt a hook has replaced. Run promptfoo-attention stress again';
-
-/**
- * `promptfoo eval --filter-failing` runs a stored row as it stands, with no hook to add its text, and it would then
- * pass. So the var is a template that cannot be rendered, and whose error says why.
- */
-export const rowVarOf = (id: string): string => `${id} {{ "${NO_RERUN}"() }}`;
+/** A task's name starts each row's id, and has no hyphen. */
+export const taskOf = (axis: string): string => `${axis.replaceAll('-', '_')}_${STRESS}`;
 
 /** The options that change what a row measures. */
-function optionsOf({ with: pool, countsItems, sweep }: Settings, test?: StressedTest): string {
+function optionsOf({ with: pool, axes = [], loads, sweep }: Settings, test?: StressedTest): string {
+  const unit = unusualUnit(axes, loads);
   const ofAdded = test?.levels
     ? []
-    : [pool && `with=${pool === 'filler' ? 'filler' : 'files'}`, countsItems && 'loads=items'];
+    : [pool && `with=${pool === 'filler' ? 'filler' : 'files'}`, unit && `loads=${unit}`];
   const ofLevels = test && !test.levels ? [] : [sweep && `sweep=${sweep.name}`];
   return [...ofAdded, ...ofLevels].filter(Boolean).join(' ') || STANDARD_VARIANT;
 }
@@ -116,13 +108,17 @@ export function stressRows(settings: Settings, suite: HostSuite): StressRows {
     return {
       ...test,
       description: [label, levels ? `${unit}=${load}` : `${axis.name} ${load}`, position].filter(Boolean).join(' · '),
-      vars: { ...test.vars, ...levels?.varsAt(load), ...(isChanged && { [ROW_VAR]: rowVarOf(id) }) },
+      vars: { ...test.vars, ...levels?.varsAt(load) },
       metadata: {
         ...test.metadata,
         ...Object.fromEntries(facts.filter(([name]) => !isTaken(name))),
         ...(moved.length > 0 && { attentionFacts: Object.fromEntries(moved) }),
       },
-      ...(probe && { options: { ...test.options, repeat: 1 } }),
+      options: {
+        ...test.options,
+        ...(isChanged && { prefix: rowMark(id) + (test.options?.prefix || suite.defaultTest?.options?.prefix || '') }),
+        ...(probe && { repeat: 1 }),
+      },
       ...(prompts.length < suite.prompts.length && { prompts }),
       ...(providers.length < suite.providers.length && { providers }),
     };

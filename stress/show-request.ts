@@ -29,7 +29,7 @@ export function requestOf({ testCase, prompt: stored, response, provider }: Prom
   if (!storedCase || !axis)
     return `${NO_CASE}\n\nPROMPT\n${typeof response?.prompt === 'string' ? response.prompt : raw}`;
 
-  const { prompt, vars, earlier = [], isExact } = rebuildRequest(axis, storedCase, raw, String(provider?.id));
+  const { prompt, vars, tools, earlier = [], isExact } = rebuildRequest(axis, storedCase, raw, String(provider?.id));
   // A var can also go straight into a request, as in an HTTP body.
   const beside = Object.entries(vars).filter(([, value]) => !holds(prompt, value));
   const { items, setting } = storedCase;
@@ -41,6 +41,7 @@ export function requestOf({ testCase, prompt: stored, response, provider }: Prom
     ...beside.map(
       ([name, value]) => `VAR ${name}\n${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`,
     ),
+    ...(tools ? [`TOOLS\n${tools.map((tool) => JSON.stringify(tool)).join('\n')}`] : []),
     ...(setting ? [`SET\n${setting}`] : []),
     ...(items.length > 0 ? [`ADDED: ${plural(items.length, 'item')}\n${items.map(({ id }) => id).join('\n')}`] : []),
   ].join('\n\n');

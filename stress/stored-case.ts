@@ -5,8 +5,10 @@
 // The case holds the prompt's white space, and a digest that shows whether the rebuilt request is the one that was sent.
 import * as z from 'zod';
 import { digest } from '../core/identity.js';
-import type { HostTest, Vars } from '../promptfoo/host-suite.js';
+import type { HostTest } from '../promptfoo/host-suite.js';
 import { promptAsSent } from '../promptfoo/masking.js';
+import { valueAt } from '../promptfoo/records.js';
+import { toolsIn } from '../promptfoo/tools/shapes.js';
 import type { Case, Request, StressAxis } from './axes/axis.js';
 
 /** The field of a stored test that holds its case. */
@@ -22,6 +24,8 @@ const schema = z.object({
   items: z.array(z.object({ id: z.string(), value: z.unknown(), tokens: z.number() })),
   /** The vars that the axis changed, as they were before. */
   ownVars: z.record(z.string(), z.unknown()),
+  /** The application's own list, on an axis that changes it. */
+  ownTools: z.array(z.unknown()).readonly().optional(),
   /** If the rendered prompt was JSON, the white space before each of its tokens, and after the last. */
   spacing: z.array(z.string()).optional(),
   /** A digest of the prompt that was sent. */
@@ -49,12 +53,21 @@ function withSpacing(prompt: string, spacing: readonly string[] | undefined): st
     : prompt;
 }
 
-/** `test` is the call's own copy, which promptfoo stores with the result. */
-export function storeCase(test: HostTest, testCase: Case, ownVars: Vars, rendered: string, sent: string): void {
+/** `test` is the call's own copy, which promptfoo stores with the result. The request is the one before the case was applied. */
+export function storeCase(
+  test: HostTest,
+  testCase: Case,
+  { vars: ownVars, tools: ownTools, prompt: rendered = '' }: Request,
+  sent: string,
+): void {
   const stored: StoredCase = {
     ...testCase,
     items: [...testCase.items],
     ownVars,
+    // A service's own tool, such as a remote MCP server, can hold a key.
+    ownTools: ownTools?.map((entry) =>
+      toolsIn(entry).length > 0 ? entry : { type: valueAt(entry, 'type') ?? 'built in' },
+    ),
     spacing: spacingOf(rendered),
     sent: digest(sent),
   };
@@ -79,9 +92,13 @@ export function rebuildRequest(
   providerId: string,
 ): Request & { prompt: string; isExact: boolean } {
   const rendered = withSpacing(storedPrompt, stored.spacing);
-  const given = { vars: stored.ownVars, providerId, ...(axis.changes === 'prompt' && { prompt: rendered }) };
-  if (stored.items.length === 0)
-    return { vars: stored.ownVars, prompt: rendered, isExact: digest(rendered) === stored.sent };
-  const { vars, earlier = [], prompt = promptAsSent(rendered, providerId) } = axis.apply(given, stored);
-  return { vars, prompt, earlier, isExact: digest(prompt) === stored.sent };
+  const given = {
+    vars: stored.ownVars,
+    tools: stored.ownTools,
+    providerId,
+    ...(axis.changes !== 'vars' && { prompt: rendered }),
+  };
+  if (stored.items.length === 0) return { ...given, prompt: rendered, isExact: digest(rendered) === stored.sent };
+  const { vars, tools, earlier = [], prompt = promptAsSent(rendered, providerId) } = axis.apply(given, stored);
+  return { vars, tools, prompt, earlier, isExact: digest(prompt) === stored.sent };
 }

@@ -45,7 +45,8 @@ export function promptfooScored({ score: given = 0, success, gradingResult }: Ve
  * choice.
  */
 export function ownTestCall(call: Call, filledIn: string): Call {
-  const { prompt, metadata } = call.response;
+  const { metadata } = call.response;
+  const prompt = call.response.prompt ?? metadata?.attentionSent;
   // JSONL holds no config, so the hook records the provider's cap and window with each reply.
   const setup = { ...(metadata?.attentionSetup as Setup | undefined), ...call.setup };
   const row = typeof prompt === 'string' ? prompt : (call.sent ?? filledIn);

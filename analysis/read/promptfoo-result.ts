@@ -10,6 +10,7 @@ import { PROVIDER_ERROR } from '../../promptfoo/host-suite.js';
 import { type Call, endingOf, isFailure, OUTCOMES } from '../../promptfoo/outcome.js';
 import { nameOf, type Setup } from '../../promptfoo/provider-setup.js';
 import { count, failedStatus, type Response } from '../../promptfoo/response.js';
+import { storedCalls } from './noted-calls.js';
 import { ownTestCall, ownTestScored, promptfooScored, testTextsIn } from './own-assertions.js';
 import { withReleasedParts } from './released-rows.js';
 import { callFacts, type Result } from './result.js';
@@ -216,6 +217,7 @@ function convert(
     row,
     latencyMs: typeof raw.latencyMs === 'number' ? raw.latencyMs : undefined,
     testTexts: row.sourceTest === undefined ? undefined : testTextsIn(raw, call),
+    toolCalls: storedCalls(raw.testCase),
     mayBeCached: !isCacheOff && call.setup.mayBeCached,
     ...callFacts(call, graded()),
     // Span files of earlier releases mark every reply as cached, so a search's old replies have a separate flag.

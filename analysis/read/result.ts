@@ -2,10 +2,11 @@ import { hash } from 'node:crypto';
 import type { GradedCall } from '../../assertions/call.js';
 import type { Grade, QueryGrade } from '../../core/grade.js';
 import { countTokens, estimateTokens } from '../../core/tokens.js';
-import { type Call, NO_OUTPUT, type Outcome, OVER_ACCOUNT_LIMIT } from '../../promptfoo/outcome.js';
+import { type Call, NO_OUTPUT, type Outcome, OVER_ACCOUNT_LIMIT, OVER_TOOL_CAP } from '../../promptfoo/outcome.js';
 import { outputText, stopReason, usageOf } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
 import type { MissText } from './evidence-text.js';
+import type { NotedCall } from './noted-calls.js';
 import type { RowFacts } from './row-facts.js';
 
 export interface StoredGrade extends Pick<Grade, 'score' | 'parts' | 'spanValue'> {
@@ -65,8 +66,18 @@ export interface TestTexts {
   added: string;
 }
 
-/** What rejected a long prompt, if not the context window: the account's rate limit, or an unknown cause. */
-export const REFUSERS = ['account', 'unknown'] as const;
+/** An agent's wrong call, beside the right one. */
+export interface WrongCall {
+  /** The calls with which the test passed at load 0, one to a line. */
+  expected: string;
+  /** The wrong call as text, in which the name or the arguments that differ are marked. Empty if a call was not made. */
+  parts: { text: string; marked: boolean }[];
+  /** The added result that a stale argument came from. */
+  source: string | null;
+}
+
+/** What rejected a long request, if not the context window: the account's rate limit, a cap on tools, or an unknown cause. */
+export const REFUSERS = ['account', 'tool cap', 'unknown'] as const;
 export type Refuser = (typeof REFUSERS)[number];
 
 /** A result is one call to one provider on one row, with its outcome and grade. It comes from promptfoo or Kaggle. */
@@ -116,6 +127,8 @@ export interface Result {
   latencyMs?: number | undefined;
   evidence?: MissText | undefined;
   testTexts?: TestTexts | undefined;
+  toolCalls?: NotedCall[] | undefined;
+  wrongCall?: WrongCall | undefined;
 }
 
 function storedGrade({ score, parts, spanValue, queries }: Grade): StoredGrade {
@@ -156,7 +169,11 @@ export function callFacts({ providerId, setup, row, response }: Call, graded: Gr
   return {
     providerId,
     outcome,
-    refusedBy: problem?.startsWith(OVER_ACCOUNT_LIMIT) ? 'account' : undefined,
+    refusedBy: problem?.startsWith(OVER_ACCOUNT_LIMIT)
+      ? 'account'
+      : problem?.startsWith(OVER_TOOL_CAP)
+        ? 'tool cap'
+        : undefined,
     signals: {
       bytes: request?.bytes ?? Buffer.byteLength(row),
       tokens,

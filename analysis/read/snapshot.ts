@@ -80,7 +80,8 @@ function queryOf(answer: string, at: number): NonNullable<Result['grade']>['quer
   const tier = name as (typeof TIERS)[number];
   const why = words.join(' ') || undefined;
   const id = String(at + 1);
-  return tier === 'REFUSED' ? { id, tier, cause: CAUSES.find((cause) => cause === why) } : { id, tier, slip: why };
+  if (tier !== 'REFUSED') return { id, tier, slip: why };
+  return { id, tier, cause: CAUSES.find((cause) => cause === words[0]), slip: words[1] };
 }
 
 type StoredCall = z.output<typeof callSchema>;

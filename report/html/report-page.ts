@@ -99,9 +99,10 @@ function chaptersOf(report: Report): Chapter[] {
       title: 'Slips',
       lead: `Wrong answers, by the one known slip that gives exactly that answer. All bars have one scale.${hasExamples ? ' Open one for examples.' : ''}`,
       layout: 'tiles',
-      contents: suites.every(({ ownTests }) => ownTests)
-        ? []
-        : providers.map((profile) => slipCard(profile, longestSlip)),
+      contents:
+        suites.every(({ ownTests }) => ownTests) && longestSlip === 0
+          ? []
+          : providers.map((profile) => slipCard(profile, longestSlip)),
     },
     {
       title: 'Worst misses',

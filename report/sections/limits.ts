@@ -3,6 +3,7 @@
 import type { LimitBasis, LoadLimits } from '../../analysis/load-limits.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Report } from '../../analysis/report-data.js';
+import { groupBy } from '../../core/groups.js';
 import { ABSENT, type Section } from '../../core/table.js';
 import { excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatDifference } from '../wording/estimates.js';
@@ -42,7 +43,11 @@ function formatCauses({ broken }: Profile, axis: string): string {
   const causes = Object.entries({ 'cut off': 'by being cut off', 'transform threw': 'by making your transform throw' })
     .map(([cause, words]) => ({ words, tests: brokenOnAxis.filter((each) => each.cause === cause).length }))
     .flatMap(({ words, tests }) => (tests > 0 ? `${tests} ${words}` : []));
-  return `${plural(brokenOnAxis.length, 'test')} failed at some load${causes.length > 0 ? `, ${listed(causes)}` : ''}.`;
+  const slips = [...groupBy(brokenOnAxis, ({ slip }) => slip)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .flatMap(([slip, { length }]) => (slip ? `${length} ${slip}` : []));
+  const firstSlips = slips.length > 0 ? ` Their first slips: ${listed(slips)}.` : '';
+  return `${plural(brokenOnAxis.length, 'test')} failed at some load${causes.length > 0 ? `, ${listed(causes)}` : ''}.${firstSlips}`;
 }
 
 /** For the metrics that broke, or that held where the tests as a whole did not. */

@@ -1,6 +1,7 @@
 import type { LoadCurve } from '../../analysis/load-curve.js';
 import { type AxisOutline, axesOf } from '../../analysis/outline.js';
 import type { Profile } from '../../analysis/profile.js';
+import type { WrongCall } from '../../analysis/read/result.js';
 import type { Report } from '../../analysis/report-data.js';
 import { ascending } from '../../core/groups.js';
 import { inOrder } from '../../core/positions.js';
@@ -95,16 +96,26 @@ export function positionSection({ providers }: Report): Section {
 
 const MOST_BROKEN = 50;
 
+/** The wrong call, with what differs between « and ». If that would be cut off, the arguments before it are left out. */
+function markedCall(call: WrongCall | null): string {
+  const parts = call?.parts.map(({ text, marked }) => (marked ? `«${text}»` : text)) ?? [];
+  const first = call?.parts.findIndex(({ marked }) => marked) ?? 0;
+  const isHidden = first > 2 && parts.slice(0, first + 1).join('').length > LONGEST_CELL;
+  return (isHidden ? parts.toSpliced(2, first - 3, '…') : parts).join('');
+}
+
 export function brokenSection({ providers }: Report): Section {
   const rows = providers.flatMap((profile) =>
     profile.broken
       .slice(0, MOST_BROKEN)
-      .map(({ axis, test, load, positions, cause, before, after }) => [
+      .map(({ axis, test, load, positions, cause, before, after, slip, call }) => [
         shownLabel(profile),
         axis,
         excerpt(test, LONGEST_CELL),
         String(load),
-        ...[positions.join(', '), cause, before, after].map((text) => excerpt(text, LONGEST_CELL) || ABSENT),
+        ...[positions.join(', '), slip ?? cause, call?.expected || before, markedCall(call) || after].map(
+          (text) => excerpt(text, LONGEST_CELL) || ABSENT,
+        ),
       ]),
   );
   const more = providers.flatMap((profile) =>

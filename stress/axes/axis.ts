@@ -4,6 +4,7 @@
 import type { EvalSettings } from '../../promptfoo/eval-settings.js';
 import type { CallApi, HostPrompt, HostProvider, HostSuite, Vars } from '../../promptfoo/host-suite.js';
 import type { ProviderEntry } from '../../promptfoo/provider-setup.js';
+import type { ToolLoader } from '../../promptfoo/tools/own-tools.js';
 import type { FirstReplies, FirstReply } from '../sources/own-exchanges.js';
 import type { PoolOptions } from '../sources/pools.js';
 import type { RoutedTest, SourceTest } from '../sources/source-tests.js';
@@ -33,6 +34,8 @@ export interface Request {
   vars: Vars;
   prompt?: string;
   providerId?: string;
+  /** The list of tools, in the application's own shape, if it has one. */
+  tools?: readonly unknown[] | undefined;
   /** Messages to send one by one before the prompt, in the same session. */
   earlier?: string[];
 }
@@ -48,6 +51,7 @@ export interface StressRun {
   /** The config's folder. */
   folder: string;
   evalSettings: EvalSettings;
+  loadTools: ToolLoader;
   /** Empty while the run is planned. See `firstReplies` on an axis. */
   firstReplies: FirstReplies;
   /** Adds a sentence to what the user is told before the run. */
@@ -58,6 +62,8 @@ export interface StressRun {
 export interface Fit {
   fits: boolean;
   why: string;
+  /** The advice is given only if no axis fits. */
+  isObvious?: boolean;
   /** The var that it found. */
   var?: string;
 }
@@ -76,24 +82,31 @@ export interface Levels {
   isSeenBy(provider: HostProvider): boolean;
 }
 
-/** How an axis that changes vars is probed. See stress/probe-policy.ts. */
+/** How an axis is probed. Without this, one that acts on a rendered prompt sends a greeting in its place. See stress/probe-policy.ts. */
 export interface Withholding {
   /** What is withheld, as words to follow "without". */
   what(run: StressRun): string;
-  /** The vars, with the test's own material taken out. They must still make a valid request. */
-  withhold(vars: Vars, name: string): Vars;
+  /** The request with the test's own material taken out. It must still be valid. `name` is that of `--var`. */
+  withhold(request: Request, name: string): Request;
+  /** Whether what the axis adds is known to reach a provider's model. Without this, that is so for any model's API. */
+  isSeenBy?(provider: HostProvider): boolean;
   /** Whether a test wants a fact that stands in that material, so that passing without it shows an answer from memory. */
   wantsOwnFact(test: RoutedTest, run: StressRun): boolean;
   /** What to change if a provider does not read it. */
   advice(run: StressRun): string;
 }
 
+/** What is known only once a call is being made. An axis that changes vars acts too early to see the prompt or the tools. */
+export interface CallFacts extends Pick<Request, 'prompt' | 'tools'> {
+  /** The call's provider and prompt, as `columnOf` names them. */
+  column: string;
+}
+
 /**
  * The items that a test may be given in one draw, in order. A load takes them from the start, so a heavier load only
- * adds to a lighter one. It is called with the known vars to plan, and again for each call, with the
- * real ones and with the call's provider and prompt as `columnOf` names them.
+ * adds to a lighter one. It is called with the known vars to plan, and again for each call with the real ones.
  */
-export type Candidates<Value> = (draw: number, vars: Vars, column?: string) => Iterable<Item<Value>>;
+export type Candidates<Value> = (draw: number, vars: Vars, call?: CallFacts) => Iterable<Item<Value>>;
 
 /** Why an axis cannot reach something, as words to follow "because". Nothing if it can. */
 type Obstacle = string | undefined;
@@ -109,14 +122,24 @@ export interface StressAxis<Value = unknown> {
   /** Those of them that suit a test. Called after `pairChecker`. */
   positionsFor?(test: RoutedTest): readonly string[];
   /** How a load can count whole items instead: "20docs" is 20 "added documents". */
-  counted?: { suffix: string; unit: string };
+  counted?: {
+    suffix: string;
+    unit: string;
+    /** With these default loads, a bare number counts items too, and only "8k" counts tokens. */
+    usualLoads?: readonly number[];
+    isOnlyUnit?: boolean;
+  };
   /** The options that ask for this axis where none is named. */
   askedBy?: readonly (keyof AxisOptions)[];
-  /** Whether `apply` changes the vars, before promptfoo renders the prompt, or the prompt, afterwards. */
-  changes: 'vars' | 'prompt';
+  /** What `apply` changes: the vars, before promptfoo renders the prompt, or afterwards the prompt, or it and the tools. */
+  changes: 'vars' | 'prompt' | 'tools';
+  /** All tests get the same items in a draw. Their rows are then asked side by side, for a provider's prefix cache. */
+  sharesItems?: boolean;
 
   /** Without this, the axis runs only when it is named. */
   fit?(run: StressRun): Promise<Fit>;
+  /** For an axis with a kind of pool of its own: whether `--with` names one. If so, axes that add text are not chosen. */
+  claimsPool?(path: string, run: StressRun): boolean;
   /** Throws an InputError if the run's options cannot work on this axis at all. */
   check?(run: StressRun): Promise<void>;
   whyNotTest?(test: RoutedTest, run: StressRun): Obstacle;
@@ -128,6 +151,9 @@ export interface StressAxis<Value = unknown> {
     prompts: readonly HostPrompt[],
     run: StressRun,
   ): Obstacle | Promise<Obstacle>;
+
+  /** Why a test is left out when these are all the items that it can be given. */
+  whyTooFew?(items: readonly Item<Value>[]): string;
 
   levels?(run: StressRun): Promise<Levels>;
   withholding?: Withholding;
@@ -146,6 +172,8 @@ export interface StressAxis<Value = unknown> {
 
   /** What was added, as a report shows it. Without this, it is the items' values. */
   describe?(testCase: Case<Value>): string;
+  /** The item that a wrong argument of a call was taken from, in words, if any holds its value. */
+  sourceOf?(value: string, items: readonly Item<Value>[]): string | undefined;
   /** What the user should know before the run, given each test's items at the heaviest load. */
   notes?(tests: readonly { source: SourceTest; items: readonly Item<Value>[] }[], run: StressRun): string[];
 }

@@ -17,6 +17,7 @@ import { type DocumentSet, documentsIn, textsIn } from '../sources/document-shap
 import { findDocumentVar, noDocumentsAdvice, retrievalAdvice, varNamesIn } from '../sources/document-var.js';
 import { expectationsOf } from '../sources/expectations.js';
 import { loansAmong } from '../sources/lending.js';
+import { placed } from '../sources/placing.js';
 import { commonPools, type DocumentLengths, INVENTED_NEWS } from '../sources/pools.js';
 import { citesByPlace, promptChecker, readsByPlace, worksOnWholeText } from '../sources/prompt-check.js';
 import { isMedia, pathIn, type RoutedTest, varLoader } from '../sources/source-tests.js';
@@ -84,17 +85,9 @@ function setIn(value: unknown, name: string): DocumentSet {
   return set;
 }
 
-/** Each item goes further out than the last, so a heavier load only adds to a lighter one. */
 function around(own: readonly unknown[], { items, position }: Case): unknown[] {
-  const before: unknown[] = [];
-  const after: unknown[] = [];
-  let tokensAhead = 0;
-  for (const { value, tokens } of items) {
-    const goesBefore = position === 'middle' ? tokensAhead <= 0 : position === 'end';
-    (goesBefore ? before : after).push(value);
-    tokensAhead += goesBefore ? tokens : -tokens;
-  }
-  return [...before.reverse(), ...own, ...after];
+  const { before, after } = placed(items, position);
+  return [...before, ...own, ...after];
 }
 
 export const documents: StressAxis = {
@@ -182,7 +175,7 @@ export const documents: StressAxis = {
 
   withholding: {
     what: ({ options }) => `its ${options.var}`,
-    withhold(vars, name) {
+    withhold({ vars }, name) {
       const set = setIn(vars[name], name);
       // A record's other fields may hold the answer too.
       const blank = set.textPath
@@ -190,10 +183,8 @@ export const documents: StressAxis = {
             recordMaker(set, { model: set.entries[0], givesAway: () => false, inConditions: new Set() }),
           )
         : NOTHING_ON_FILE.map(({ text }) => text);
-      return {
-        ...vars,
-        [name]: set.withEntries(mapLeaves(blank, (value) => (typeof value === 'number' ? 0 : value)) as unknown[]),
-      };
+      const entries = mapLeaves(blank, (value) => (typeof value === 'number' ? 0 : value)) as unknown[];
+      return { vars: { ...vars, [name]: set.withEntries(entries) } };
     },
     wantsOwnFact({ source, prompts, knownVars }, { options, folder }) {
       const own = knownVars[options.var];

@@ -4,26 +4,25 @@ import { shownText } from '../../core/input-text.js';
 import type { Message } from '../../core/suite.js';
 import { countTokens } from '../../core/tokens.js';
 import { NO_SESSION, namesOwnSession } from '../../engine/calls/sessions.js';
-import { BROKEN_CHAT, looksLikeChat } from '../../promptfoo/chats.js';
-import { isHttp, makesChatOfText, takesOnlyText } from '../../promptfoo/families.js';
+import { BROKEN_CHAT } from '../../promptfoo/chats.js';
+import { isHttp, makesChatOfText } from '../../promptfoo/families.js';
 import type { HostPrompt, HostProvider } from '../../promptfoo/host-suite.js';
-import type { Chat } from '../../promptfoo/messages/chat.js';
-import { readChat, writtenChat } from '../../promptfoo/messages/read-chat.js';
-import { entryOf, type ProviderEntry, setupOf } from '../../promptfoo/provider-setup.js';
+import { readChat } from '../../promptfoo/messages/read-chat.js';
+import { entryOf, type ProviderEntry } from '../../promptfoo/provider-setup.js';
 import { valueAt } from '../../promptfoo/records.js';
-import { renderPrompt } from '../../promptfoo/render.js';
-import { asksAboutChat, firstGap, innerGaps } from '../sources/chat-gaps.js';
+import { firstGap, innerGaps } from '../sources/chat-gaps.js';
+import { chatsOf, whyNoHistory, whyNoOtherTurns } from '../sources/chat-reach.js';
 import { dealerFor } from '../sources/dealing.js';
 import type { Distractor } from '../sources/distractors.js';
 import { ownExchanges } from '../sources/own-exchanges.js';
 import { commonPools } from '../sources/pools.js';
+import { isWrittenAsChat, render, renderedText, takesOneMessage } from '../sources/renderings.js';
 import { type RoutedTest, varLoader } from '../sources/source-tests.js';
 import type { Exchange } from '../sources/transcripts.js';
 import type { Case, Item, StressAxis, StressRun } from './axis.js';
 
 const QUESTION = 'What is the main point of this?';
 const LONGEST_REPLY = 200;
-const TAKES_THE_LAST = /\.at\(-1\)|\.pop\(\)|\.slice\(-1\)|\.length *- *1\]|\| *last\b/;
 
 const itemOf = (id: string, value: Exchange): Item<Exchange> => ({
   id,
@@ -49,38 +48,14 @@ function itemsIn({ id, text, exchanges }: Distractor): Item<Exchange>[] {
 
 const historyOf = ({ items }: Case<Exchange>): Exchange[] => items.map(({ value }) => value).reverse();
 
-/** Each test's prompts, as near to how they will be rendered as can be known before a run. */
-const renderings = new WeakMap<object, Map<HostPrompt, string | undefined>>();
-
-async function render(
-  { source, knownVars }: Pick<RoutedTest, 'source' | 'knownVars'>,
-  prompt: HostPrompt,
-  { suite }: StressRun,
-): Promise<string | undefined> {
-  const known = renderings.get(source) ?? new Map<HostPrompt, string | undefined>();
-  renderings.set(source, known);
-  if (!known.has(prompt)) known.set(prompt, await renderPrompt(prompt, knownVars, suite).catch(() => undefined));
-  return known.get(prompt);
-}
-
-const isWrittenAsChat = (prompt: string): boolean => looksLikeChat(prompt) || writtenChat(prompt) !== undefined;
-
-/** Whether a provider is sent the turns one by one. The user's own code may take a JSON chat for one message. */
-const takesOneMessage = (providerId: string, prompt: string): boolean =>
-  !makesChatOfText(providerId) && !isWrittenAsChat(prompt);
-
-/** Nothing where the prompt cannot be known before a run. */
-function chatsOf({ source, providers }: RoutedTest, prompt: HostPrompt): (Chat | undefined)[] {
-  const text = renderings.get(source)?.get(prompt);
-  try {
-    return text === undefined ? [] : providers.map((provider) => readChat(text, provider.id()));
-  } catch {
-    return [undefined];
-  }
-}
-
 const sendsApart = ({ source }: RoutedTest, prompt: HostPrompt, provider: HostProvider): boolean =>
-  takesOneMessage(provider.id(), renderings.get(source)?.get(prompt) ?? prompt.raw);
+  takesOneMessage(provider.id(), renderedText(source, prompt) ?? prompt.raw);
+
+/** A prompt as the first test renders it. */
+async function firstText(prompt: HostPrompt, { suite, sources: [source], folder }: StressRun): Promise<string> {
+  const rendered = source && (await render({ source, knownVars: varLoader(folder)(source) }, prompt, suite));
+  return rendered?.text ?? prompt.raw;
+}
 
 const keepsSession = (provider: HostProvider): boolean => {
   const entry = entryOf(provider) as ProviderEntry;
@@ -95,15 +70,13 @@ export const turns: StressAxis<Exchange> = {
   changes: 'prompt',
 
   async fit(run) {
-    const { suite, sources, folder } = run;
-    if (suite.providers.some(keepsSession)) return { fits: true, why: 'the provider keeps a session' };
-    for (const source of sources.slice(0, 1)) {
-      for (const prompt of suite.prompts) {
-        const text = (await render({ source, knownVars: varLoader(folder)(source) }, prompt, run)) ?? prompt.raw;
-        const hasRoleLines = (): boolean =>
-          suite.providers.some((provider) => Number(readChat(text, provider.id())?.turns.length) > 1);
-        if (isWrittenAsChat(text) || hasRoleLines()) return { fits: true, why: 'the prompt is a chat' };
-      }
+    const { providers, prompts } = run.suite;
+    if (providers.some(keepsSession)) return { fits: true, why: 'the provider keeps a session' };
+    for (const prompt of prompts) {
+      const text = await firstText(prompt, run);
+      const hasRoleLines = (): boolean =>
+        providers.some((provider) => Number(readChat(text, provider.id())?.turns.length) > 1);
+      if (isWrittenAsChat(text) || hasRoleLines()) return { fits: true, why: 'the prompt is a chat' };
     }
     return {
       fits: false,
@@ -111,18 +84,16 @@ export const turns: StressAxis<Exchange> = {
     };
   },
 
-  whyNotProvider(provider, prompts) {
-    if (setupOf(provider).dropsPrompt) return 'its request never uses {{prompt}}';
-    if (takesOnlyText(provider.id)) return 'it takes plain text, and not a chat';
-    if (!isHttp(provider.id)) return undefined;
+  async whyNotProvider(provider, prompts, run) {
+    const why = whyNoHistory(provider);
+    if (why || !isHttp(provider.id)) return why;
     const {
       sessionParser: _parser,
       transformResponse: _reader,
       ...request
     } = (provider.config ?? {}) as Record<string, unknown>;
-    if (TAKES_THE_LAST.test(String(request.transformRequest)))
-      return 'its transformRequest sends only the last message';
-    const getsText = prompts.some((prompt) => !prompt.function && !isWrittenAsChat(prompt.raw));
+    const texts = await Promise.all(prompts.map((prompt) => (prompt.function ? [] : firstText(prompt, run))));
+    const getsText = !texts.flat().every(isWrittenAsChat);
     const sendsSession = /\bsessionId\b|file:\/\//.test(JSON.stringify(request));
     return getsText && !sendsSession
       ? 'it takes plain text, and its request has no {{sessionId}} to tie one message to the next'
@@ -130,7 +101,7 @@ export const turns: StressAxis<Exchange> = {
   },
 
   pairChecker: async (run) => async (test, prompt) => {
-    await render(test, prompt, run);
+    await render(test, prompt, run.suite);
     const { vars, options } = test.source;
     if (
       vars.sessionId &&
@@ -138,14 +109,7 @@ export const turns: StressAxis<Exchange> = {
       test.providers.some((provider) => sendsApart(test, prompt, provider))
     )
       return 'it names its own session, which a loaded row would not be in';
-    const chats = chatsOf(test, prompt);
-    if (chats.includes(undefined))
-      return 'its prompt starts as a chat, and is not a list of messages once it is rendered';
-    if ((chats as Chat[]).some((chat) => firstGap(chat) < 0))
-      return 'its chat has no user turn for others to come before';
-    return (chats as Chat[]).some(asksAboutChat)
-      ? 'it asks about the chat itself, which added turns would change'
-      : undefined;
+    return whyNoOtherTurns(test, prompt);
   },
 
   positionsFor(test) {
@@ -173,8 +137,8 @@ export const turns: StressAxis<Exchange> = {
     return (test) => {
       const deal = dealerFor(test, { common, options, folder });
       const borrows = valueAt(test.source.test.metadata, 'attention.with') === undefined;
-      return function* (draw, vars, column) {
-        for (const { id, exchange } of (borrows && column && lentTo?.(test, column, draw)) || [])
+      return function* (draw, vars, call) {
+        for (const { id, exchange } of (borrows && call && lentTo?.(test, call.column, draw)) || [])
           yield itemOf(id, exchange);
         for (const distractor of deal(draw, vars)) {
           if (!made.has(distractor)) made.set(distractor, itemsIn(distractor));

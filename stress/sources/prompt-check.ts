@@ -61,7 +61,10 @@ async function tryAdding(
     withText(entry, `${ownMark(at)} ${textPath ? valueAt(entry, textPath) : entry}`),
   );
   const render = (some: unknown[]): Promise<string | undefined> =>
-    renderPrompt(prompt, { ...knownVars, [name]: withEntries(some) }, suite).catch(() => undefined);
+    renderPrompt(prompt, { ...knownVars, [name]: withEntries(some) }, suite).then(
+      ({ text }) => text,
+      () => undefined,
+    );
 
   const plain = await render(own);
   // It needs what only a run can give, such as a script's var.

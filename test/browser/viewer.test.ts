@@ -1,5 +1,6 @@
 import { createServer } from 'node:net';
 import { expect, test, vi } from 'vitest';
+import { agentProject, SHOP_TESTS } from '../support/agents.js';
 import { openBrowser } from '../support/browser.js';
 import { baseline, project } from '../support/project.js';
 
@@ -11,16 +12,42 @@ async function freePort() {
   return port;
 }
 
+async function openViewer(folder) {
+  const address = `http://127.0.0.1:${await freePort()}`;
+  folder.launch('promptfoo', ['view', '--no', '--port', new URL(address).port]);
+  await vi.waitFor(() => fetch(`${address}/health`), { timeout: 120_000, interval: 500 });
+  const page = await (await openBrowser()).newPage({ viewport: { width: 1600, height: 1200 } });
+  await page.goto(`${address}/eval`);
+  return page;
+}
+
+test.each([
+  ['question', 'Prompt & Output'],
+  ['prompt', 'Metadata'],
+])("promptfoo view shows a stress run with the user's own column %s, and the request under %s", async (name, tab) => {
+  const app = await agentProject(['OpenAI'], {
+    prompts: [`{{${name}}}`],
+    tests: [{ description: 'mine', vars: { [name]: 'Where is order ORD-1042?' }, assert: SHOP_TESTS[0].assert }],
+  });
+  await app.cli('stress', '--axis', 'tool-results', '--loads', '2');
+  const page = await openViewer(app);
+  const row = page.locator('tbody tr', { hasText: 'mine · tool-results 2' });
+  await row.waitFor();
+  expect(await page.locator('thead').first().innerText()).not.toContain('attention');
+  const [, own, _output, ...others] = await row.locator('td').allInnerTexts();
+  expect({ own: own.trim(), others }).toEqual({ own: 'Where is order ORD-1042?', others: [] });
+
+  await row.locator('td').last().hover();
+  await row.getByRole('button', { name: /details/i }).click();
+  await page.getByRole('tab', { name: tab }).click();
+  await page.getByRole('dialog').getByText('routine checks').first().waitFor();
+});
+
 test("promptfoo view shows a row's task, load, score and slip, and filters by task", async () => {
   const folder = project();
   folder.configure({ providers: [baseline('ignores-transforms')], options: { samples: 1 } });
   await folder.evaluate();
-  const address = `http://127.0.0.1:${await freePort()}`;
-  folder.launch('promptfoo', ['view', '--no', '--port', new URL(address).port]);
-  await vi.waitFor(() => fetch(`${address}/health`), { timeout: 120_000, interval: 500 });
-
-  const page = await (await openBrowser()).newPage({ viewport: { width: 1600, height: 1200 } });
-  await page.goto(`${address}/eval`);
+  const page = await openViewer(folder);
   await page.getByText('selective_short · noise 0').waitFor();
   await page.getByRole('button', { name: 'Filters' }).click();
   for (const [box, name] of ['Metadata', 'task'].entries()) {

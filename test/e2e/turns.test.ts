@@ -19,7 +19,7 @@ const fromSystem = (_label, turns) =>
 async function stressed(prompt, names, options, { answer = fromSystem, tests = lockerTests(2) } = {}) {
   const services = await chatServices(answer);
   const folder = project({ env: services.env });
-  const providers = names.map((name) => services.providers[name] ?? services.at('openai:chat:m', name));
+  const providers = names.map((name) => services.providerFor(name) ?? services.at('openai:chat:m', name));
   folder.write('promptfooconfig.yaml', {
     prompts: [{ label: 'ask', raw: typeof prompt === 'string' ? prompt : JSON.stringify(prompt) }],
     providers,

@@ -23,9 +23,8 @@ export async function stressed(options, more = {}) {
   const rows = [];
   for (const test of suite.tests.filter(({ metadata }) => metadata?.sourceTest)) {
     const vars = structuredClone(test.vars);
-    const rendered = (await suite.prompts[0].function({ vars })).replace('{{context}}', () =>
-      [vars.context].flat().join(' | '),
-    );
+    const prompt = { ...suite.prompts[0], raw: (test.options.prefix ?? '') + suite.prompts[0].raw };
+    const rendered = (await prompt.function({ vars })).replace('{{context}}', () => [vars.context].flat().join(' | '));
     const { output: sent, error, given } = await suite.providers[0].callApi(rendered, { vars, test });
     rows.push({ ...test.metadata, test, sent, error, vars, given });
   }

@@ -20,10 +20,19 @@ const FILES = [
   'model.safetensors',
 ];
 
+/** ChatML. Tools go into the system message, and calls between the tags that SmolLM2 was trained to write. */
 const modelfile = (weights: string): string => `FROM ${weights}
-TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
-{{ .Content }}<|im_end|>
-{{ end }}<|im_start|>assistant
+TEMPLATE """{{ if .Tools }}<|im_start|>system
+{{ .System }}
+
+You have access to the following tools:
+<tools>{{ json .Tools }}</tools>
+
+Write a call in exactly this form, with no other text:
+<tool_call>[{"name": "func_name", "arguments": {"argument1": "value1"}}]</tool_call><|im_end|>
+{{ end }}{{ range .Messages }}{{ if or (ne .Role "system") (not $.Tools) }}<|im_start|>{{ .Role }}
+{{ .Content }}{{ if .ToolCalls }}<tool_call>[{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}]</tool_call>{{ end }}<|im_end|>
+{{ end }}{{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
 `;

@@ -1,0 +1,10 @@
+const SYSTEM = "You are a bike shop's assistant. Answer the customer's last message by calling one tool.";
+
+/** `history` holds the earlier exchanges, if there are any. */
+export default function prompt({ vars: { history = [], message } }) {
+  const earlier = history.flatMap(({ user, assistant }) => [
+    { role: 'user', content: user },
+    { role: 'assistant', content: assistant },
+  ]);
+  return [{ role: 'system', content: SYSTEM }, ...earlier, { role: 'user', content: message }];
+}

@@ -1,0 +1,15 @@
+// A tool or a call with nothing around it. Gemini's declarations and OpenAI's older `functions` are such, and so are the
+// calls that many applications and open models write themselves.
+import { callOf, type ToolShape, toolOf } from './tool.js';
+
+export const bare: ToolShape = {
+  readTool: ({ type, name, description, parameters, parametersJsonSchema }) =>
+    type === undefined && (description || parameters)
+      ? toolOf(name, description, parameters ?? parametersJsonSchema)
+      : undefined,
+  writeTool: (tool) => ({ ...tool }),
+  readCall(written) {
+    const args = written.arguments ?? written.args ?? written.input;
+    return args === undefined ? undefined : callOf(written.name ?? written.tool ?? written.toolName, args, written.id);
+  },
+};
