@@ -36,6 +36,8 @@ const FOLDERS = [
   'stress/tools',
   'stress/axes',
   'stress',
+  'stress/remedies',
+  'stress/explain',
   'report/wording',
   'report/sections',
   'report/findings',

@@ -1,6 +1,7 @@
 // For rows that are a user's own test under load: which tests broke, where, and how.
 import { inOrder, type Position } from '../core/positions.js';
 import { passed, positionOf, type TestCalls } from './own-tests.js';
+import { lightestFirst } from './read/evidence.js';
 import type { Result, WrongCall } from './read/result.js';
 import { isBaseline } from './read/row-facts.js';
 
@@ -29,14 +30,19 @@ export function failureCause({ grade }: Result): BrokenTest['cause'] {
   return cause === 'unreadable' ? 'transform threw' : 'assertions';
 }
 
+/** The failure that stands for a test's break. Nothing if it never failed under load, or never passed without. */
+export function lightestFailure(calls: TestCalls): Result | undefined {
+  const failed = calls.filter((call) => call.grade && !isBaseline(call.row) && !passed(call)).sort(lightestFirst);
+  const lightest = failed.filter(({ row }) => row.load === failed[0]?.row.load);
+  const hasPassed = calls.some((call) => isBaseline(call.row) && passed(call));
+  return hasPassed ? (lightest.find(({ testTexts }) => testTexts) ?? lightest[0]) : undefined;
+}
+
 function brokenTest(calls: TestCalls): BrokenTest[] {
   const unloaded = calls.filter((call) => isBaseline(call.row) && passed(call));
-  const failed = calls
-    .filter((call) => call.grade && !isBaseline(call.row) && !passed(call))
-    .sort((a, b) => a.row.load - b.row.load);
-  const lightest = failed.filter(({ row }) => row.load === failed[0]?.row.load);
-  const shown = lightest.find(({ testTexts }) => testTexts) ?? lightest[0];
-  if (!shown || unloaded.length === 0) return [];
+  const shown = lightestFailure(calls);
+  if (!shown) return [];
+  const lightest = calls.filter((call) => call.grade && call.row.load === shown.row.load && !passed(call));
   const { sourceTest: test = '', axis, load } = shown.row;
   const { reply: after = '', reason = '', added = '' } = shown.testTexts ?? {};
   const before = unloaded.find(({ testTexts }) => testTexts)?.testTexts?.reply ?? '';

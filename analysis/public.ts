@@ -1,5 +1,6 @@
 // For a public report: removes whatever could reveal a row from the results, before any figure is computed.
 import { type Entry, entriesOf } from './entries.js';
+import type { Explained } from './read/explained.js';
 import type { Result } from './read/result.js';
 
 /** Whether the prompt's label is a short name that is safe to show. promptfoo uses the text if there is no label. */
@@ -56,4 +57,36 @@ export function publicEntries(
           : 'The message is left out of a public report.';
   }
   return entries;
+}
+
+/** What `explain` found, under the names that `publicEntries` gave, and with no texts. `results` are those that it was given. */
+export function publicExplained(
+  { version, breaks, remedies }: Explained,
+  results: readonly Result[],
+  { tests }: Names,
+): Explained {
+  const [items, providers, prompts] = ['item', 'provider', 'own prompt'].map(numbering) as [Namer, Namer, Namer];
+  const clusters = new Map(results.map(({ row }) => [row.sourceTest, row.cluster.replace(row.stratum, '')]));
+  const testName = (test: string): string => tests(clusters.get(test) ?? test);
+  // A label may hold an address, a path or a prompt's text.
+  const subject = ({ provider }: { provider: string }): { provider: string; prompt: string } => ({
+    provider: /^(?!https?:|wss?:|webhook:|exec:|file:)[\w.:@-]{1,60}$/.test(provider) ? provider : providers(provider),
+    prompt: '',
+  });
+  return {
+    version,
+    breaks: breaks.map((each) => ({
+      ...each,
+      ...subject(each),
+      ...{ test: testName(each.test), row: '', cluster: '', reply: '', quoted: [], own: '', note: null },
+      items: each.items.map(({ id, text }) => ({ id: items(id + text), text: '' })),
+    })),
+    remedies: remedies.map((each) => ({
+      ...each,
+      ...subject(each),
+      name: each.isOwn ? prompts(each.name) : each.name,
+      unloaded: each.unloaded && { ...each.unloaded, harmed: each.unloaded.harmed.map(testName) },
+      file: null,
+    })),
+  };
 }

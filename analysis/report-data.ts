@@ -2,6 +2,7 @@
 import type { About } from './about.js';
 import type { SuiteOutline } from './outline.js';
 import type { Profile } from './profile.js';
+import type { Explained } from './read/explained.js';
 import type { Apart, Standing } from './standings.js';
 
 export interface Figures {
@@ -29,4 +30,6 @@ export interface Report extends Figures {
   best: Record<string, { score: number; labels: string[] }>;
   warnings: string[];
   suites: SuiteOutline[];
+  /** What `explain` found, if its file was given too. */
+  explained?: Explained;
 }

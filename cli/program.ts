@@ -5,6 +5,7 @@ import { InputError } from '../core/input-error.js';
 import { clearStatus } from '../core/progress.js';
 import { auditCommand } from './audit.js';
 import { checkCommand } from './check.js';
+import { explainCommand } from './explain.js';
 import { generateCommand } from './generate.js';
 import { initCommand } from './init.js';
 import { kaggleCommand } from './kaggle.js';
@@ -25,6 +26,7 @@ const COMMANDS = [
   snapshotCommand,
   spanCommand,
   stressCommand,
+  explainCommand,
   auditCommand,
   showCommand,
   newsCommand,

@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { lightestFailure } from '../analysis/broken-tests.js';
 import { entriesOf } from '../analysis/entries.js';
 import { missingFrom } from '../analysis/missing-rows.js';
 import { readResults } from '../analysis/read/read-results.js';
 import type { Result } from '../analysis/read/result.js';
+import { groupBy } from '../core/groups.js';
 import type { RunFlags } from '../engine/run-job.js';
 import { foundConfig } from '../promptfoo/config.js';
 import { statusIn } from '../promptfoo/error-wording.js';
@@ -129,7 +131,13 @@ export function stressCommand(program: Command, suites: Suites): void {
 
     const { readers } = suites;
     const results = await readResults([run.path], readers);
-    const isWhole = entriesOf(results).every(
+    const entries = entriesOf(results);
+    const hasBreaks = entries.some((entry) =>
+      [...groupBy(entry.results, ({ row }) => row.cluster).values()].some(
+        (calls) => calls[0]?.row.control === undefined && lightestFailure(calls),
+      ),
+    );
+    const isWhole = entries.every(
       (entry) =>
         entry.results.every(({ outcome }) => outcome !== 'error') && missingFrom(entry.run.results, []).length === 0,
     );
@@ -144,6 +152,7 @@ export function stressCommand(program: Command, suites: Suites): void {
       readers,
     );
     process.stdout.write(toText(sections));
+    if (hasBreaks) warn(`To find what broke them, and what to change: npx promptfoo-attention explain ${run.path}`);
     if (!isWhole) warn(resumeAdvice(results));
     process.exitCode = exitCode;
   });

@@ -40,6 +40,8 @@ export type WorkerMessage =
   | { note: string }
   /** A line of progress, which the next one replaces. */
   | { status: string }
+  /** The job's answer if it were stopped now. */
+  | { soFar: unknown }
   | { plan: Plan }
   | { callEnded: true }
   | { refusal: string }

@@ -7,6 +7,7 @@
 // The user's hooks have had their beforeAll, and will get their afterAll, from the eval around the rounds. So they are on
 // a round's list of hooks only from its first row to its last.
 import type { EvaluateTestSuite } from 'promptfoo';
+import { InputError } from '../core/input-error.js';
 import { type EvalSettings, usesCache } from '../promptfoo/eval-settings.js';
 import {
   type HostPrompt,
@@ -29,6 +30,8 @@ interface Round {
   /** Those that join the list at the first row. */
   rowHooks: string[];
   results: Map<HostTest, HostResult>;
+  /** The prompts that promptfoo loaded for the round's own small config. */
+  shellPrompts?: HostPrompt[];
 }
 
 interface Step {
@@ -40,7 +43,8 @@ interface Step {
 /** promptfoo reaches hooks by their file, so they find the round here. */
 let current: Round | undefined;
 
-export function roundHook(step: string): { suite: HostSuite } | undefined {
+export function roundHook(step: string, given: { suite?: HostSuite }): { suite: HostSuite } | undefined {
+  if (step === 'beforeAll' && current) current.shellPrompts = given.suite?.prompts ?? [];
   if (step === 'beforeEach') current?.hooks.push(...current.rowHooks.splice(0));
   return step === 'beforeAll' && current ? { suite: current.suite } : undefined;
 }
@@ -65,7 +69,8 @@ async function evaluateRound(
   suite: HostSuite,
   userHooks: readonly string[],
   settings: EvalSettings,
-): Promise<HostResult[]> {
+  shellPrompt: unknown = { raw: '-', label: '-' },
+): Promise<Round> {
   const { evaluate } = await importPromptfoo();
   const { folder, env, maxConcurrency, delay, timeoutMs } = settings;
   const hooks = [workerHook('roundHook')];
@@ -78,7 +83,7 @@ async function evaluateRound(
   };
   const shell = {
     providers: suite.providers,
-    prompts: [{ raw: '-', label: '-' }],
+    prompts: [shellPrompt],
     extensions: hooks,
     basePath: folder,
     env: valueAt(suite, 'env') ?? env,
@@ -95,7 +100,7 @@ async function evaluateRound(
   current = round;
   try {
     await evaluate(shell as unknown as EvaluateTestSuite, options as object);
-    return [...round.results.values()];
+    return round;
   } finally {
     current = undefined;
     for (const name of lentNames) delete process.env[name];
@@ -112,7 +117,7 @@ export async function askRound(
   const workingFolder = process.cwd();
   if (suite.basePath === undefined) process.chdir(settings.folder);
   try {
-    return await evaluateRound(suite, userHooks, settings);
+    return [...(await evaluateRound(suite, userHooks, settings)).results.values()];
   } finally {
     process.chdir(workingFolder);
   }
@@ -122,7 +127,7 @@ export async function askRound(
  * For rows that are not stored, and that come before an eval's own. Providers must see the same working folder in both,
  * so the config's paths are made absolute instead.
  */
-export function askDiagnosticRound(
+export async function askDiagnosticRound(
   suite: HostSuite,
   userHooks: readonly string[],
   settings: EvalSettings,
@@ -130,5 +135,15 @@ export function askDiagnosticRound(
   const absolute = <T>(data: T): T => withAbsolutePaths(data, settings.folder);
   for (const provider of suite.providers) provider.transform &&= absolute(provider.transform);
   const rows = { ...suite, tests: absolute(suite.tests), defaultTest: absolute(suite.defaultTest) };
-  return evaluateRound(rows, absolute(userHooks), settings);
+  return [...(await evaluateRound(rows, absolute(userHooks), settings)).results.values()];
+}
+
+/** The prompts in a file of any kind that promptfoo takes. It exports no loader, so this is a round with no rows. */
+export async function loadPrompts(path: string, settings: EvalSettings): Promise<HostPrompt[]> {
+  const idle = { id: () => 'idle', callApi: async () => ({ output: '' }) };
+  const empty = { providers: [idle], prompts: [{ raw: '-', label: '-' }], tests: [], scenarios: [] };
+  const { shellPrompts = [] } = await evaluateRound(empty, [], settings, `file://${path}`).catch((error: Error) => {
+    throw new InputError(`Cannot load the prompt in ${path}: ${error.message.split('\n')[0]}`);
+  });
+  return shellPrompts;
 }

@@ -25,7 +25,8 @@ export interface RunFlags {
 
 export interface JobRun extends WorkerJob {
   flags: RunFlags;
-  results: ResultsKind;
+  /** Without this, the job stores no rows, and its command writes `out` itself. */
+  results?: ResultsKind;
   /** For a search, the axes that it replaces in its journal. It keeps the others. */
   axes?: readonly string[];
   /** The files that the command reads, beside the config. */
@@ -43,7 +44,7 @@ export interface FinishedRun<Answer> {
 }
 
 interface RunFiles {
-  results: ResultsFile;
+  results: ResultsFile | undefined;
   journal: ClaimedJournal;
 }
 
@@ -52,7 +53,7 @@ async function openFiles({ config, flags, results, axes, reads, filters = [], te
   if (resume && cache === false)
     throw new InputError('--resume goes on with a run, and --no-cache forgets it. Give one or the other.');
   const allReads = [config.path, ...reads];
-  const file = await openResultsFile(out, results, { inputs: allReads, force }, tell);
+  const file = results && (await openResultsFile(out, results, { inputs: allReads, force }, tell));
   const inputs = runInputs(await readConfig(config.path), filters);
   return {
     results: file,
@@ -67,10 +68,10 @@ async function approve(plan: Plan, files: RunFiles | undefined, { flags, tell }:
   requireWithinBudget(plan);
   if (!files) return {};
   const { results, journal } = files;
-  results.requireRoom(plan.resultBytes ?? 0);
+  results?.requireRoom(plan.resultBytes ?? 0);
   if (journal.note) tell(journal.note);
   const budget = await approveSpending(plan, '--budget');
-  await results.beforeRun();
+  await results?.beforeRun();
   await journal.start();
   return { approved: { budget, journal: journal.path, resumes: flags.resume === true } };
 }
@@ -82,7 +83,7 @@ const TRIES = 4;
  * started again, and takes what the first one paid for from the journal.
  */
 async function runToTheEnd(run: JobRun, files: RunFiles | undefined, stem: string): Promise<Heard & WorkerEnd> {
-  const outputs = files?.results.scratchFiles(stem) ?? [`${stem}.json`];
+  const outputs = files?.results?.scratchFiles(stem) ?? [`${stem}.json`];
   const flags = [
     '--output',
     ...outputs,
@@ -119,7 +120,7 @@ export async function runJob<Answer>(run: JobRun): Promise<FinishedRun<Answer> |
     if (failure) throw failure;
     if (!isPlanned) throw new InputError(`promptfoo could not load ${run.config.path}. It said:\n${output}`);
     if (!files) return undefined;
-    const path = end?.rows && exited ? await files.results.save(stem) : undefined;
+    const path = end?.rows && exited ? await files.results?.save(stem) : undefined;
     if (end && (path || end.rows === 0)) return { answer: end.answer as Answer, path, journal: files.journal };
     throw new InputError(
       `The run stopped before its end. Add --resume to go on from there. promptfoo said:\n${output}`,

@@ -20,6 +20,7 @@ export interface Session {
   settings: EvalSettings;
   tell(note: string): void;
   status(line: string): void;
+  soFar(answer: unknown): void;
   /**
    * Announces the run, and waits for the command to approve it. From then on every call goes through `wrappers`, then the
    * journal, the budget and the retry. If the run is not approved, this throws and the job ends.
@@ -92,6 +93,7 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
     settings,
     tell: (note) => void send({ note }),
     status: (status) => void send({ status }),
+    soFar: (soFar) => void send({ soFar }),
     start,
     runner,
     noteResult: (result) => noteResult(result),

@@ -17,6 +17,7 @@ export interface WorkerJob {
   isAdaptive: boolean;
   config: HostConfig;
   tell(note: string): void;
+  onSoFar?(answer: unknown): void;
 }
 
 /** What the command has heard from its worker. */
@@ -48,6 +49,7 @@ export async function supervise(
     onMessage: (message) => {
       if ('note' in message) tell(message.note);
       if ('status' in message) showStatus(printable(message.status));
+      if ('soFar' in message) run.onSoFar?.(message.soFar);
       if ('callEnded' in message) advance();
       if ('refusal' in message) heard.failure = new InputError(message.refusal);
       if ('rows' in message) heard.end = message;

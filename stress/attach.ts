@@ -72,8 +72,9 @@ export function routeToCopies(providers: readonly HostProvider[], trials: Readon
   }
 }
 
-function itemsOf({ test, draw, load, addedItems }: StressTrial, vars: Vars, call: CallFacts): Case['items'] {
-  const items = addedItems > 0 ? itemsFor(test, test.candidates(draw, vars, call), load) : [];
+function itemsOf(trial: StressTrial, vars: Vars, call: CallFacts): Case['items'] {
+  const { test, draw, load, addedItems } = trial;
+  const items = trial.items ?? (addedItems > 0 ? itemsFor(test, test.candidates(draw, vars, call), load) : []);
   if (!items) throw new Error('Too little is left to add to this test. Use a larger pool, or lower the loads.');
   return items;
 }
@@ -95,6 +96,7 @@ export function attachment(trials: ReadonlyMap<string, StressTrial>, run: Stress
   const strips = (part: string): boolean => isSwitchedOn(`PROMPTFOO_STRIP_${part}`, evalSettings);
   const keepsTexts = !strips('PROMPT_TEXT') && !strips('TEST_VARS');
   const hasPromptColumn = run.sources.some(({ vars }) => 'prompt' in vars);
+  const origin = { config: evalSettings.configPath, with: run.options.with, field: run.options.field };
   const additions = new WeakMap<Vars, Addition>();
   const caseOf = ({ test, position, load }: StressTrial, items: Case['items']): Case => ({
     test: test.source.label,
@@ -123,8 +125,10 @@ export function attachment(trials: ReadonlyMap<string, StressTrial>, run: Stress
     // promptfoo calls this on the call's own copy of the prompt, which has the test's prefix and suffix.
     function(this: HostPrompt | undefined, context) {
       const trial = this && trials.get(takeRowMark(this) ?? '');
-      if (trial) addTo(context.vars, trial, original, entryOf(context.provider) ?? {});
-      return original.function ? original.function.call(this, context) : (this ?? original).raw;
+      const used = trial?.change?.prompt ?? original;
+      if (this && used !== original) this.raw = this.raw.replace(original.raw, () => used.raw);
+      if (trial) addTo(context.vars, trial, { ...used, label: original.label }, entryOf(context.provider) ?? {});
+      return used.function ? used.function.call(this, context) : (this ?? used).raw;
     },
   });
 
@@ -154,7 +158,8 @@ export function attachment(trials: ReadonlyMap<string, StressTrial>, run: Stress
         const request = addition ? requestToSend(trial, testCase, given) : given;
         if (request instanceof Error) return { error: request.message };
 
-        const { prompt: sent = rendered, earlier: attentionEarlier }: Request = request;
+        const { prompt: applied = rendered, earlier: attentionEarlier }: Request = request;
+        const sent = trial.change?.rewrite?.(applied, vars) ?? applied;
         // Each draw asks the same request again where nothing is added. From the cache, that would be the same evidence twice.
         // A probe stays out of the cache too, or a row of the run would be answered by it.
         const bustCache = context.bustCache || (trial.addedItems === 0 && trial.draw > 0) || trial.probe !== undefined;
@@ -174,7 +179,7 @@ export function attachment(trials: ReadonlyMap<string, StressTrial>, run: Stress
           firstReplies.set(column, (firstReplies.get(column) ?? new Map()).set(source, reply));
         }
         const own = { vars: plain, prompt: rendered, tools: axis.changes === 'tools' ? tools : undefined };
-        if (keepsTexts) storeCase(test, testCase, own, sent);
+        if (keepsTexts) storeCase(test, testCase, own, sent, origin);
         if (keepsTexts && tools && !strips('RESPONSE_OUTPUT'))
           noteCalls(test, response, { axis, testCase, given, request });
         const added = addition && { excerpt: keepsTexts ? excerptOf(axis, testCase) : '', items: testCase.items };

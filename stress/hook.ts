@@ -8,6 +8,7 @@ import { roundRunner } from '../engine/runner.js';
 import { settingsOfThisEval } from '../promptfoo/eval-settings.js';
 import type { HostSuite } from '../promptfoo/host-suite.js';
 import { expand } from './expand.js';
+import { withKeptCases } from './kept-cases.js';
 import { stressSettings } from './options.js';
 
 /** A config may list the hook twice, as when two config files are merged. */
@@ -38,3 +39,6 @@ export async function stressSuite(given: HostSuite, options: object): Promise<Ho
   tell(notes);
   return { ...suite, tests: [...untouched, ...trials.map(testOf).map(withSpareFacts)] };
 }
+
+export const keptSuite = async (given: HostSuite): Promise<HostSuite> =>
+  withKeptCases(given, (await settingsOfThisEval(given)).folder);

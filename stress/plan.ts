@@ -3,7 +3,7 @@ import { groupBy, sum } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
-import type { HostSuite } from '../promptfoo/host-suite.js';
+import type { HostPrompt, HostSuite, Vars } from '../promptfoo/host-suite.js';
 import { providerName } from '../promptfoo/provider-setup.js';
 import { toolLoader } from '../promptfoo/tools/own-tools.js';
 import { applicability, formatLeftOut, type LeftOut } from './applicability.js';
@@ -12,7 +12,7 @@ import { chooseAxes, nothingToStress } from './choose-axes.js';
 import { requireOneMeaning, scaleOf } from './loads.js';
 import { requireUsed, type Settings } from './options.js';
 import type { ProbeKind } from './probe-policy.js';
-import { type RoutedTest, sourceTests } from './sources/source-tests.js';
+import { type RoutedTest, type SourceTest, sourceTests } from './sources/source-tests.js';
 
 /** One test on one axis. */
 export interface StressedTest extends RoutedTest {
@@ -25,6 +25,12 @@ export interface StressedTest extends RoutedTest {
   levels: Levels | undefined;
 }
 
+/** A remedy: another prompt in place of the user's, or a change to what theirs gives once the items are in it. */
+export interface PromptChange {
+  prompt?: HostPrompt;
+  rewrite?(prompt: string, vars: Vars): string;
+}
+
 /** One row of the run. */
 export interface StressTrial {
   test: StressedTest;
@@ -35,7 +41,10 @@ export interface StressTrial {
   addedTokens: number;
   addedItems: number;
   /** Set for a row that is asked before the run, and is no part of it. */
-  probe?: { kind: ProbeKind | 'first reply'; attempt: number; provider: string };
+  probe?: { kind: ProbeKind | 'first reply' | 'explain'; attempt: number; provider: string };
+  /** These items, in place of those of its draw. */
+  items?: readonly Item[];
+  change?: PromptChange | undefined;
 }
 
 export interface StressPlan {
@@ -185,12 +194,13 @@ export async function planStress(
   asked: Settings,
   given: readonly string[],
   evalSettings: EvalSettings,
+  keeps: (source: SourceTest) => boolean = () => true,
 ): Promise<StressPlan> {
   const notes = new Set<string>();
   const loadTools = toolLoader(evalSettings.folder);
   const runWith = (options: Settings): StressRun => ({
     suite,
-    sources: sourceTests(suite, options.var, evalSettings),
+    sources: sourceTests(suite, options.var, evalSettings).filter(keeps),
     // Each axis is given its own loads.
     options: { ...options, loads: [], countsItems: false },
     loadTools,

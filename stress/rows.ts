@@ -104,7 +104,7 @@ export function stressRows(settings: Settings, suite: HostSuite): StressRows {
     const isTaken = (name: string): boolean => name in { ...suite.defaultTest?.metadata, ...test.metadata };
     const moved = facts.filter(([name]) => isTaken(name));
     const { prompts, providers } = namesOf(trial, suite);
-    const isChanged = load > 0 || levels !== undefined || probe?.kind === 'withheld';
+    const isChanged = load > 0 || levels !== undefined || probe?.kind === 'withheld' || trial.change !== undefined;
     return {
       ...test,
       description: [label, levels ? `${unit}=${load}` : `${axis.name} ${load}`, position].filter(Boolean).join(' · '),

@@ -7,7 +7,7 @@ import * as z from 'zod';
 import { digest } from '../core/identity.js';
 import type { HostTest } from '../promptfoo/host-suite.js';
 import { promptAsSent } from '../promptfoo/masking.js';
-import { valueAt } from '../promptfoo/records.js';
+import { jsonIn, valueAt } from '../promptfoo/records.js';
 import { toolsIn } from '../promptfoo/tools/shapes.js';
 import type { Case, Request, StressAxis } from './axes/axis.js';
 
@@ -15,13 +15,18 @@ import type { Case, Request, StressAxis } from './axes/axis.js';
 export const CASE_FIELD = 'attentionCase';
 const PREFIX = 'case 1 ';
 
-const schema = z.object({
+const caseSchema = z.object({
   test: z.string(),
   axis: z.string(),
   var: z.string(),
   position: z.string().optional(),
   setting: z.string().optional(),
   items: z.array(z.object({ id: z.string(), value: z.unknown(), tokens: z.number() })),
+});
+
+const schema = caseSchema.extend({
+  /** What `explain` needs to make fresh draws: the path of the config, and the options for the pool. */
+  origin: z.object({ config: z.string(), with: z.string(), field: z.string() }).partial().optional(),
   /** The vars that the axis changed, as they were before. */
   ownVars: z.record(z.string(), z.unknown()),
   /** The application's own list, on an axis that changes it. */
@@ -59,6 +64,7 @@ export function storeCase(
   testCase: Case,
   { vars: ownVars, tools: ownTools, prompt: rendered = '' }: Request,
   sent: string,
+  origin: StoredCase['origin'],
 ): void {
   const stored: StoredCase = {
     ...testCase,
@@ -70,19 +76,28 @@ export function storeCase(
     ),
     spacing: spacingOf(rendered),
     sent: digest(sent),
+    origin,
   };
   Object.assign(test, { [CASE_FIELD]: PREFIX + JSON.stringify(stored) });
 }
 
-/** Nothing for a row of protocol 1, or one whose texts were stripped. */
-export function readCase(field: unknown): StoredCase | undefined {
-  if (typeof field !== 'string' || !field.startsWith(PREFIX)) return undefined;
-  try {
-    return schema.parse(JSON.parse(field.slice(PREFIX.length)));
-  } catch {
-    return undefined;
-  }
+function parsed<T>(field: unknown, shape: z.ZodType<T>): T | undefined {
+  return typeof field === 'string' && field.startsWith(PREFIX)
+    ? shape.safeParse(jsonIn(field.slice(PREFIX.length))).data
+    : undefined;
 }
+
+/** Nothing for a row of protocol 1, or one whose texts were stripped. */
+export const readCase = (field: unknown): StoredCase | undefined => parsed(field, schema);
+
+/** A case for a file of tests, in which promptfoo would fill in a template. JSON itself never has one's opening. */
+export const formatCase = (testCase: Case): string =>
+  PREFIX +
+  JSON.stringify(testCase)
+    .replace(/\{(?=[{%#])/g, '\\u007b')
+    .replace(/#(?=\})/g, '\\u0023');
+
+export const readKeptCase = (field: unknown): Case | undefined => parsed(field, caseSchema);
 
 /** The request of a stored row. Its vars are those that the axis changed. */
 export function rebuildRequest(

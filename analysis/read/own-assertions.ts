@@ -7,6 +7,7 @@ import { saysTransformThrew } from '../../promptfoo/error-wording.js';
 import { graderFault } from '../../promptfoo/graders.js';
 import { type Call, endingOf, isFailure, NOTHING_ADDED } from '../../promptfoo/outcome.js';
 import type { Setup } from '../../promptfoo/provider-setup.js';
+import { valueAt } from '../../promptfoo/records.js';
 import { outputText } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
 import { metricPasses } from './metric-passes.js';
@@ -81,6 +82,9 @@ export function testTextsIn(verdict: Verdict, call: Call): TestTexts {
   return {
     reply: shortened(outputText(response.output), LONGEST_REPLY),
     reason: shortened(reasonIn(verdict, call), LONGEST_REPLY),
+    failed: (verdict.gradingResult?.componentResults ?? [])
+      .flatMap((part, at) => (valueAt(part, 'pass') ? [] : at))
+      .join(),
     added: String(response.metadata?.attentionAdded ?? ''),
   };
 }

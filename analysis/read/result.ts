@@ -64,6 +64,8 @@ export interface TestTexts {
   reply: string;
   reason: string;
   added: string;
+  /** The places, among its assertions, of those that failed. */
+  failed: string;
 }
 
 /** An agent's wrong call, beside the right one. */

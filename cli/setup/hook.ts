@@ -14,6 +14,7 @@ export interface BeforeAllContext {
 
 /**
  * promptfoo hook: with options under `defaultTest.metadata.attention`, it stresses the config's own tests.
+ * It adds their cases to any regression tests from `explain` that need it.
  * It also refuses, before any call, a config that would flatten a row that is a chat.
  */
 export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllContext> {
@@ -22,9 +23,13 @@ export async function beforeAll({ suite }: BeforeAllContext): Promise<BeforeAllC
   try {
     requireWholeChats(suite.tests ?? [], suite);
     const options = stressOptionsIn(valueAt(suite, 'defaultTest.metadata.attention'));
-    if (!options) return { suite };
-    const { stressSuite } = await import('../../stress/hook.js');
-    return { suite: await stressSuite(suite as HostSuite, options as object) };
+    const hasCases = suite.tests?.some((test) => valueAt(test, 'metadata.attentionKept.case'));
+    if (!options && !hasCases) return { suite };
+    const { keptSuite, stressSuite } = await import('../../stress/hook.js');
+    const given = hasCases ? await keptSuite(suite as HostSuite) : (suite as HostSuite);
+    // `promptfoo eval -t` on a file of regression tests leaves nothing to stress.
+    const areAllKept = suite.tests?.length && suite.tests.every((test) => valueAt(test, 'metadata.attentionKept'));
+    return { suite: options && !areAllKept ? await stressSuite(given, options as object) : given };
   } catch (error) {
     return refusePlainly(error);
   }

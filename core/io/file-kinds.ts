@@ -8,6 +8,7 @@ const SIGNATURES = {
   placeholder: /^[A-Za-z .]{0,40}\s*$/,
   report:
     /^(?:\{\s*"version": ?\d+,\s*"protocol"|label,simulated,kind,|(?:Findings|Overview|Leaderboard: \S+|Notes|Span searches)\r?\n {2})|(?:^|\n)## Attention report\r?\n|^<!doctype html>[\s\S]{0,600}<title>Attention report</,
+  explanation: /^\s*\{\s*"version": ?\d+,\s*"breaks"/,
   snapshot: /^\s*\{\s*"attentionSnapshot"/,
   journal: /^\s*\{"(?:attentionJournal"|(?:version":\d+,"key|key)":"[0-9a-f]{24}")/,
   'Kaggle task': /^# %%\r?\n# .*Written by "promptfoo-attention kaggle export"/,

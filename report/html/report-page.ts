@@ -3,11 +3,13 @@ import { maxOf, sum } from '../../core/groups.js';
 import type { Section } from '../../core/table.js';
 import { plural } from '../../core/text.js';
 import { aboutSection, formatMade, givenAway } from '../sections/about-section.js';
+import { remedySection } from '../sections/explained.js';
 import { limitSection } from '../sections/limits.js';
 import { searchSection } from '../sections/load-sections.js';
 import { overallSection, profileSections } from '../sections/score-sections.js';
 import { answerSection, callSection } from '../sections/tally-sections.js';
 import { bestSection, taskSections } from '../sections/task-sections.js';
+import { causeCard } from './cause-cards.js';
 import { html, list, type Markup, NOTHING } from './markup.js';
 import { brokenCard, missCard, slipCard } from './miss-cards.js';
 import { type Chapter, page } from './page.js';
@@ -51,6 +53,11 @@ function chaptersOf(report: Report): Chapter[] {
       title: 'Limits',
       lead: 'The heaviest tested load that held, and the lightest that broke. A dash is an end that the run did not see.',
       contents: [sectionCard({ ...limitSection(report), title: 'Your own tests' })],
+    },
+    {
+      title: 'Causes and remedies',
+      lead: 'A cause is stated only where controls show it. A remedy is confirmed only on rows that played no part in choosing it.',
+      contents: report.explained ? [causeCard(report.explained), sectionCard(remedySection(report.explained))] : [],
     },
     {
       title: 'Overview',

@@ -1,6 +1,7 @@
 import type { Report } from '../../analysis/report-data.js';
 import { hasContent, type Section } from '../../core/table.js';
 import { aboutSection } from './about-section.js';
+import { causeSection, remedySection } from './explained.js';
 import { limitSection, verdictSection } from './limits.js';
 import { brokenSection, loadSections, positionSection, searchSection, spanSection } from './load-sections.js';
 import { leaderboardSections, overallSection, profileSections } from './score-sections.js';
@@ -35,6 +36,7 @@ export function reportSections(report: Report): Section[] {
   return [
     { title: 'Findings', notes: [...cautions, ...leaders, ...breaks] },
     limitSection(report),
+    ...(report.explained ? [causeSection(report.explained), remedySection(report.explained)] : []),
     overallSection(report),
     ...leaderboardSections(report),
     notes(report),

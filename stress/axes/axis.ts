@@ -1,6 +1,7 @@
 // A stress axis is one way to bury a test: what is added, where it goes, and what it cannot reach.
 // To add one, write a file in this folder and name it in list.ts. Planning, spending, `show`, reports and gates follow.
 
+import type { Random } from '../../core/random.js';
 import type { EvalSettings } from '../../promptfoo/eval-settings.js';
 import type { CallApi, HostPrompt, HostProvider, HostSuite, Vars } from '../../promptfoo/host-suite.js';
 import type { ProviderEntry } from '../../promptfoo/provider-setup.js';
@@ -172,6 +173,12 @@ export interface StressAxis<Value = unknown> {
 
   /** What was added, as a report shows it. Without this, it is the items' values. */
   describe?(testCase: Case<Value>): string;
+  /** For `explain`: an item as a reader would want to see it. Without this, it is the texts in its value. */
+  textOf?(value: Value): string;
+  /** The test's own material, if that is its tools and not its prompt. */
+  ownText?(tools: readonly unknown[]): string;
+  /** An item of the same length that says nothing. Without this, the prose in its value is replaced. */
+  neutral?(value: Value, random: Random): Value;
   /** The item that a wrong argument of a call was taken from, in words, if any holds its value. */
   sourceOf?(value: string, items: readonly Item<Value>[]): string | undefined;
   /** What the user should know before the run, given each test's items at the heaviest load. */

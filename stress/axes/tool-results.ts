@@ -15,6 +15,7 @@ import { formatCall } from '../../promptfoo/tools/wording.js';
 import { chatsOf, whyNoHistory, whyNoOtherTurns } from '../sources/chat-reach.js';
 import { searchable } from '../sources/distractors.js';
 import { expectationsOf } from '../sources/expectations.js';
+import { fillerOf } from '../sources/neutral.js';
 import { renderedText, takesOneMessage } from '../sources/renderings.js';
 import { spaced, wordsIn } from '../sources/words.js';
 import { agentFit, knownRequest, knownTools, requestIn, whyNoTools, whyNotAgent } from '../tools/agent.js';
@@ -41,6 +42,8 @@ function valuesIn(data: unknown): string[] {
 }
 
 const textOf = ({ call, result }: ToolStep): string => valuesIn([call.args, jsonIn(result) ?? result]).join('\n');
+
+const formatStep = ({ call, result }: ToolStep): string => `${formatCall(call)} gave ${result}`;
 
 const holds = (text: string, value: string): boolean => spaced(wordsIn(text)).includes(spaced(wordsIn(value)));
 
@@ -165,14 +168,21 @@ export const toolResults: StressAxis<AddedStep> = {
     };
   },
 
+  textOf: formatStep,
+  neutral: ({ call, result, tool }, random) => ({
+    call: { name: call.name, args: {} },
+    result: fillerOf(random, countTokens(JSON.stringify(call.args) + result)),
+    ...(tool && { tool }),
+  }),
+
   describe: ({ items }) =>
     items
-      .map(({ value }) => `${formatCall(value.call)}\n  ${value.result}`)
+      .map(({ value }) => formatStep(value))
       .reverse()
       .join('\n'),
 
   sourceOf(value, items) {
     const step = items.find((item) => holds(textOf(item.value), value))?.value;
-    return step && `${formatCall(step.call)} gave ${step.result}`;
+    return step && formatStep(step);
   },
 };

@@ -7,6 +7,7 @@ import { countTokens } from '../../core/tokens.js';
 import { shapeOfProvider, toolsIn } from '../../promptfoo/tools/shapes.js';
 import type { Tool } from '../../promptfoo/tools/tool.js';
 import { withOnly, withTools } from '../../promptfoo/tools/tool-list.js';
+import { fillerOf } from '../sources/neutral.js';
 import { placed } from '../sources/placing.js';
 import { agentFit, knownRequest, knownTools, toolChoiceIn, whyNoTools, whyNotAgent } from '../tools/agent.js';
 import { agentPool, poolChoice, type Sourced } from '../tools/agent-pools.js';
@@ -41,6 +42,8 @@ function mixed(lookAlikes: Sourced<Tool>[], others: Sourced<Tool>[]): Sourced<To
   const start = lookAlikes.flatMap((each, at) => [each, ...others.slice(at * between, (at + 1) * between)]);
   return [...start, ...others.slice(lookAlikes.length * between)];
 }
+
+const lineOf = ({ name, description }: Tool): string => `${name}: ${description}`;
 
 const poolOf = ({ options }: StressRun): string | undefined => (options.with === 'filler' ? undefined : options.with);
 
@@ -136,10 +139,25 @@ export const tools: StressAxis<Tool> = {
     return { ...request, tools: withTools(request.tools ?? [], before, after) };
   },
 
+  textOf: lineOf,
+  ownText: (own) => toolsIn(own).map(lineOf).join('\n'),
+  neutral(tool, random) {
+    const empty = {
+      name: `placeholder_${digest(tool.name)
+        .replace(/\d/g, (digit) => 'ghjkmnpqrs'.charAt(Number(digit)))
+        .slice(0, 6)}`,
+      description: '',
+      parameters: { type: 'object', properties: {} },
+    };
+    return {
+      ...empty,
+      description: fillerOf(random, countTokens(JSON.stringify(tool)) - countTokens(JSON.stringify(empty))),
+    };
+  },
+
   describe({ items, position }) {
     const { before, after } = placed(items, position);
-    const lines = (some: Tool[]): string[] => some.map(({ name, description }) => `${name}: ${description}`);
-    return [...lines(before), "[The application's own tools]", ...lines(after)].join('\n');
+    return [...before.map(lineOf), "[The application's own tools]", ...after.map(lineOf)].join('\n');
   },
 
   notes(tests, { suite }) {

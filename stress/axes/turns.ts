@@ -14,6 +14,7 @@ import { firstGap, innerGaps } from '../sources/chat-gaps.js';
 import { chatsOf, whyNoHistory, whyNoOtherTurns } from '../sources/chat-reach.js';
 import { dealerFor } from '../sources/dealing.js';
 import type { Distractor } from '../sources/distractors.js';
+import { neutralText } from '../sources/neutral.js';
 import { ownExchanges } from '../sources/own-exchanges.js';
 import { commonPools } from '../sources/pools.js';
 import { isWrittenAsChat, render, renderedText, takesOneMessage } from '../sources/renderings.js';
@@ -163,6 +164,10 @@ export const turns: StressAxis<Exchange> = {
     };
     return { vars, prompt: chat.withTurns(chat.turns.flatMap((turn, at) => [...addedAt(at).map(chat.turnOf), turn])) };
   },
+
+  textOf: (exchange) => exchange.map(({ role, content }) => `${role}: ${content}`).join('\n'),
+  neutral: (exchange, random) =>
+    exchange.map(({ role, content }) => ({ role, content: neutralText(content, random) })) as Exchange,
 
   describe: (testCase) => shownText(JSON.stringify(historyOf(testCase).flat())),
 };

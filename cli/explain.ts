@@ -1,0 +1,156 @@
+import { existsSync, renameSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { onExit } from 'signal-exit';
+import { EXIT } from '../analysis/gate/verdict.js';
+import { InputError } from '../core/input-error.js';
+import { datedName } from '../core/io/dated-name.js';
+import { openOutput } from '../core/io/output.js';
+import { hasContent } from '../core/table.js';
+import { plural } from '../core/text.js';
+import type { RunFlags } from '../engine/run-job.js';
+import { foundConfig } from '../promptfoo/config.js';
+import { toText } from '../report/formats/text.js';
+import { causeSection, remedySection } from '../report/sections/explained.js';
+import type { ExplainAnswer, ExplainOrder } from '../stress/explain/job.js';
+import { FRESH_ROWS } from '../stress/explain/trial-of-remedies.js';
+import { collect, FORCE, numberFrom } from './flags.js';
+import { examples, say, warn } from './output.js';
+import type { Suites } from './suite-flag.js';
+
+interface Flags extends RunFlags {
+  config?: string;
+  test?: string[];
+  try?: string[];
+  keep?: string;
+  remedies: boolean;
+  rows: number;
+  budget?: number;
+}
+
+function ownPromptAt(name: string): [string, string] {
+  const path = name.replace(/^file:\/\//, '');
+  if (!existsSync(path.replace(/(?<=\.\w+):[\w.]+$/, '')))
+    throw new InputError(`There is no ${path} to try. Name a file that holds a prompt.`);
+  return [path, resolve(path)];
+}
+
+async function explain(path: string, flags: Flags, { readers }: Suites): Promise<void> {
+  const { out, dryRun, resume, force, test = [] } = flags;
+  if (!/\.json$/i.test(out)) throw new InputError(`--out must end in .json, not "${out}".`);
+  const [{ runJob }, { readFilledConfig }, { readStoredRun }, { openKeptFile }, { writeFindings }] = await Promise.all([
+    import('../engine/run-job.js'),
+    import('../promptfoo/environment.js'),
+    import('../stress/explain/stored-run.js'),
+    import('../stress/explain/kept-file.js'),
+    import('../stress/explain/write-findings.js'),
+  ]);
+  const ownPrompts = [...new Set(flags.try)].map(ownPromptAt);
+  const run = await readStoredRun(path, readers, test);
+  if (run.hasOnlySettings)
+    throw new InputError(
+      `${path} holds only a sweep, which adds no items to explain. Put the documents in a var, and stress that.`,
+    );
+  if (run.columns.length === 0) return say(`No test broke in ${path}, so there is nothing to explain.`);
+  const config = await readFilledConfig(
+    flags.config ?? (run.config && existsSync(run.config) ? run.config : foundConfig()),
+  );
+  const reads = [path, flags.keep, ...ownPrompts.map(([, file]) => file)];
+  const keptFile = flags.keep === undefined || dryRun ? undefined : await openKeptFile(flags.keep);
+  const output = dryRun
+    ? undefined
+    : await openOutput({ path: out, kind: 'explanation', inputs: [config.path, ...reads], force });
+
+  let latest: ExplainAnswer | undefined;
+  const write = (answer: ExplainAnswer): ReturnType<typeof writeFindings> => {
+    latest = undefined;
+    if (output?.holdsOwn && !resume && existsSync(output.path)) {
+      const earlier = datedName(output.path);
+      renameSync(output.path, earlier);
+      warn(`The earlier file is now ${basename(earlier)}.`);
+    }
+    return writeFindings(answer, output?.path ?? out, keptFile);
+  };
+  const saveSoFar = (): void => {
+    if (!latest) return;
+    write(latest);
+    warn(`The run stopped. What is known so far is in ${out}. Add --resume to go on, and pay for no call twice.`);
+  };
+  const stopWatching = onExit(saveSoFar);
+  const options: ExplainOrder = {
+    run,
+    budget: flags.budget,
+    usesBuiltIn: flags.remedies,
+    ownPrompts,
+    freshRows: flags.rows,
+    isNarrowed: test.length > 0,
+    keeps: keptFile !== undefined,
+  };
+  const finished = await runJob<ExplainAnswer>({
+    job: 'explain',
+    options,
+    isAdaptive: false,
+    config,
+    flags: { out, dryRun, resume, force, cache: flags.cache === false ? false : undefined },
+    reads,
+    tell: warn,
+    onSoFar(answer) {
+      latest = answer as ExplainAnswer;
+    },
+  })
+    .catch((error) => {
+      saveSoFar();
+      throw error;
+    })
+    .finally(stopWatching);
+  if (!finished) return;
+
+  const { explained, notes } = write(finished.answer);
+  const isStopped = [
+    ...explained.breaks.map(({ cause }) => cause),
+    ...explained.remedies.map(({ stage }) => stage),
+  ].includes('unsettled');
+  if (!isStopped) finished.journal.markFinished();
+  warn(
+    `${plural(finished.answer.tokens, 'token')} in all. The findings are in ${out}, for "promptfoo-attention report ${path} ${out}".`,
+  );
+  process.stdout.write(
+    toText(
+      [causeSection(explained), remedySection(explained), { title: 'Regression tests', notes }].filter(hasContent),
+    ),
+  );
+  if (isStopped)
+    warn('Some of it is unsettled. Add --resume, with a larger --budget if that stopped it, to go on from here.');
+  else if (!keptFile && explained.breaks.some(({ cause }) => cause !== 'flaky'))
+    warn('To keep these as tests, add --resume --keep regressions.yaml. No call is paid for twice.');
+  process.exitCode = isStopped ? EXIT.unjudged : EXIT.pass;
+}
+
+export function explainCommand(program: Command, suites: Suites): void {
+  program
+    .command('explain')
+    .description('find what broke each test of a stress run, try remedies, and keep regression tests')
+    .argument('[file]', 'the results of a stress run', 'stress.json')
+    .option('-c, --config <file>', 'your promptfoo config (default: the one that the run used)')
+    .option('--test <name>', 'only the tests whose name has this in it', collect)
+    .option('--keep <file>', 'add each shrunk case to this YAML file, as a promptfoo test')
+    .option('--try <file>', 'also try this prompt of your own', collect)
+    .option('--no-remedies', 'try none of the built-in remedies')
+    .option(
+      '--rows <n>',
+      'the fresh rows on which a remedy is measured',
+      (text) => Math.round(numberFrom(8, 5000)(text)),
+      FRESH_ROWS,
+    )
+    .option('--budget <tokens>', 'stop at this many tokens (default: ask above 2M)', numberFrom(1, 1e12))
+    .option('--dry-run', 'count the breaks and tokens, and stop')
+    .option('-o, --out <file>', 'a .json file for the findings', 'explained.json')
+    .option('--resume', 'go on from the journal, and pay only for what it lacks')
+    .option('--no-cache', 'forget an unfinished run, and ask everything again')
+    .option(...FORCE)
+    .addHelpText(
+      'after',
+      examples('explain stress.json --keep regressions.yaml', 'explain --no-remedies --try new-prompt.txt'),
+    )
+    .action((path: string, flags: Flags) => explain(path, flags, suites));
+}

@@ -1,0 +1,25 @@
+import type { Explained, ExplainedBreak } from '../../analysis/read/explained.js';
+import { breakTitle, causeSentence, commonCulprits, quoteSentence } from '../sections/explained.js';
+import { card, html, list, type Markup, NOTHING } from './markup.js';
+
+/** A text with the words that the wrong reply took from it marked. */
+function withMarks(text: string, words: readonly string[]): Markup[] {
+  return text
+    .split(/([\p{L}\p{M}\p{N}]+)/u)
+    .map((part) => (words.includes(part.toLowerCase()) ? html`<mark>${part}</mark>` : html`${part}`));
+}
+
+const passage = (title: string, text: string, words: readonly string[] = []): Markup =>
+  text ? html`<div class="long"><h4>${title}</h4><pre tabindex="0">${withMarks(text, words)}</pre></div>` : NOTHING;
+
+function breakDetails(broken: ExplainedBreak): Markup {
+  const { cause, items, quoted, own, reply } = broken;
+  const culprits =
+    cause === 'items'
+      ? [...items.map(({ id, text }) => passage(`Culprit: ${id}`, text, quoted)), passage("The test's own", own)]
+      : [];
+  return html`<details class="test"><summary>${breakTitle(broken)} <small>${cause}</small></summary><p>${[causeSentence(broken), ...quoteSentence(broken)].join(' ')}</p>${passage('Wrong reply', reply, quoted)}${culprits}</details>\n`;
+}
+
+export const causeCard = ({ breaks }: Explained): Markup =>
+  breaks.length > 0 ? card('Why they broke', [list(commonCulprits(breaks)), ...breaks.map(breakDetails)]) : NOTHING;

@@ -1,0 +1,49 @@
+// The file of regression tests that `--keep` adds to. It may be the user's own, so what is in it stays as it was written.
+import { existsSync } from 'node:fs';
+import { dump } from 'js-yaml';
+import { InputError } from '../../core/input-error.js';
+import { parseYaml, readText } from '../../core/io/data-file.js';
+import { openOutput } from '../../core/io/output.js';
+import { valueAt } from '../../promptfoo/records.js';
+import { HOOK_ADVICE } from '../kept-cases.js';
+import type { KeptTest } from './keep.js';
+
+export interface KeptFile {
+  /** The file's text with the tests that it lacks, and those tests. */
+  withTests(kept: readonly KeptTest[]): { text: string; added: KeptTest[] };
+  path: string;
+}
+
+const HEADER = '# Regression tests from "promptfoo-attention explain". Run them with: promptfoo eval -t THIS_FILE\n';
+
+const entryOf = ({ test, needsHook }: KeptTest): string =>
+  (needsHook ? `# ${HOOK_ADVICE}\n` : '') + dump([JSON.parse(JSON.stringify(test))], { lineWidth: -1 });
+
+/** Refuses, before any call, a file that tests cannot be added to. */
+export async function openKeptFile(path: string): Promise<KeptFile> {
+  if (!/\.ya?ml$/i.test(path)) throw new InputError(`--keep must end in .yaml, not "${path}".`);
+  const read = (): { text: string; tests: unknown[] } => {
+    const text = (existsSync(path) && readText(path).trim() ? readText(path) : HEADER).replace(/(?<!\n)$/, '\n');
+    let tests: unknown;
+    try {
+      tests = parseYaml(`${text}- last\n`, path);
+    } catch {
+      tests = undefined;
+    }
+    if (Array.isArray(tests) && tests.at(-1) === 'last') return { text, tests };
+    throw new InputError(
+      `${path} is not a YAML list of tests, each starting with "- " in the first column. Choose another file for --keep.`,
+    );
+  };
+  read();
+  const output = await openOutput({ path, kind: 'other', force: true });
+  return {
+    path: output.path,
+    withTests(kept) {
+      const { text, tests } = read();
+      const known = new Set(tests.map((test) => valueAt(test, 'metadata.attentionKept.id')));
+      const added = kept.filter(({ id }) => !known.has(id) && known.add(id));
+      return { text: text + added.map(entryOf).join(''), added };
+    },
+  };
+}
