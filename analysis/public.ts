@@ -80,12 +80,14 @@ export function publicExplained(
       ...subject(each),
       ...{ test: testName(each.test), row: '', cluster: '', reply: '', quoted: [], own: '', note: null },
       items: each.items.map(({ id, text }) => ({ id: items(id + text), text: '' })),
+      alone: each.alone.map(({ id, text }) => ({ id: items(id + text), text: '' })),
     })),
     remedies: remedies.map((each) => ({
       ...each,
       ...subject(each),
       name: each.isOwn ? prompts(each.name) : each.name,
       unloaded: each.unloaded && { ...each.unloaded, harmed: each.unloaded.harmed.map(testName) },
+      reply: '',
       file: null,
     })),
   };

@@ -33,7 +33,7 @@ function faultOf({ name, args, tool, sources }: NotedCall, right: readonly Noted
   return stale.length > 0 ? { slip: 'stale-argument', keys: stale } : { slip: 'wrong-argument', keys };
 }
 
-function partsOf({ name, args }: NotedCall, { keys }: Fault): WrongCall['parts'] {
+function partsOf({ name, args }: NotedCall, { keys }: Pick<Fault, 'keys'>): WrongCall['parts'] {
   const shown = '' in args ? [''] : [...new Set([...Object.keys(args), ...(keys ?? [])])];
   const list = shown.flatMap((key, at) => [
     ...(at > 0 ? [{ text: ', ', marked: false }] : []),
@@ -52,7 +52,18 @@ function judge(
   for (const call of made) {
     const fault = faultOf(call, right);
     const source = fault?.slip === 'stale-argument' ? call.sources[fault.keys?.[0] as string] : undefined;
-    if (fault) return [fault.slip, { expected, parts: partsOf(call, fault), source: source ?? null }];
+    if (fault)
+      return [
+        fault.slip,
+        {
+          expected,
+          parts: made.flatMap((each, at) => [
+            ...(at > 0 ? [{ text: '\n', marked: false }] : []),
+            ...partsOf(each, each === call ? fault : { keys: [] }),
+          ]),
+          source: source ?? null,
+        },
+      ];
   }
   const isShort = baseline.every(({ length }) => length > made.length);
   return isShort ? ['no-call', { expected, parts: [], source: null }] : undefined;

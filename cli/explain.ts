@@ -52,11 +52,10 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
       `${path} holds only a sweep, which adds no items to explain. Put the documents in a var, and stress that.`,
     );
   if (run.columns.length === 0) return say(`No test broke in ${path}, so there is nothing to explain.`);
-  const config = await readFilledConfig(
-    flags.config ?? (run.config && existsSync(run.config) ? run.config : foundConfig()),
-  );
+  const config = await readFilledConfig(flags.config ?? run.config ?? foundConfig());
+  warn(`The config is ${config.path}.`);
   const reads = [path, flags.keep, ...ownPrompts.map(([, file]) => file)];
-  const keptFile = flags.keep === undefined || dryRun ? undefined : await openKeptFile(flags.keep);
+  const keptFile = flags.keep === undefined || dryRun ? undefined : await openKeptFile(flags.keep, config.path);
   const output = dryRun
     ? undefined
     : await openOutput({ path: out, kind: 'explanation', inputs: [config.path, ...reads], force });

@@ -23,6 +23,7 @@ import { itemsFor, type StressTrial } from './plan.js';
 import { excerptOf, replyNoter } from './reply-notes.js';
 import { markAsStored, takeRowMark } from './row-mark.js';
 import { columnOf } from './sources/own-exchanges.js';
+import { filesDigest } from './sources/source-tests.js';
 import { storeCase } from './stored-case.js';
 
 const NOT_ROUTED =
@@ -96,7 +97,12 @@ export function attachment(trials: ReadonlyMap<string, StressTrial>, run: Stress
   const strips = (part: string): boolean => isSwitchedOn(`PROMPTFOO_STRIP_${part}`, evalSettings);
   const keepsTexts = !strips('PROMPT_TEXT') && !strips('TEST_VARS');
   const hasPromptColumn = run.sources.some(({ vars }) => 'prompt' in vars);
-  const origin = { config: evalSettings.configPath, with: run.options.with, field: run.options.field };
+  const origin = {
+    config: evalSettings.configPath,
+    from: process.cwd(),
+    with: run.options.with,
+    field: run.options.field,
+  };
   const additions = new WeakMap<Vars, Addition>();
   const caseOf = ({ test, position, load }: StressTrial, items: Case['items']): Case => ({
     test: test.source.label,
@@ -179,7 +185,7 @@ export function attachment(trials: ReadonlyMap<string, StressTrial>, run: Stress
           firstReplies.set(column, (firstReplies.get(column) ?? new Map()).set(source, reply));
         }
         const own = { vars: plain, prompt: rendered, tools: axis.changes === 'tools' ? tools : undefined };
-        if (keepsTexts) storeCase(test, testCase, own, sent, origin);
+        if (keepsTexts) storeCase(test, testCase, own, sent, { ...origin, files: filesDigest(source, run.folder) });
         if (keepsTexts && tools && !strips('RESPONSE_OUTPUT'))
           noteCalls(test, response, { axis, testCase, given, request });
         const added = addition && { excerpt: keepsTexts ? excerptOf(axis, testCase) : '', items: testCase.items };

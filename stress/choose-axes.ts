@@ -1,6 +1,6 @@
 // Chooses the axes and the var for a run whose options leave them open, and says why.
 import { InputError } from '../core/input-error.js';
-import type { StressAxis, StressRun } from './axes/axis.js';
+import type { Fit, StressAxis, StressRun } from './axes/axis.js';
 import { STRESS_AXES } from './axes/list.js';
 import { whyNotLoads } from './loads.js';
 import type { Settings } from './options.js';
@@ -33,6 +33,7 @@ function unsuitedAmong(axes: readonly StressAxis[], loads: Settings['loads'], ru
 export async function chooseAxes({ axes: named, loads }: Settings, run: StressRun): Promise<Choice> {
   const choice: Choice = { axes: [], var: run.options.var, passedOver: [] };
   const obvious = new Map<string, string[]>();
+  let doubt: InputError | undefined;
   const chosenFor = new Map<StressAxis, string>();
   for (const axis of named ?? STRESS_AXES) {
     const lacksVar = !choice.var && axis.askedBy?.includes('var');
@@ -40,7 +41,11 @@ export async function chooseAxes({ axes: named, loads }: Settings, run: StressRu
       choice.axes.push(axis);
       continue;
     }
-    const fit = await axis.fit?.(run);
+    const fit = await axis.fit?.(run).catch((error): Fit => {
+      if (named || !(error instanceof InputError)) throw error;
+      doubt ??= error;
+      return { fits: false, why: error.message };
+    });
     if (fit?.fits) {
       choice.axes.push(axis);
       choice.var = fit.var ?? choice.var;
@@ -48,6 +53,8 @@ export async function chooseAxes({ axes: named, loads }: Settings, run: StressRu
     } else if (fit?.isObvious) obvious.set(fit.why, [...(obvious.get(fit.why) ?? []), axis.name]);
     else if (fit) choice.passedOver.push(`Not ${axis.name}: ${fit.why}`);
   }
+  // An agent's vars often hold long texts, of which none need be documents. Elsewhere the user must choose.
+  if (doubt && !choice.axes.some(({ changes }) => changes === 'tools')) throw doubt;
   const unsuited = named ? new Map() : unsuitedAmong(choice.axes, loads, run);
   for (const [axis, why] of unsuited) choice.passedOver.push(`Not ${axis.name}: ${why}`);
   choice.axes = choice.axes.filter((axis) => !unsuited.has(axis));

@@ -38,7 +38,7 @@ export function loadsIn(given: unknown, owner: string): { loads: unknown[]; unit
   const suffix = counter.counted?.suffix;
   if (items.some((item) => Number(item) !== 0 && !endingOf(counter).test(String(item))))
     throw new InputError(
-      `${owner}: loads is "${given}", which mixes tokens and ${suffix}. Write each as 20${suffix}, or each as 2k.`,
+      `${owner}: loads is "${given}", which mixes ${items.some((item) => Number.isFinite(tokenCount(item))) ? 'tokens' : 'other items'} and ${suffix}. Write each as 20${suffix}, or each as 2k. For other units, run each axis apart.`,
     );
   return { loads: items.map((item) => tokenCount(String(item).replace(endingOf(counter), ''))), unit: counter };
 }

@@ -33,8 +33,11 @@ export interface ProbeTarget<Test> {
    * out of range and still ignore the others.
    */
   isWithholdingSure: boolean;
-  /** The provider may keep what its first call was given, as it might its tools. That call must then be as it was written. */
-  mayKeepFirstCall?: boolean;
+  /**
+   * The provider is the user's own agent. It may keep the tools of its first call, so that one must be as it was written.
+   * And it may read its own tools and drop all others, which only its count of prompt tokens can show.
+   */
+  isOwnAgent?: boolean;
 }
 
 export interface ProbeVerdict<Test> {
@@ -42,6 +45,8 @@ export interface ProbeVerdict<Test> {
   independent: readonly Test[];
   /** The tests whose text is not known to arrive. */
   unproven: readonly Test[];
+  /** The provider reported no more prompt tokens under the heaviest load than with none. */
+  dropsItems?: boolean;
   /** Why every call failed, if it did. */
   failure?: string | undefined;
 }
@@ -55,7 +60,7 @@ const LEAST_GROWTH = 0.25;
 
 /** `idOf` gives the id of a probe's row. */
 export function* probePolicy<Test>(
-  { tests, dependent, isSeen, isWithholdingSure, mayKeepFirstCall }: ProbeTarget<Test>,
+  { tests, dependent, isSeen, isWithholdingSure, isOwnAgent }: ProbeTarget<Test>,
   idOf: (probe: Probe<Test>) => string,
 ): Policy<Probe<Test>, ProbeVerdict<Test>> {
   const soFar = { independent: [], unproven: tests };
@@ -69,7 +74,12 @@ export function* probePolicy<Test>(
     return probes.map((probe) => byId.get(idOf(probe)) ?? []);
   }
 
-  if (mayKeepFirstCall) yield* ask(tests.slice(0, 1), 'control', ATTEMPTS);
+  const [plain] = isOwnAgent ? (yield* ask(tests.slice(0, 1), 'control', ATTEMPTS)).flat() : [];
+  if (plain?.signals.tokens) {
+    const [loaded] = (yield* ask(tests.slice(0, 1), 'loaded', ATTEMPTS)).flat();
+    if (loaded?.grade && passed(loaded) && loaded.signals.tokens <= plain.signals.tokens)
+      return { ...soFar, dropsItems: true };
+  }
   let failing = dependent;
   let hasReply = false;
   const refused = new Set<Test>();

@@ -40,7 +40,7 @@ function targetOf(
     dependent: canWithhold ? tests.filter(isDependent) : [],
     isSeen,
     isWithholdingSure: !levels,
-    mayKeepFirstCall: axis.changes === 'tools' && !isSeen,
+    isOwnAgent: axis.changes === 'tools' && !isSeen,
     trialOf({ test, kind, attempt }) {
       const own = trials.get(test) as StressTrial[];
       const model = (kind === 'loaded' ? own.at(-1) : own[0]) as StressTrial;
@@ -90,6 +90,11 @@ function reasonsFor(
   };
 }
 
+const DROPS_ITEMS = {
+  unproven: 'it reports no more prompt tokens under the heaviest load, so what is added does not reach its model',
+  advice: 'If dropping that is how your application works, or its count of tokens is not real, add --no-probe.',
+};
+
 /** The trials that are left, and what to tell the user. */
 export async function runProbes(
   { trials, run }: StressPlan,
@@ -115,7 +120,7 @@ export async function runProbes(
         `The first calls to ${name} all failed, so no loaded call was made. It said: ${answer.failure}`,
       );
 
-    const reasons = reasonsFor(target, run);
+    const reasons = { ...reasonsFor(target, run), ...(answer.dropsItems && DROPS_ITEMS) };
     const axis = tests[0]?.axis.name as string;
     const where = run.suite.providers.length > 1 ? `${axis} for ${name}` : axis;
     const named = (some: readonly StressedTest[], why: string): LeftOut[] =>

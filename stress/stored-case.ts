@@ -25,8 +25,11 @@ const caseSchema = z.object({
 });
 
 const schema = caseSchema.extend({
-  /** What `explain` needs to make fresh draws: the path of the config, and the options for the pool. */
-  origin: z.object({ config: z.string(), with: z.string(), field: z.string() }).partial().optional(),
+  /** For `explain`: the config and the folder that it was run from, the options for the pool, and a digest of the test's files. */
+  origin: z
+    .object({ config: z.string(), from: z.string(), with: z.string(), field: z.string(), files: z.string() })
+    .partial()
+    .optional(),
   /** The vars that the axis changed, as they were before. */
   ownVars: z.record(z.string(), z.unknown()),
   /** The application's own list, on an axis that changes it. */

@@ -24,6 +24,8 @@ const controlSchema = z.object({
 
 const subject = { provider: z.string(), prompt: z.string(), axis: z.string(), load: count, unit: z.string() };
 
+const itemsSchema = z.array(z.object({ id: z.string(), text: z.string() }));
+
 const breakSchema = z.object({
   test: z.string(),
   ...subject,
@@ -35,7 +37,9 @@ const breakSchema = z.object({
   among: count,
   cause: z.enum(['items', 'crowding', 'length', 'position', 'flaky', 'unsettled']),
   /** The culprits, or the smallest failing set so far if the cause is unsettled. Otherwise none. */
-  items: z.array(z.object({ id: z.string(), text: z.string() })),
+  items: itemsSchema,
+  /** The items that were each seen to break it alone. Under another cause than `items`, it still breaks without them. */
+  alone: itemsSchema,
   controls: z.array(controlSchema),
   reply: z.string(),
   quoted: z.array(z.string()),
@@ -57,6 +61,8 @@ const figuresSchema = z.object({
   low: z.number().nullable(),
   high: z.number().nullable(),
   confirmed: z.boolean(),
+  /** A reply that passed with the remedy, on a row that failed without it. */
+  reply: z.string(),
   /** For a confirmed change of prompt: the passes with no load, plain and with it, and the tests that lost any. */
   unloaded: z.object({ calls: count, before: count, after: count, harmed: z.array(z.string()) }).nullable(),
 });

@@ -10,7 +10,9 @@ import type { Setup } from '../../promptfoo/provider-setup.js';
 import { valueAt } from '../../promptfoo/records.js';
 import { outputText } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
+import { formatCall } from '../../promptfoo/tools/wording.js';
 import { metricPasses } from './metric-passes.js';
+import { storedCalls } from './noted-calls.js';
 import type { TestTexts } from './result.js';
 
 /** promptfoo's verdict on a row. */
@@ -80,7 +82,10 @@ const reasonIn = ({ gradingResult }: Verdict, { response, providerId }: Call): s
 export function testTextsIn(verdict: Verdict, call: Call): TestTexts {
   const { response } = call;
   return {
-    reply: shortened(outputText(response.output), LONGEST_REPLY),
+    reply: shortened(
+      storedCalls(verdict.testCase)?.map(formatCall).join('\n') || outputText(response.output),
+      LONGEST_REPLY,
+    ),
     reason: shortened(reasonIn(verdict, call), LONGEST_REPLY),
     failed: (verdict.gradingResult?.componentResults ?? [])
       .flatMap((part, at) => (valueAt(part, 'pass') ? [] : at))

@@ -72,7 +72,7 @@ export interface TestTexts {
 export interface WrongCall {
   /** The calls with which the test passed at load 0, one to a line. */
   expected: string;
-  /** The wrong call as text, in which the name or the arguments that differ are marked. Empty if a call was not made. */
+  /** The calls that were made, as text. In the first wrong one, the name or the arguments that differ are marked. Empty if a call was not made. */
   parts: { text: string; marked: boolean }[];
   /** The added result that a stale argument came from. */
   source: string | null;

@@ -8,6 +8,10 @@ export const bare: ToolShape = {
       ? toolOf(name, description, parameters ?? parametersJsonSchema)
       : undefined,
   writeTool: (tool) => ({ ...tool }),
+  writeStep: ({ call: { name, args }, result }) => [
+    { role: 'assistant', content: '', function_call: { name, arguments: JSON.stringify(args) } },
+    { role: 'function', name, content: result },
+  ],
   readCall(written) {
     const args = written.arguments ?? written.args ?? written.input;
     return args === undefined ? undefined : callOf(written.name ?? written.tool ?? written.toolName, args, written.id);

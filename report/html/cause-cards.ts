@@ -13,11 +13,11 @@ const passage = (title: string, text: string, words: readonly string[] = []): Ma
   text ? html`<div class="long"><h4>${title}</h4><pre tabindex="0">${withMarks(text, words)}</pre></div>` : NOTHING;
 
 function breakDetails(broken: ExplainedBreak): Markup {
-  const { cause, items, quoted, own, reply } = broken;
+  const { cause, items, alone, quoted, own, reply } = broken;
   const culprits =
     cause === 'items'
       ? [...items.map(({ id, text }) => passage(`Culprit: ${id}`, text, quoted)), passage("The test's own", own)]
-      : [];
+      : alone.map(({ id, text }) => passage(`Enough alone: ${id}`, text));
   return html`<details class="test"><summary>${breakTitle(broken)} <small>${cause}</small></summary><p>${[causeSentence(broken), ...quoteSentence(broken)].join(' ')}</p>${passage('Wrong reply', reply, quoted)}${culprits}</details>\n`;
 }
 

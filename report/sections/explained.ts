@@ -12,7 +12,7 @@ export const breakTitle = ({ test, provider, axis, among, position }: ExplainedB
   `"${test}" broke among ${plural(among, 'item')} (${[provider, axis, position ?? []].flat().join(', ')}).`;
 
 /** The cause, with the controls that show it. */
-export function causeSentence({ cause, items, controls, among, note, calls }: ExplainedBreak): string {
+export function causeSentence({ cause, items, alone, controls, among, note, calls }: ExplainedBreak): string {
   const of = (kind: Control['kind']): Control | undefined => controls.find((control) => control.kind === kind);
   const fails = (kind: Control['kind']): string => `(${of(kind)?.failed} of ${of(kind)?.calls})`;
   const passes = (kind: Control['kind']): string =>
@@ -30,20 +30,22 @@ export function causeSentence({ cause, items, controls, among, note, calls }: Ex
     items: `Cause: ${names}. ${
       of('among filler')
         ? `It breaks with ${them} among filler ${fails('among filler')}`
-        : `It breaks with ${them} alone ${fails('alone')}`
+        : `It breaks with ${alone.length > 1 && alone.length === items.length ? 'any one of them' : them} alone ${fails('alone')}`
     }, and passes without ${them} ${passes('without')}.`,
     crowding: `Cause: crowding, and no one item. ${general}`,
     length: `Cause: length. ${general}`,
     position: `Cause: position. The same load passes at "${of('moved')?.position}" ${passes('moved')}. ${general}`,
     flaky:
       of('unloaded')?.failed && 2 * Number(of('unloaded')?.failed) >= Number(of('unloaded')?.calls)
-        ? `Flaky: it now fails with no load too ${fails('unloaded')}.`
+        ? `It now fails with no load too ${fails('unloaded')}, so it is flaky, or the application has changed.`
         : `Flaky: asked again, it failed ${of('whole')?.failed} of ${plural(of('whole')?.calls ?? 0, 'time')}.`,
     unsettled: `Unsettled. ${note ?? (calls > 0 ? 'The run stopped first.' : 'The run stopped before it was asked.')}${
       items.length < among ? ` The smallest failing set so far has ${plural(items.length, 'item')}: ${names}.` : ''
     }`,
   };
-  return sentences[cause];
+  const isAside = alone.length > 0 && cause !== 'items';
+  const aside = `${listed(alone.map(({ id }) => id))} ${alone.length > 1 ? 'each break' : 'breaks'} it alone too, but taking that out is not enough.`;
+  return isAside ? `${sentences[cause]} ${aside}` : sentences[cause];
 }
 
 export const quoteSentence = ({ quoted }: ExplainedBreak): string[] =>
@@ -79,10 +81,10 @@ export function causeSection({ breaks }: Explained): Section {
 function harmOf({ unloaded }: TriedRemedy): string {
   if (!unloaded) return '';
   const { calls, before, after, harmed } = unloaded;
-  const counts = `${after} of ${calls} pass, against ${before} without it`;
+  const counts = `Over all the tests, ${after} of ${calls} calls pass, against ${before} without it.`;
   return harmed.length > 0
-    ? `But with no load it HARMS ${listed(harmed.map((test) => `"${test}"`))}: ${counts}.`
-    : `No harm was seen with no load: ${counts}.`;
+    ? `But with no load it HARMS ${listed(harmed.map((test) => `"${test}"`))}. ${counts}`
+    : `No harm was seen with no load. ${counts}`;
 }
 
 function verdictOf({ confirmed, stage, high, unloaded }: TriedRemedy): string {
@@ -97,7 +99,14 @@ function adviceOn(tried: readonly TriedRemedy[]): string[] {
   const confirmed = tried.filter((remedy) => remedy.confirmed).sort((a, b) => b.gain - a.gain);
   if (confirmed.length > 0)
     return confirmed.map((remedy) =>
-      [lead, `${remedy.name} helps.`, remedy.advice, harmOf(remedy), remedy.file && `The prompt is in ${remedy.file}.`]
+      [
+        lead,
+        `${remedy.name} helps.`,
+        remedy.advice,
+        remedy.reply && `A reply that now passes: "${excerpt(remedy.reply, LONGEST_QUOTE)}"`,
+        harmOf(remedy),
+        remedy.file && `The prompt is in ${remedy.file}.`,
+      ]
         .filter(Boolean)
         .join(' '),
     );

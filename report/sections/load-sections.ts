@@ -96,12 +96,12 @@ export function positionSection({ providers }: Report): Section {
 
 const MOST_BROKEN = 50;
 
-/** The wrong call, with what differs between « and ». If that would be cut off, the arguments before it are left out. */
+/** The wrong call, with what differs between « and ». If that would be cut off, what comes before it is left out. */
 function markedCall(call: WrongCall | null): string {
   const parts = call?.parts.map(({ text, marked }) => (marked ? `«${text}»` : text)) ?? [];
   const first = call?.parts.findIndex(({ marked }) => marked) ?? 0;
   const isHidden = first > 2 && parts.slice(0, first + 1).join('').length > LONGEST_CELL;
-  return (isHidden ? parts.toSpliced(2, first - 3, '…') : parts).join('');
+  return (isHidden ? ['…', ...parts.slice(first - 1)] : parts).join('');
 }
 
 export function brokenSection({ providers }: Report): Section {

@@ -22,7 +22,7 @@ import { agentFit, knownRequest, knownTools, requestIn, whyNoTools, whyNotAgent 
 import { agentPool, poolChoice, type Sourced } from '../tools/agent-pools.js';
 import { unrelatedTools } from '../tools/catalogue.js';
 import { idsIn, inventStep } from '../tools/invented-steps.js';
-import { cannotTakeSteps, lastCallGap, withSteps } from '../tools/step-history.js';
+import { asksAboutCalls, cannotTakeSteps, lastCallGap, withSteps } from '../tools/step-history.js';
 import type { StressAxis } from './axis.js';
 
 /** `tool` is declared beside the application's own. A trace's tool is not, since it might do the job of one of those. */
@@ -90,6 +90,9 @@ export const toolResults: StressAxis<AddedStep> = {
       };
       return (
         whyNoOtherTurns(test, prompt) ??
+        (chatsOf(test, prompt).some((chat) => chat && asksAboutCalls(chat))
+          ? 'it asks about its calls, which added ones would change'
+          : undefined) ??
         (ids.some(isMixed) ? "its chat holds more than text, and is not in Gemini's own shape" : undefined)
       );
     }),
@@ -124,10 +127,7 @@ export const toolResults: StressAxis<AddedStep> = {
 
       return function* (draw, _vars, call) {
         const request = call?.prompt === undefined ? knownRequest(test) : requestIn(call.prompt);
-        // A call's id is no value of the test's own.
-        const inRequest = idsIn(
-          request.replace(/"(id|\w*[cC]all_id|tool_use_id|toolUseId)":"(call|toolu|fc|tooluse)[\w-]*"/g, ''),
-        );
+        const inRequest = idsIn(request);
         const ownIds = [...inRequest, ...inTests];
         const ownNames = (call?.tools ? toolsIn(call.tools) : knownTools(source)).map(({ name }) => name);
         /** A trace of the very call that the test wants would leave a flawless agent no need to make it. */

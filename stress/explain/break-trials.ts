@@ -83,6 +83,11 @@ export function breakSearch(column: Column, stored: StoredBreak): BreakSearch {
   };
   const finding = newFinding(broken);
 
+  const shown = (at: number): { id: string; text: string } => ({
+    id: items[at]?.id ?? '',
+    text: shortened(broken.items[at]?.text ?? '', LONGEST_TEXT),
+  });
+
   function result(): ExplainedBreak {
     const { cause, smallest, controls, quoted, calls, doubt } = finding;
     const named = cause === 'items' || cause === 'unsettled' ? smallest.kept.toSorted((a, b) => a - b) : [];
@@ -102,10 +107,8 @@ export function breakSearch(column: Column, stored: StoredBreak): BreakSearch {
       position: stored.position ?? null,
       among: items.length,
       cause,
-      items: named.map((at) => ({
-        id: items[at]?.id ?? '',
-        text: shortened(broken.items[at]?.text ?? '', LONGEST_TEXT),
-      })),
+      items: named.map(shown),
+      alone: finding.singles.map(shown),
       controls,
       reply: stored.wrong.text,
       quoted,

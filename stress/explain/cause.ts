@@ -27,6 +27,8 @@ export interface Finding {
   cause: Cause;
   /** The smallest request that has been seen to fail. With the cause `items`, it keeps just the culprits. */
   smallest: Variant;
+  /** The items that each break the test alone, whether or not the load passes without them. */
+  singles: number[];
   controls: Control[];
   /** The wrong reply's words that are in a culprit, and not in the test's own text. */
   quoted: string[];
@@ -38,6 +40,7 @@ export interface Finding {
 export const newFinding = ({ items }: Break): Finding => ({
   cause: 'unsettled',
   smallest: { kept: range(items.length) },
+  singles: [],
   controls: [],
   quoted: [],
   calls: 0,
@@ -208,6 +211,7 @@ function* causeOf(search: Search): Step<Cause> {
     if (single !== undefined) singles.push(single);
     if (rest?.result === 'passes') return blame(search, singles);
     const plain = tries === 0 ? yield* withoutSearch(search) : undefined;
+    if (plain === 'length') finding.smallest = { kept: all };
     if (plain) return plain;
     if (!rest) return yield* amongSeveral(search);
     if (rest.result === 'mixed') return 'unsettled';
@@ -224,7 +228,7 @@ export function* findCause(broken: Break, finding: Finding): Inquiry<Variant> {
     broken,
     finding,
     all: range(length),
-    singles: [],
+    singles: finding.singles,
     wrongs: [broken.wrong],
   };
   try {

@@ -6,7 +6,7 @@ import type { HostAssertion, HostPrompt, HostProvider, HostSuite } from '../../p
 import { providerName } from '../../promptfoo/provider-setup.js';
 import { safeProviderName } from '../../promptfoo/secrets.js';
 import type { StressedTest, StressPlan, StressTrial } from '../plan.js';
-import { searchable } from '../sources/distractors.js';
+import { filesDigest } from '../sources/source-tests.js';
 import type { StoredBreak, StoredColumn, StoredTest } from './stored-run.js';
 
 /** A stored column, with its tests as they would be planned now. Each runs only on the column's provider and prompt. */
@@ -37,23 +37,13 @@ function areAlike(stored: readonly HostAssertion[], now: readonly HostAssertion[
   return stored.length === now.length && stored.every((one, at) => isAlike(one, now[at] as HostAssertion));
 }
 
-function requireUnchanged({ name, assertions, testCase }: StoredBreak, { source, knownVars }: StressedTest): void {
-  const isSameText = ([key, stored]: [string, unknown]): boolean => {
-    const now = knownVars[key];
-    return (
-      typeof stored !== 'string' ||
-      typeof now !== 'string' ||
-      /\{[{%]/.test(now) ||
-      Boolean(source.options.transformVars) ||
-      searchable(stored) === searchable(now)
-    );
-  };
+function requireUnchanged({ name, assertions, testCase }: StoredBreak, { source }: StressedTest, folder: string): void {
   if (!areAlike(assertions, source.assertions)) throw changed(`The assertions of the test "${name}" have changed`);
-  if (!Object.entries(testCase.ownVars).every(isSameText))
-    throw changed(`The ${testCase.var} of the test "${name}" has changed`);
+  const files = filesDigest(source, folder);
+  if ((testCase.origin?.files ?? files) !== files) throw changed(`A file of the test "${name}" has changed`);
 }
 
-export function columnIn(stored: StoredColumn, { trials }: StressPlan, suite: HostSuite): Column {
+export function columnIn(stored: StoredColumn, { trials, run }: StressPlan, suite: HostSuite): Column {
   const hostProvider =
     suite.providers.find((each) => providerName(each) === stored.provider) ??
     suite.providers.find((each) => isProviderOf(stored.provider, each));
@@ -77,6 +67,6 @@ export function columnIn(stored: StoredColumn, { trials }: StressPlan, suite: Ho
     return found;
   };
   stored.tests.forEach(trialsOf);
-  for (const broken of stored.breaks) requireUnchanged(broken, (trialsOf(broken)[0] as StressTrial).test);
+  for (const broken of stored.breaks) requireUnchanged(broken, (trialsOf(broken)[0] as StressTrial).test, run.folder);
   return { ...stored, hostProvider, hostPrompt, trialsOf };
 }

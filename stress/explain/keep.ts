@@ -153,7 +153,7 @@ export async function keeping(
   const own = ownTest(trial, suite, folder);
   const base = {
     ...own,
-    description: withoutTemplates(`${stored.name}, among ${items.length} added on ${axis.name}`),
+    description: withoutTemplates(`${stored.name}, among ${items.length} added on ${axis.name}, for ${column.label}`),
     metadata: {
       ...(isRecord(own.metadata) && own.metadata),
       attention: false,

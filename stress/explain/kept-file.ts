@@ -1,9 +1,11 @@
 // The file of regression tests that `--keep` adds to. It may be the user's own, so what is in it stays as it was written.
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { dump } from 'js-yaml';
 import { InputError } from '../../core/input-error.js';
 import { parseYaml, readText } from '../../core/io/data-file.js';
 import { openOutput } from '../../core/io/output.js';
+import { defaultConfig } from '../../promptfoo/config.js';
 import { valueAt } from '../../promptfoo/records.js';
 import { HOOK_ADVICE } from '../kept-cases.js';
 import type { KeptTest } from './keep.js';
@@ -12,6 +14,8 @@ export interface KeptFile {
   /** The file's text with the tests that it lacks, and those tests. */
   withTests(kept: readonly KeptTest[]): { text: string; added: KeptTest[] };
   path: string;
+  /** The command that runs its tests. */
+  command: string;
 }
 
 const HEADER = '# Regression tests from "promptfoo-attention explain". Run them with: promptfoo eval -t THIS_FILE\n';
@@ -20,7 +24,7 @@ const entryOf = ({ test, needsHook }: KeptTest): string =>
   (needsHook ? `# ${HOOK_ADVICE}\n` : '') + dump([JSON.parse(JSON.stringify(test))], { lineWidth: -1 });
 
 /** Refuses, before any call, a file that tests cannot be added to. */
-export async function openKeptFile(path: string): Promise<KeptFile> {
+export async function openKeptFile(path: string, config: string): Promise<KeptFile> {
   if (!/\.ya?ml$/i.test(path)) throw new InputError(`--keep must end in .yaml, not "${path}".`);
   const read = (): { text: string; tests: unknown[] } => {
     const text = (existsSync(path) && readText(path).trim() ? readText(path) : HEADER).replace(/(?<!\n)$/, '\n');
@@ -39,6 +43,7 @@ export async function openKeptFile(path: string): Promise<KeptFile> {
   const output = await openOutput({ path, kind: 'other', force: true });
   return {
     path: output.path,
+    command: `promptfoo eval ${resolve(defaultConfig() ?? '') === resolve(config) ? '' : `-c ${config} `}-t ${path}`,
     withTests(kept) {
       const { text, tests } = read();
       const known = new Set(tests.map((test) => valueAt(test, 'metadata.attentionKept.id')));

@@ -1,6 +1,7 @@
 // Joins one column of a stored run to the trial of remedies: which suit it, and the fresh rows that they are tried on.
 import type { RemedyFigures, TriedRemedy } from '../../analysis/read/explained.js';
 import { mean } from '../../core/groups.js';
+import { InputError } from '../../core/input-error.js';
 import { range } from '../../core/random.js';
 import { countTokens } from '../../core/tokens.js';
 import { looksLikeChat } from '../../promptfoo/chats.js';
@@ -111,8 +112,22 @@ export async function remedyTrial(column: Column, options: RemedyOptions, rehear
     const change = plain && changeFor(remedy, column, plain, plain.prompt ?? '', documents);
     if (change) await add({ name: remedy.name, advice: remedy.advice, isOwn: false, change });
   }
-  for (const { name, prompt } of ownPrompts)
-    await add({ name, advice: 'Use this prompt.', isOwn: true, change: { prompt } });
+  for (const { name, prompt } of ownPrompts) {
+    const change = { prompt };
+    const [unloaded] = column.trialsOf(tests[0] as StoredTest) as [StressTrial];
+    const [light, heavy] = [await rehearse({ ...unloaded, change }), await rehearse({ ...sample, change })];
+    if (!heavy)
+      throw new InputError(
+        `The prompt in ${name} cannot be rendered with your tests' vars. Try it with promptfoo eval -p.`,
+      );
+    if (
+      !heavy.earlier?.length &&
+      light?.prompt === heavy.prompt &&
+      (await rehearse(unloaded))?.prompt !== plain?.prompt
+    )
+      throw new InputError(`The prompt in ${name} never shows the documents. Put {{${documents}}} in it.`);
+    await add({ name, advice: 'Use this prompt.', isOwn: true, change });
+  }
   const addedAt = (load: number): number => mean(range(tests.length), (row) => rowAt(row, load).addedTokens);
   if (usesBuiltIn && column.held > 0) {
     const advice = `Keep to ${column.held.toLocaleString('en')} ${column.unit}, which held.`;

@@ -1,4 +1,6 @@
 // Reads what `explain` needs of a stress run: the rows that broke, with their cases, and how the run was made.
+import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
 import { lightestFailure } from '../../analysis/broken-tests.js';
 import { entriesOf } from '../../analysis/entries.js';
 import { loadLimits } from '../../analysis/load-limits.js';
@@ -199,7 +201,9 @@ export async function readStoredRun(path: string, readers: Readers, wanted: read
     samples: [...new Set(results.map(({ row }) => row.sample))],
     providers: [...new Set(results.map(({ provider }) => provider))],
     options: { ...options, var: name || undefined, with: origin?.with, field: origin?.field },
-    config: origin?.config,
+    // A copy of the project, such as another checkout, has its own config in the same place.
+    config:
+      origin?.config && [relative(origin.from ?? '.', origin.config), origin.config].find((each) => existsSync(each)),
     hasOnlySettings: results.length === 0,
   };
 }

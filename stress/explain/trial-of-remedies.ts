@@ -50,6 +50,7 @@ function figuresOf(
     changes.map(() => 0.5),
   );
   const rateOf = (arm: 'before' | 'after'): number => (pairs.length > 0 ? mean(pairs, (pair) => pair[arm]) : 0);
+  const reply = changed.find(({ passed }, at) => passed && !plain[at]?.passed)?.text ?? '';
   const rates = { before: rateOf('before'), after: rateOf('after') };
   return {
     name,
@@ -60,6 +61,7 @@ function figuresOf(
     low,
     high,
     confirmed: false,
+    reply,
     unloaded: null,
     p,
   };

@@ -31,17 +31,19 @@ function writePrompt(stem: string, template: string): string {
   }
 }
 
-function keep(kept: readonly KeptTest[], file: KeptFile): string[] {
+function keep(all: readonly KeptTest[], file: KeptFile): string[] {
+  const kept = all.filter(({ fails }) => fails !== false);
   const { text, added } = file.withTests(kept);
   const name = added.length > 0 ? write(file.path, text) : relative('.', file.path);
-  const passing = added.filter(({ fails }) => fails === false).map(({ test }) => `"${test.description}"`);
+  const passing = all.filter(({ fails }) => fails === false).map(({ test }) => `"${test.description}"`);
   const hooked = added.filter(({ needsHook }) => needsHook).length;
   return [
     kept.length === 0
-      ? 'No break has a settled cause, so no test was kept.'
-      : `Added ${plural(added.length, 'test')} to ${name}. Run them with: promptfoo eval -t ${name}`,
+      ? 'No test was kept.'
+      : `Added ${plural(added.length, 'test')} to ${name}. Run them with: ${file.command}`,
     added.length < kept.length && `It already had ${plural(kept.length - added.length, 'case')}.`,
-    passing.length > 0 && `Asked as they are written there, these did not fail: ${listed(passing)}.`,
+    passing.length > 0 &&
+      `Not kept, because they pass as plain tests: ${listed(passing)}. They may fail only now and then, or need a tag in their added text that promptfoo cannot be given.`,
     hooked > 0 &&
       `${hooked} of them cannot be said in vars or options. ${HOOK_ADVICE.replace('This test', 'Such a test')}`,
   ].filter((note) => note !== false);

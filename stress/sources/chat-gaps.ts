@@ -13,9 +13,13 @@ const ASKS_ABOUT_ITSELF = /\b(I|my|me)\b.*\?/;
 const ABOUT_THE_CHAT =
   /\b(first|previous|last|earlier) (question|message|thing (I|you))|\b(our|this|the) (conversation|chat)\b|\bso far\b|\b(summari[sz]e|recap) (everything|all|what)\b|\bhow many (questions|messages|turns)\b|\bwhat (have|did) (I|we) (ask|asked|discuss|discussed|talk|talked|say|said)\W*(so far|about)?\W*$/i;
 
+/** Such as "Conversation so far:", before a transcript that is pasted into one message. */
+const LABEL = /^[\w ]{1,40}(\(.*\))?:|^.*:$/gm;
+
 export const userTurns = ({ turns }: Chat): Turn[] => turns.filter(({ role }) => role === 'user');
 
-export const asksAboutChat = (chat: Chat): boolean => ABOUT_THE_CHAT.test(userTurns(chat).at(-1)?.text ?? '');
+export const asksAboutChat = (chat: Chat): boolean =>
+  ABOUT_THE_CHAT.test((userTurns(chat).at(-1)?.text ?? '').replace(LABEL, ''));
 
 /** The index of the first user turn, after the system message and any greeting. -1 if there is none. */
 export const firstGap = ({ turns }: Chat): number => turns.findIndex(({ role }) => role === 'user');

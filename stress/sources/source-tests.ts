@@ -1,5 +1,7 @@
 // The user's tests as promptfoo would run them. promptfoo calls beforeAll before it expands scenarios, lists of
 // values and file patterns, so that is done here.
+import { hash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { digest } from '../../core/identity.js';
@@ -147,4 +149,19 @@ export function varLoader(folder: string): (source: SourceTest) => Vars {
   const known = (value: unknown): unknown =>
     (files.has(value) ? files : files.set(value, loadedValue(value, folder))).get(value);
   return ({ vars }) => Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, known(value)]));
+}
+
+const fileDigests = new WeakMap<SourceTest, string>();
+
+/** A digest of the files that a test's vars and assertions name, which its identity knows only by name. */
+export function filesDigest(source: SourceTest, folder: string): string {
+  const contentsOf = (value: unknown): string[] => {
+    const path = resolve(folder, pathIn(value)?.replace(/(?<=\.\w+):[\w.]+$/, '') ?? '');
+    return pathIn(value) && statSync(path, { throwIfNoEntry: false })?.isFile()
+      ? [hash('sha1', readFileSync(path))]
+      : [];
+  };
+  const values = [...Object.values(source.vars), ...source.assertions.flatMap(({ value }) => value)];
+  if (!fileDigests.has(source)) fileDigests.set(source, digest(values.flatMap(contentsOf)));
+  return fileDigests.get(source) as string;
 }

@@ -6,7 +6,7 @@ import { readChat } from '../../promptfoo/messages/read-chat.js';
 import { entryOf, type ProviderEntry } from '../../promptfoo/provider-setup.js';
 import { valueAt } from '../../promptfoo/records.js';
 import { getsFileName, type ToolLoader, toolSlot } from '../../promptfoo/tools/own-tools.js';
-import { toolsIn } from '../../promptfoo/tools/shapes.js';
+import { findCalls, resultsIn, toolsIn } from '../../promptfoo/tools/shapes.js';
 import type { Tool } from '../../promptfoo/tools/tool.js';
 import { render, renderedText } from '../sources/renderings.js';
 import { type RoutedTest, type SourceTest, varLoader } from '../sources/source-tests.js';
@@ -84,8 +84,15 @@ export async function whyNoTools(test: RoutedTest, prompt: HostPrompt, run: Agen
 /** A prompt less its system message, which says what the agent is for, and not what it is asked. */
 export function requestIn(prompt: string): string {
   const turns = readChat(prompt, '')?.turns.filter(({ role }) => role !== 'system');
+  // A call's id is no value of the test's own.
+  const toolText = (written: unknown): string =>
+    JSON.stringify([
+      findCalls(written).map(({ value: { name, args } }) => [name, args]),
+      resultsIn(written).map(({ text }) => text),
+    ]);
   return (
-    turns?.map(({ role, text, written }) => (role === 'tool' ? JSON.stringify(written) : text)).join('\n') ?? prompt
+    turns?.map(({ role, text, written }) => (role === 'tool' ? `${text}\n${toolText(written)}` : text)).join('\n') ??
+    prompt
   );
 }
 

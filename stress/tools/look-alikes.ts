@@ -2,6 +2,7 @@
 // `archive_order` has beside `get_order`. Every job here is upkeep, which an application's users seldom ask for.
 import type { Tool } from '../../promptfoo/tools/tool.js';
 import { nameWords } from '../sources/var-names.js';
+import { startsWithVerb } from './synonyms.js';
 
 interface Job {
   /** It takes the place of the own tool's verb, or else follows its whole name. */
@@ -84,6 +85,8 @@ export function lookAlikeMaker(requests: string): (own: readonly Tool[]) => Tool
     const names = own.map(({ name }) => nameWords(name)).join(' ');
     return own.map((tool) =>
       unasked
+        // A verb that is not known, as in another language, might mean just what the job does.
+        .filter(({ isVerb }) => !isVerb || startsWithVerb(tool))
         .filter(({ related }) => !related.test(`${names} ${tool.description.toLowerCase()}`))
         .map((job) => lookAlike(tool, job))
         .filter(({ name }) => name.length <= LONGEST_NAME),

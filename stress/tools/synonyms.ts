@@ -15,6 +15,8 @@ const VERBS = [
 
 const EMPTY_WORDS = 'up info information detail data current all record item tool'.split(' ').map(stemOf);
 
+export const startsWithVerb = ({ name }: Tool): boolean => VERBS.flat().includes(nameWords(name).split(' ')[0] ?? '');
+
 function partsOf({ name }: Tool): { jobs: number[]; subject: string[] } {
   const words = nameWords(name).split(' ');
   const verb = words.find((word) => VERBS.flat().includes(word));

@@ -177,6 +177,12 @@ test("an agent's breaks are explained on every axis, and kept in options, in a v
 
 test('what cannot be explained is refused in plain words, before any call', async () => {
   const app = await luredApplication({ tests: lockerTests(1) });
+  const tests = [
+    { ...lockerTests(1)[0], assert: [{ type: 'contains', value: `file://${app.write('code.txt', 'K0X')}` }] },
+  ];
+  app.configure({ tests });
+  await app.stress({ loads: '12docs', positions: 'end', with: 'pool.json', probe: false });
+  app.write('blind.txt', '{{docs}} {{question}}');
   const paid = app.server.requests.length;
   await app.cli('snapshot', 'stress.json', '--out', 'snapshot.json');
   app.write('mine.yaml', 'providers: [echo]\n');
@@ -184,12 +190,15 @@ test('what cannot be explained is refused in plain words, before any call', asyn
     [['snapshot.json'], 'is a snapshot'],
     [['--test', 'zebra'], 'No test that broke has "zebra"'],
     [['--try', 'none.txt'], 'There is no none.txt'],
+    [['--try', 'blind.txt'], 'never shows the documents'],
     [['--keep', 'mine.yaml'], 'is not a YAML list of tests'],
     [['--out', 'stress.json'], "is one of this command's inputs"],
   ];
   for (const [args, message] of refusals)
     expect(await app.cli('explain', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
-  app.configure({ defaultTest: { assert: [{ type: 'contains', value: 'K' }] } });
+  app.write('code.txt', 'K1X');
+  expect((await app.cli('explain')).stderr).toContain('has changed since the run');
+  app.configure({ tests, defaultTest: { assert: [{ type: 'contains', value: 'K' }] } });
   expect(await app.cli('explain')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('have changed since the run'),

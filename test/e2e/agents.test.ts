@@ -314,3 +314,56 @@ test("a test's own prefix is sent and stored as it was written", async () => {
   expect(app.callsTo('OpenAI').map(({ turns }) => turns[0].text)).toEqual(Array(4).fill('Where is order ORD-1042?'));
   expect(results.map(({ testCase }) => testCase.options.prefix)).toEqual(Array(4).fill('Where is '));
 });
+
+test('a test that points to its latest call gets none after it, and one that counts its calls is left out', async () => {
+  const after = (request) =>
+    chatTest(
+      request,
+      'get_order',
+      'ORD-4410',
+      'Find my purchase.',
+      ...LOOKED_UP.OpenAI,
+      { role: 'assistant', content: 'Done.' },
+      { role: 'user', content: request },
+    );
+  const requests = [
+    'Run that last call again.',
+    'How many tool calls did you make?',
+    'Conversation so far:\nAnn: Hello.\nWhere is my order?',
+  ];
+  const app = await agentProject(['OpenAI'], { tests: requests.map(after) });
+  const { results, stderr } = await app.stress({ axis: 'tool-results', loads: 2 });
+  const positionsOf = (words) =>
+    results
+      .flatMap(({ testCase: { metadata } }) => (metadata.sourceTest?.startsWith(words) ? metadata.position : []))
+      .sort();
+  expect(['Run', 'How', 'Conv'].map(positionsOf)).toEqual([['before', 'none'], [], ['before', 'between', 'none']]);
+  expect(stderr).toContain('it asks about its calls');
+});
+
+test('an agent whose own count of tokens shows that it drops the added tools is left out', async () => {
+  const app = await agentProject(['JavaScript']);
+  const counting = app.read('app.mjs').replace(': { output:', ': { tokenUsage: { prompt: body.length }, output:');
+  app.write(
+    'app.mjs',
+    counting.replace(
+      'JSON.parse(prompt), tools }',
+      'JSON.parse(prompt), tools: tools.filter((tool) => /^(get|cancel)_order$/.test(tool.function.name)) }',
+    ),
+  );
+  await expect(app.stress({ axis: 'tools', loads: 9 })).rejects.toThrow('what is added does not reach its model');
+});
+
+test('an agent with two vars that could be documents still runs on its own axes', async () => {
+  const text =
+    'The parcel left the depot on Monday morning, and it should reach the customer by the end of the week. '.repeat(3);
+  const tests = [
+    { ...SHOP_TESTS[0], vars: { ...SHOP_TESTS[0].vars, question: 'Where?', context: text, documents: text } },
+  ];
+  const prompts = [
+    '[{"role": "system", "content": "{{context}} {{documents}}"}, {"role": "user", "content": "Where is order ORD-1042?"}]',
+  ];
+  const { profiles, stderr } = await (await agentProject(['OpenAI'], { tests, prompts })).stress({ seed: 0 });
+  expect(stderr).toMatch(/Not documents: .*context and documents/);
+  expect(Object.keys(profiles.OpenAI.limits)).toContain('tools');
+});

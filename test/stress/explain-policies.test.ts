@@ -114,3 +114,9 @@ test('a gain of 0.3 is confirmed in 80% of runs, and never without its harm at l
   expect(confirmed.length).toBeGreaterThanOrEqual(160);
   expect(new Set(confirmed.map(({ unloaded }) => unloaded.harmed.join()))).toEqual(new Set(['5']));
 });
+
+test('an item that breaks a test alone is named, even where length breaks it too', () => {
+  const answer = ({ kept, standIns }) =>
+    kept.includes(7) ? wrong('It is R7Z') : standIns || kept.length > 10 ? wrong('No') : RIGHT;
+  expect(found(24, answer)).toMatchObject({ cause: 'length', singles: [7], smallest: { kept: range(24) } });
+});

@@ -5,6 +5,7 @@ import { callsIn } from '../../promptfoo/tools/shapes.js';
 import { catalogue, unrelatedTools } from '../../stress/tools/catalogue.js';
 import { idsIn, inventStep } from '../../stress/tools/invented-steps.js';
 import { lookAlikeMaker } from '../../stress/tools/look-alikes.js';
+import { withSteps } from '../../stress/tools/step-history.js';
 import { mayDoSameJob } from '../../stress/tools/synonyms.js';
 
 const named = (name, description = '') => ({ name, description, parameters: {} });
@@ -51,6 +52,10 @@ test('a look-alike is named in the style of its tool, and never does what a tool
   const namesFor = (request, ...own) => lookAlikeMaker(request)(own)[0].map(({ name }) => name);
   expect(namesFor('', named('get_order'))).toEqual(expect.arrayContaining(['archive_order', 'get_order_quota']));
   expect(namesFor('', named('getOrder'))).toContain('archiveOrder');
+  expect(namesFor('', named('anonimizar_cliente'))).toEqual([
+    'anonimizar_cliente_quota',
+    'anonimizar_cliente_changelog',
+  ]);
   expect(namesFor('Delete my order.', named('get_order'))).not.toContain('archive_order');
   expect(namesFor('', named('get_order'), named('remove_order'))).not.toContain('archive_order');
 });
@@ -92,4 +97,27 @@ test.each([
   ["Invalid 'tools[3].function.name': string too long.", false],
 ])('whether "%s" is a cap on tools: %s', (message, expected) => {
   expect(saysTooManyTools(message)).toBe(expected);
+});
+
+test("added calls are written as the application's own are", () => {
+  const step = { call: { name: 'ring', args }, result: 'Rung.' };
+  const added = (chat, tools) =>
+    JSON.parse(withSteps({ prompt: JSON.stringify(chat), providerId: 'openai:chat:m', tools }, [step], false)).slice(
+      1,
+      3,
+    );
+  const asked = { role: 'user', content: 'Hello.' };
+  expect(added([asked], [named('look', 'Looks.')])).toMatchObject([
+    { function_call: { name: 'ring', arguments: ARGS } },
+    { role: 'function', name: 'ring' },
+  ]);
+  const reasoned = {
+    role: 'assistant',
+    reasoning_content: 'Hm.',
+    tool_calls: [{ id: 'c', function: { name: 'look', arguments: '{}' } }],
+  };
+  expect(added([asked, reasoned], [])[0]).toMatchObject({
+    reasoning_content: expect.any(String),
+    tool_calls: [{ type: 'function' }],
+  });
 });
