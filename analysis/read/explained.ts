@@ -42,6 +42,7 @@ const breakSchema = z.object({
   alone: itemsSchema,
   controls: z.array(controlSchema),
   reply: z.string(),
+  /** The words of that reply that are in the first of `items`, and not in the test's own text. */
   quoted: z.array(z.string()),
   /** The test's own material, to be read beside a culprit. */
   own: z.string(),

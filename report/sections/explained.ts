@@ -48,8 +48,12 @@ export function causeSentence({ cause, items, alone, controls, among, note, call
   return isAside ? `${sentences[cause]} ${aside}` : sentences[cause];
 }
 
-export const quoteSentence = ({ quoted }: ExplainedBreak): string[] =>
-  quoted.length > 0 ? [`The wrong reply has its ${listed(quoted.slice(0, 4).map((word) => `"${word}"`))}.`] : [];
+export const quoteSentence = ({ quoted, items }: ExplainedBreak): string[] =>
+  quoted.length > 0
+    ? [
+        `The wrong reply has ${listed(quoted.slice(0, 4).map((word) => `"${word}"`))} from ${items.length > 1 ? items[0]?.id : 'it'}.`,
+      ]
+    : [];
 
 /** "battery-warranty.md broke 3 tests". */
 export function commonCulprits(breaks: readonly ExplainedBreak[]): string[] {
@@ -112,6 +116,10 @@ function adviceOn(tried: readonly TriedRemedy[]): string[] {
     );
   if (tried.some(({ stage }) => stage === 'unsettled'))
     return [`${lead} the run stopped before any remedy was confirmed.`];
+  if (tried.every(({ before }) => before === 1))
+    return [
+      `${lead} the fresh rows all passed with no remedy, so none could help. To try them on the tests that broke, add --test.`,
+    ];
   const isOpen = tried.some(({ stage, gain }) => stage === 'measured' && gain > 0);
   return [`${lead} no remedy was shown to help.${isOpen ? ' More --rows could confirm a small gain.' : ''}`];
 }

@@ -90,7 +90,7 @@ export function breakSearch(column: Column, stored: StoredBreak): BreakSearch {
 
   function result(): ExplainedBreak {
     const { cause, smallest, controls, quoted, calls, doubt } = finding;
-    const named = cause === 'items' || cause === 'unsettled' ? smallest.kept.toSorted((a, b) => a - b) : [];
+    const named = cause === 'items' || cause === 'unsettled' ? smallest.kept : [];
     const own =
       axis.changes === 'vars'
         ? textsIn(stored.testCase.ownVars)

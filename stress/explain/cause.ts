@@ -30,7 +30,7 @@ export interface Finding {
   /** The items that each break the test alone, whether or not the load passes without them. */
   singles: number[];
   controls: Control[];
-  /** The wrong reply's words that are in a culprit, and not in the test's own text. */
+  /** The wrong reply's words that are in the first culprit, and not in the test's own text. */
   quoted: string[];
   calls: number;
   /** Why it is unsettled, if not because the run was stopped. */
@@ -111,8 +111,9 @@ function* without(search: Search, blamed: readonly number[], keepsLength = false
 function blame(search: Search, culprits: number[], standIns?: 'filler'): Cause {
   const { finding, broken } = search;
   const suspects = suspectsIn(broken.wrong.text, textsOf(search), broken.ownText);
-  finding.smallest = { kept: culprits, standIns };
-  finding.quoted = suspects.find(({ at }) => culprits.includes(at))?.quoted ?? [];
+  const source = suspects.find(({ at }) => culprits.includes(at));
+  finding.smallest = { kept: source ? [source.at, ...except(culprits, [source.at])] : culprits, standIns };
+  finding.quoted = source?.quoted ?? [];
   return 'items';
 }
 

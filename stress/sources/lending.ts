@@ -1,11 +1,12 @@
 // The default pool: the documents of the run's other tests. A document may be private, so it is lent only within its audience.
+import { basename } from 'node:path';
 import type { HostSuite } from '../../promptfoo/host-suite.js';
 import { isRecord } from '../../promptfoo/records.js';
 import { type Audience, audienceOf } from './audience.js';
 import { type Distractor, distractorsOf, type PoolDocument } from './distractors.js';
 import { documentsIn, textsIn } from './document-shapes.js';
 import { chunkLength, type DocumentLengths, type Pool, type PoolOptions, poolOf } from './pools.js';
-import type { RoutedTest } from './source-tests.js';
+import { pathIn, type RoutedTest } from './source-tests.js';
 import { questionOf, questionVar } from './var-names.js';
 import { termsIn, wordsIn } from './words.js';
 
@@ -18,8 +19,10 @@ export interface Loans {
 
 function documentsOf({ source, knownVars }: RoutedTest, name: string): PoolDocument[] {
   const texts = textsIn(knownVars[name]);
-  return (documentsIn(knownVars[name])?.entries ?? []).map((entry, at) => ({
-    id: `test "${source.label}"`,
+  const path = pathIn(source.vars[name]);
+  const from = path ? basename(path) : `test "${source.label}"`;
+  return (documentsIn(knownVars[name])?.entries ?? []).map((entry, at, all) => ({
+    id: all.length > 1 ? `${from}#${at + 1}` : from,
     text: texts[at] as string,
     record: isRecord(entry) ? entry : undefined,
     staysWhole: isForm(texts[at] as string) && (texts[at] as string).length <= LONGEST_FORM,

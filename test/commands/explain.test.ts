@@ -28,7 +28,7 @@ test('a break leads to its culprit, a remedy with its harm, and a test that fail
   expect(run.code, run.all).toBe(0);
   expect(run.stdout).toContain('pool.json#1 is a culprit in 3 tests.');
   expect(run.stdout).toContain(
-    'Cause: pool.json#1. It breaks with it alone (3 of 3), and passes without it (3 of 3). The wrong reply has its "q77q".',
+    'Cause: pool.json#1. It breaks with it alone (3 of 3), and passes without it (3 of 3). The wrong reply has "q77q" from it.',
   );
   expect(run.stdout).toMatch(
     /numbered-documents helps.*HARMS "What is the code of locker 2\?".*explained.numbered-documents.md/,
