@@ -63,7 +63,7 @@ export function brokenCard(profile: Profile, isFolded: boolean): Markup {
         ...(cause === 'assertions' ? [] : [cause]),
         ...(slip ? [slip] : []),
       ].join(', ');
-      return html`<details class="test"><summary>${test} <small>${where}</small></summary>${wrongCall(call)}${texts({ Grade: reason, 'Reply before': before, 'Reply after': after, Added: added })}</details>\n`;
+      return html`<details class="test"><summary>${test} <small>${where}</small></summary>${wrongCall(call)}${texts({ Grade: reason, ...(!call?.parts.length && { 'Reply before': before, 'Reply after': after }), Added: added })}</details>\n`;
     },
   );
   return tests.length > 0 ? card(shownLabel(profile), tests, isFolded) : NOTHING;

@@ -153,7 +153,7 @@ export async function keeping(
   const own = ownTest(trial, suite, folder);
   const base = {
     ...own,
-    description: withoutTemplates(`${stored.name}, among ${items.length} added on ${axis.name}, for ${column.label}`),
+    description: withoutTemplates([stored.name, `${axis.name}: ${items.length} added`, column.label].join(' · ')),
     metadata: {
       ...(isRecord(own.metadata) && own.metadata),
       attention: false,

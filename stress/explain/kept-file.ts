@@ -21,7 +21,8 @@ export interface KeptFile {
 const HEADER = '# Regression tests from "promptfoo-attention explain". Run them with: promptfoo eval -t THIS_FILE\n';
 
 const entryOf = ({ test, needsHook }: KeptTest): string =>
-  (needsHook ? `# ${HOOK_ADVICE}\n` : '') + dump([JSON.parse(JSON.stringify(test))], { lineWidth: -1 });
+  (needsHook ? `# ${HOOK_ADVICE}\n` : '') +
+  dump([JSON.parse(JSON.stringify({ description: test.description, ...test }))], { lineWidth: -1 });
 
 /** Refuses, before any call, a file that tests cannot be added to. */
 export async function openKeptFile(path: string, config: string): Promise<KeptFile> {

@@ -14,7 +14,7 @@ import { tableRecords } from './pool-tables.js';
 import { transcriptsIn } from './transcripts.js';
 
 const MOST_FILES = 20_000;
-const LARGEST_POOL_MB = 200;
+export const LARGEST_POOL_MB = 200;
 const KINDS = /\.(txt|text|md|mdx|markdown|rst|x?html?|json|jsonl|ndjson|csv|tsv|ya?ml)$/i;
 /** A Markdown page's front matter, which can hold such things as its author's address. It is not part of the text. */
 const FRONT_MATTER = /^(---|\+\+\+)\r?\n(?=[\w-]+ ?[:=]).*?\n\1\s*(\n|$)/s;
@@ -92,14 +92,19 @@ function numbered(texts: readonly PoolText[], name: string): PoolDocument[] {
   return texts.map((text, at) => ({ id: texts.length > 1 ? `${name}#${at + 1}` : name, ...text }));
 }
 
-function readFolder(path: string, options: FieldOptions): ReadPool {
+/** All of a folder's files, and those of the wanted kinds, which must be within the limits. */
+export function filesIn(path: string, kinds: RegExp): { all: string[]; files: string[] } {
   const all = globSync('**', { cwd: path, absolute: true, ignore: ['**/node_modules'] }).sort();
-  const files = all.filter((file) => KINDS.test(file));
+  const files = all.filter((file) => kinds.test(file));
   if (files.length > MOST_FILES || sum(files, (file) => statSync(file).size) > LARGEST_POOL_MB * 1e6)
     throw new InputError(
       `${path} is over the limit of ${MOST_FILES} files and ${LARGEST_POOL_MB} MB. Name a part of it.`,
     );
+  return { all, files };
+}
 
+function readFolder(path: string, options: FieldOptions): ReadPool {
+  const { all, files } = filesIn(path, KINDS);
   const nameOf = (file: string): string => relative(dirname(path), file);
   const textless = new Map<string, NoTextField>();
   const documents = files.flatMap((file) => {

@@ -1,14 +1,14 @@
 // The user's own tools and traces, from a JSON, JSONL or YAML file, or a folder of those.
 import { statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
-import { fileError, readDataFile } from '../../core/io/data-file.js';
+import { fileError, parseData, readText } from '../../core/io/data-file.js';
 import { mapLeaves } from '../../promptfoo/leaves.js';
 import { isRecord, pickFields, valueAt } from '../../promptfoo/records.js';
 import { withoutTemplates } from '../../promptfoo/tools/own-tools.js';
 import { findCalls, resultsIn, toolsIn } from '../../promptfoo/tools/shapes.js';
 import type { Tool, ToolCall, ToolStep } from '../../promptfoo/tools/tool.js';
 import { asSent } from '../sources/distractors.js';
+import { filesIn, LARGEST_POOL_MB } from '../sources/pool-files.js';
 import { poolName } from '../sources/pools.js';
 import type { SourceTest } from '../sources/source-tests.js';
 
@@ -41,7 +41,7 @@ const asAdded = ({ name, description, parameters }: Tool): Tool =>
     sendable({
       name: validName(name),
       description: description || name,
-      parameters: { type: 'object', properties: {}, ...pickFields(parameters, (key) => key !== '$schema') },
+      parameters: { properties: {}, ...pickFields(parameters, (key) => key !== '$schema'), type: 'object' },
     }),
   );
 
@@ -70,10 +70,9 @@ function stepsIn(data: unknown): ToolStep[] {
 
 function dataFilesAt(path: string): string[] {
   try {
-    const files = statSync(path).isDirectory()
-      ? globSync('**', { cwd: path, absolute: true, ignore: ['**/node_modules'] }).sort()
-      : [path];
-    return files.filter((file) => DATA_FILE.test(file));
+    return statSync(path).isDirectory()
+      ? filesIn(path, DATA_FILE).files
+      : [path].filter((file) => DATA_FILE.test(file));
   } catch (error) {
     throw fileError('read', path, error);
   }
@@ -87,7 +86,8 @@ function readAgentPool(path: string): AgentPool {
   const tools = new Map<string, Sourced<Tool>>();
   const steps = new Map<string, Sourced<ToolStep>>();
   for (const file of dataFilesAt(path)) {
-    const data = readDataFile(file);
+    const text = readText(file, LARGEST_POOL_MB);
+    const data = text.trim() === '' ? [] : parseData(text, file);
     const name = relative(dirname(path), file);
     for (const value of hasSchemas(data) ? toolsIn(data).map(asAdded) : [])
       if (!tools.has(value.name)) tools.set(value.name, { id: `${name}#${value.name}`, value });

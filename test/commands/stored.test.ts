@@ -171,3 +171,24 @@ test('a snapshot of a sweep keeps its control and its metrics', async () => {
   // Each of three tests has four rows, and only the heaviest is wrong.
   expect(metrics).toMatchObject({ correct: { score: 0.75 }, brief: { score: 1 } });
 });
+
+test("an agent's run, its explanation and its kept test open", async () => {
+  const folder = project();
+  const { providers, explained } = await folder.report(stored('agent-2.json'), stored('explained-1.json'));
+  expect(providers[0].broken).toMatchObject([
+    { slip: 'stale-argument', call: { expected: 'track_order(order_id: "ORD-6142")' } },
+  ]);
+  expect(explained.breaks).toMatchObject([
+    { test: 'Track an order named earlier', axis: 'tool-results', cause: 'position' },
+  ]);
+
+  cpSync(`${ROOT}/examples/agent`, folder.folder, { recursive: true });
+  const extensions = [`file://${folder.write('attention.mjs', "export * from 'promptfoo-attention';\n")}:beforeAll`];
+  const { results } = await folder.inLibrary({
+    prompts: ['file://prompt.mjs'],
+    tests: `file://${stored('kept-1.yaml')}`,
+    extensions,
+    cache: false,
+  });
+  expect(results).toMatchObject([{ success: false, response: { output: [{ function: { name: 'track_order' } }] } }]);
+});

@@ -1,6 +1,11 @@
 // The `tools` and `tool-results` axes: what they find in an agent, and where they find its tools.
+import { cpSync } from 'node:fs';
+import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { AGENTS, agentProject, chatTest, SHOP_TESTS, SHOP_TOOLS, toolOf } from '../support/agents.js';
+import { profilesIn } from '../support/applications.js';
+import { stressInLibrary } from '../support/library.js';
+import { project, ROOT } from '../support/project.js';
 import { rolesIn } from '../support/strict-chats.js';
 
 const namesIn = ({ tools }) => tools.map(({ name }) => name);
@@ -366,4 +371,17 @@ test('an agent with two vars that could be documents still runs on its own axes'
   const { profiles, stderr } = await (await agentProject(['OpenAI'], { tests, prompts })).stress({ seed: 0 });
   expect(stderr).toMatch(/Not documents: .*context and documents/);
   expect(Object.keys(profiles.OpenAI.limits)).toContain('tools');
+});
+
+test('examples/agent, whose script reads 20 tools and takes the newest id, breaks on those two axes', async () => {
+  const folder = project();
+  cpSync(`${ROOT}/examples/agent`, folder.folder, { recursive: true });
+  folder.write('promptfooconfig.yaml', {
+    ...load(folder.read('promptfooconfig.yaml')),
+    prompts: ['file://prompt.mjs'],
+  });
+  await stressInLibrary(folder, { var: undefined, axis: ['tools', 'tool-results'], loads: '10,30' });
+  const [{ limits, limitBasis }] = Object.values(await profilesIn(folder));
+  expect(limits).toMatchObject({ tools: { held: 10, broke: 30 }, 'tool-results': { held: 0, broke: 10 } });
+  expect(limitBasis.tools.tests).toBe(8);
 });
