@@ -48,7 +48,7 @@ export function project({ linked = true, env: extra = {} } = {}) {
     HOME: folder,
     NO_COLOR: '1',
     // promptfoo takes a stack trace for each line of its debug log. Two frames still show a crash for what it is.
-    NODE_OPTIONS: `--stack-trace-limit=2 --require ${JSON.stringify(GUARD)} --require ${JSON.stringify(SHORT_LIVED)}`,
+    NODE_OPTIONS: `--stack-trace-limit=2 --max-semi-space-size=64 --require ${JSON.stringify(GUARD)} --require ${JSON.stringify(SHORT_LIVED)}`,
     // Node 22 and later keep the code that they have compiled.
     NODE_COMPILE_CACHE: join(ROOT, '.cache/compiled'),
     PROMPTFOO_CONFIG_DIR: path('.promptfoo'),
