@@ -36,8 +36,8 @@ const FOLDERS = [
   'stress/tools',
   'stress/axes',
   'stress',
-  'stress/remedies',
-  'stress/explain',
+  'explain/remedies',
+  'explain',
   'report/wording',
   'report/sections',
   'report/findings',
@@ -76,7 +76,7 @@ module.exports = {
     rule(
       'analysis, engine and report are handed their suites',
       { path: '^(analysis|engine|report)/' },
-      { path: '^(generators|providers|suites|stress|assertions/(geometry|distraction|tracking))/' },
+      { path: '^(generators|providers|suites|stress|explain|assertions/(geometry|distraction|tracking))/' },
     ),
   ],
   options: {

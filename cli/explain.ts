@@ -9,11 +9,11 @@ import { openOutput } from '../core/io/output.js';
 import { hasContent } from '../core/table.js';
 import { plural } from '../core/text.js';
 import type { RunFlags } from '../engine/run-job.js';
+import type { ExplainAnswer, ExplainOrder } from '../explain/job.js';
+import { FRESH_ROWS } from '../explain/trial-of-remedies.js';
 import { foundConfig } from '../promptfoo/config.js';
 import { toText } from '../report/formats/text.js';
 import { causeSection, remedySection } from '../report/sections/explained.js';
-import type { ExplainAnswer, ExplainOrder } from '../stress/explain/job.js';
-import { FRESH_ROWS } from '../stress/explain/trial-of-remedies.js';
 import { collect, FORCE, numberFrom } from './flags.js';
 import { examples, say, warn } from './output.js';
 import type { Suites } from './suite-flag.js';
@@ -41,9 +41,9 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
   const [{ runJob }, { readFilledConfig }, { readStoredRun }, { openKeptFile }, { writeFindings }] = await Promise.all([
     import('../engine/run-job.js'),
     import('../promptfoo/environment.js'),
-    import('../stress/explain/stored-run.js'),
-    import('../stress/explain/kept-file.js'),
-    import('../stress/explain/write-findings.js'),
+    import('../explain/stored-run.js'),
+    import('../explain/kept-file.js'),
+    import('../explain/write-findings.js'),
   ]);
   const ownPrompts = [...new Set(flags.try)].map(ownPromptAt);
   const run = await readStoredRun(path, readers, test);
@@ -119,7 +119,9 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
     ),
   );
   if (isStopped)
-    warn('Some of it is unsettled. Add --resume, with a larger --budget if that stopped it, to go on from here.');
+    warn(
+      'Some of it is unsettled. Add --resume to go on, with a larger --budget if that stopped it. Mixed controls need --no-cache, which asks afresh.',
+    );
   else if (!keptFile && explained.breaks.some(({ cause }) => cause !== 'flaky'))
     warn('To keep these as tests, add --resume --keep regressions.yaml. No call is paid for twice.');
   process.exitCode = isStopped ? EXIT.unjudged : EXIT.pass;

@@ -4,7 +4,7 @@ import { workerHooks } from '../engine/worker.js';
 export { roundHook } from '../engine/rounds.js';
 
 export const { beforeAll, afterEach, afterAll } = workerHooks({
-  explain: async () => (await import('../stress/explain/job.js')).explainJob,
+  explain: async () => (await import('../explain/job.js')).explainJob,
   span: async () => (await import('./span/job.js')).spanJob,
   stress: async () => (await import('../stress/job.js')).stressJob,
 });

@@ -49,8 +49,10 @@ test('nothing in core, stats, analysis, engine or report names a suite or an axi
     ...STRESS_AXES.map(({ name }) => name),
   ];
   const anyName = new RegExp(names.map(spelled).join('|'), 'i');
+  // One of the causes that `explain` gives has the name of the axis `length`.
+  const withoutCauses = (text) => text.replace("'crowding', 'length'", '');
   const naming = SOURCES.filter(
-    ({ path, text }) => /^(core|stats|analysis|engine|report)\//.test(path) && anyName.test(text),
+    ({ path, text }) => /^(core|stats|analysis|engine|report)\//.test(path) && anyName.test(withoutCauses(text)),
   );
   expect(naming.map(({ path }) => path)).toEqual(['analysis/read/released-rows.ts']);
 });

@@ -77,19 +77,31 @@ async function readToolFile(address: string, folder: string): Promise<unknown> {
   throw new InputError(`Name the function of ${file} that gives its tools, as in file://${file}:getTools.`);
 }
 
-export type ToolLoader = (slot: ToolSlot | undefined, vars: Vars) => Promise<unknown[] | undefined>;
+export interface ToolLoader {
+  /** A slot's list as it was written. Nothing if it has no function among its tools, or a file of them cannot be loaded. */
+  (slot: ToolSlot | undefined, vars: Vars): Promise<unknown[] | undefined>;
+  /** Why files could not be loaded. That stops no run, since the provider may read them in a way of its own. */
+  faults: Set<string>;
+}
 
-/** Gives a slot's list as it was written, with each file read once. Nothing if it has no function among its tools. */
+/** Each file is read once. */
 export function toolLoader(folder: string): ToolLoader {
   const files = new Map<string, Promise<unknown>>();
-  const load = (entry: unknown, vars: Vars): unknown => {
+  const faults = new Set<string>();
+  const load = async (entry: unknown, vars: Vars): Promise<unknown> => {
     if (typeof entry !== 'string' || !entry.startsWith('file://')) return entry;
     const address = fillTemplate(entry.slice('file://'.length), vars);
     if (!files.has(address)) files.set(address, readToolFile(address, folder).then(withoutTemplates));
     return files.get(address);
   };
-  return async (slot, vars) => {
-    const list = (await Promise.all([slot?.written ?? []].flat().map((entry) => load(entry, vars)))).flat();
-    return toolsIn(list).length > 0 ? list : undefined;
+  const loadAll = async (slot: ToolSlot | undefined, vars: Vars): Promise<unknown[] | undefined> => {
+    try {
+      const list = (await Promise.all([slot?.written ?? []].flat().map((entry) => load(entry, vars)))).flat();
+      return toolsIn(list).length > 0 ? list : undefined;
+    } catch (error) {
+      faults.add((error as Error).message);
+      return undefined;
+    }
   };
+  return Object.assign(loadAll, { faults });
 }

@@ -19,6 +19,7 @@ export interface AgentRun {
   sources: readonly SourceTest[];
   folder: string;
   loadTools: ToolLoader;
+  note(sentence: string): void;
 }
 
 const NO_TOOLS =
@@ -49,12 +50,16 @@ async function hasTools(provider: ProviderEntry, run: AgentRun): Promise<boolean
 export async function agentFit(run: AgentRun): Promise<{ fits: boolean; why: string; isObvious: boolean }> {
   let fits = false;
   for (const provider of run.suite.providers) fits ||= await hasTools(entryOf(provider) as ProviderEntry, run);
-  return { fits, why: fits ? 'the application has tools' : NO_TOOLS, isObvious: true };
+  const [fault] = run.loadTools.faults;
+  if (fault && !fits) run.note(`No tools were read. ${fault}`);
+  return { fits, why: fits ? 'the application has tools' : (fault ?? NO_TOOLS), isObvious: true };
 }
 
 export async function whyNotAgent(provider: ProviderEntry, run: AgentRun): Promise<string | undefined> {
   if (takesOnlyText(provider.id)) return 'it takes plain text, and no tools';
-  return (await hasTools(provider, run)) ? undefined : 'it is sent no function tools';
+  if (await hasTools(provider, run)) return undefined;
+  const [fault] = run.loadTools.faults;
+  return fault ? `its tools cannot be read (${fault})` : 'it is sent no function tools';
 }
 
 /** The setting that tells a model which tool to call, if any, as its name, `none`, `auto` and so on. */

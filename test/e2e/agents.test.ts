@@ -385,3 +385,16 @@ test('examples/agent, whose script reads 20 tools and takes the newest id, break
   expect(limits).toMatchObject({ tools: { held: 10, broke: 30 }, 'tool-results': { held: 0, broke: 10 } });
   expect(limitBasis.tools.tests).toBe(8);
 });
+
+test('a file of tools that only the provider can read stops no other axis', async () => {
+  const app = await agentProject(['JavaScript'], { tools: 'file://tools.ts' });
+  app.write(
+    'app.mjs',
+    app
+      .read('app.mjs')
+      .replace('JSON.parse(prompt), tools }', `JSON.parse(prompt), tools: ${JSON.stringify(SHOP_TOOLS)} }`),
+  );
+  const { profiles, stderr } = await app.stress({ loads: '1k' });
+  expect(profiles.JavaScript).toMatchObject({ errors: 0, limits: { turns: { held: 1000 } } });
+  expect(stderr).toContain('No tools were read. Name the function of tools.ts');
+});

@@ -2,9 +2,9 @@
 import type { Cause } from '../../analysis/read/explained.js';
 import { sum } from '../../core/groups.js';
 import { integer, type Random, range, shuffled } from '../../core/random.js';
-import { type Break, type Finding, findCause, newFinding } from '../../stress/explain/cause.js';
-import type { Inquiry, Reply } from '../../stress/explain/inquiry.js';
-import type { Variant } from '../../stress/explain/repeats.js';
+import { type Break, type Finding, findCause, newFinding } from '../../explain/cause.js';
+import type { Inquiry, Reply } from '../../explain/inquiry.js';
+import type { Variant } from '../../explain/repeats.js';
 
 /** What an application is sent: which of the row's items, how many items that are no filler, and how long a load. */
 interface Seen {

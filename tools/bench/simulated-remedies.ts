@@ -1,7 +1,7 @@
 // Simulated remedies for `explain`, on tests of uneven difficulty whose calls pass or fail independently.
 import type { RemedyFigures } from '../../analysis/read/explained.js';
 import { type Random, range } from '../../core/random.js';
-import { FRESH_ROWS, tryRemedies } from '../../stress/explain/trial-of-remedies.js';
+import { FRESH_ROWS, tryRemedies } from '../../explain/trial-of-remedies.js';
 import { answerAll } from './simulated-breaks.js';
 
 export interface RemedySetting {

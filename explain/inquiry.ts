@@ -2,8 +2,8 @@
 //
 // It writes what it has learnt into a record that its caller holds, as it goes. So a run can stop at any question, at a
 // budget or on Ctrl-C, and that record is its answer so far.
-import type { Result } from '../../analysis/read/result.js';
-import type { Policy } from '../../engine/policies/policy.js';
+import type { Result } from '../analysis/read/result.js';
+import type { Policy } from '../engine/policies/policy.js';
 
 /** What an inquiry is told of one call. */
 export interface Reply {

@@ -1,25 +1,26 @@
 // Reads what `explain` needs of a stress run: the rows that broke, with their cases, and how the run was made.
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
-import { lightestFailure } from '../../analysis/broken-tests.js';
-import { entriesOf } from '../../analysis/entries.js';
-import { loadLimits } from '../../analysis/load-limits.js';
-import { passed, positionOf } from '../../analysis/own-tests.js';
-import { jsonValues } from '../../analysis/read/json-file.js';
-import { fromPromptfoo, type PromptfooResult } from '../../analysis/read/promptfoo-result.js';
-import { promptfooResults, type Readers, readResults } from '../../analysis/read/read-results.js';
-import type { Result } from '../../analysis/read/result.js';
-import { factsIn, isBaseline, isOwnTest } from '../../analysis/read/row-facts.js';
-import { ascending, groupBy } from '../../core/groups.js';
-import { InputError } from '../../core/input-error.js';
-import { kindOf } from '../../core/io/file-kinds.js';
-import { listed } from '../../core/text.js';
-import { flatAssertions } from '../../promptfoo/graders.js';
-import type { HostAssertion } from '../../promptfoo/host-suite.js';
-import { nameOf } from '../../promptfoo/provider-setup.js';
-import { valueAt } from '../../promptfoo/records.js';
-import { STRESS_AXES } from '../axes/list.js';
-import { CASE_FIELD, readCase, type StoredCase } from '../stored-case.js';
+import { lightestFailure } from '../analysis/broken-tests.js';
+import { entriesOf } from '../analysis/entries.js';
+import { loadLimits } from '../analysis/load-limits.js';
+import { passed, positionOf } from '../analysis/own-tests.js';
+import { jsonValues } from '../analysis/read/json-file.js';
+import { fromPromptfoo, type PromptfooResult } from '../analysis/read/promptfoo-result.js';
+import { promptfooResults, type Readers, readResults } from '../analysis/read/read-results.js';
+import type { Result } from '../analysis/read/result.js';
+import { factsIn, isBaseline, isOwnTest } from '../analysis/read/row-facts.js';
+import { ascending, groupBy } from '../core/groups.js';
+import { InputError } from '../core/input-error.js';
+import { kindOf } from '../core/io/file-kinds.js';
+import { inOrder } from '../core/positions.js';
+import { listed } from '../core/text.js';
+import { flatAssertions } from '../promptfoo/graders.js';
+import type { HostAssertion } from '../promptfoo/host-suite.js';
+import { nameOf } from '../promptfoo/provider-setup.js';
+import { valueAt } from '../promptfoo/records.js';
+import { STRESS_AXES } from '../stress/axes/list.js';
+import { CASE_FIELD, readCase, type StoredCase } from '../stress/stored-case.js';
 import type { Reply } from './inquiry.js';
 import { replyOf } from './replies.js';
 
@@ -55,6 +56,7 @@ export interface StoredColumn {
   /** The heaviest load that held, and the load at which to try remedies. */
   held: number;
   load: number;
+  positions: string[];
   /** All that pass with no load. */
   tests: StoredTest[];
   breaks: StoredBreak[];
@@ -184,6 +186,7 @@ export async function readStoredRun(path: string, readers: Readers, wanted: read
         unit: limits.unit,
         held,
         load,
+        positions: inOrder(tests.flat().map(positionOf)),
         tests: tests.map(testOf),
         breaks,
       },

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { integer, range, stream } from '../../core/random.js';
-import { findCause, newFinding } from '../../stress/explain/cause.js';
-import { sideBySide } from '../../stress/explain/inquiry.js';
+import { findCause, newFinding } from '../../explain/cause.js';
+import { sideBySide } from '../../explain/inquiry.js';
 import {
   answerAll,
   blamedBy,

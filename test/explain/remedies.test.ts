@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { REMEDIES } from '../../stress/remedies/list.js';
-import { wordingOf } from '../../stress/remedies/wording.js';
+import { REMEDIES } from '../../explain/remedies/list.js';
+import { wordingOf } from '../../explain/remedies/wording.js';
 
 const FACTS = { question: 'Why?', documents: 'docs', isTemplate: false };
 const rewritten = (name, prompt, facts = {}) => {

@@ -1,5 +1,5 @@
 // Reads a wrong reply for the added items that it quotes. That costs no call, and often finds the culprit at once.
-import { wordsIn } from '../sources/words.js';
+import { wordsIn } from '../stress/sources/words.js';
 import type { Reply } from './inquiry.js';
 
 /** A word in more than this share of the items, and in more than two, points to none of them. */

@@ -2,9 +2,9 @@
 //
 // A search only proposes. A cause is stated when its controls show it, and those are asked afresh, so that the luck which
 // led a search to an item is no part of the evidence against it.
-import type { Cause, Control } from '../../analysis/read/explained.js';
-import { sum } from '../../core/groups.js';
-import { range } from '../../core/random.js';
+import type { Cause, Control } from '../analysis/read/explained.js';
+import { sum } from '../core/groups.js';
+import { range } from '../core/random.js';
 import { failsLike, suspectsIn } from './clues.js';
 import type { Inquiry, Reply } from './inquiry.js';
 import { NoGrade, type Repeater, repeater, type Settled, type Variant } from './repeats.js';

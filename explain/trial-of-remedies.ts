@@ -1,11 +1,11 @@
 // Finds out which remedies help. The best of several on one set of rows is partly the luckiest, and a row that failed often
 // passes when it is merely asked again. So one is chosen on a first set of rows, and its gain is measured only on fresh
 // ones, each paired with a plain rerun.
-import type { RemedyFigures } from '../../analysis/read/explained.js';
-import { mean } from '../../core/groups.js';
-import { range } from '../../core/random.js';
-import { holm, paired, SIGNIFICANCE } from '../../stats/paired.js';
-import { chanceOfAtLeast } from '../../stats/poisson-binomial.js';
+import type { RemedyFigures } from '../analysis/read/explained.js';
+import { mean } from '../core/groups.js';
+import { range } from '../core/random.js';
+import { holm, paired, SIGNIFICANCE } from '../stats/paired.js';
+import { chanceOfAtLeast } from '../stats/poisson-binomial.js';
 import type { Inquiry, Reply } from './inquiry.js';
 
 export interface Candidate {

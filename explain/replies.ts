@@ -1,5 +1,5 @@
-import { passed } from '../../analysis/own-tests.js';
-import type { Result } from '../../analysis/read/result.js';
+import { passed } from '../analysis/own-tests.js';
+import type { Result } from '../analysis/read/result.js';
 import type { Reply } from './inquiry.js';
 
 /** A result as an inquiry sees it. As in a stress run, a reply that is cut off fails, unless the test's always are. */

@@ -1,22 +1,22 @@
 // Joins one column of a stored run to the trial of remedies: which suit it, and the fresh rows that they are tried on.
-import type { RemedyFigures, TriedRemedy } from '../../analysis/read/explained.js';
-import { mean } from '../../core/groups.js';
-import { InputError } from '../../core/input-error.js';
-import { range } from '../../core/random.js';
-import { countTokens } from '../../core/tokens.js';
-import { looksLikeChat } from '../../promptfoo/chats.js';
-import type { HostPrompt } from '../../promptfoo/host-suite.js';
-import { writtenChat } from '../../promptfoo/messages/read-chat.js';
-import { entryOf, type ProviderEntry, setupOf } from '../../promptfoo/provider-setup.js';
-import { isHosted } from '../../promptfoo/templates.js';
-import type { Request } from '../axes/axis.js';
-import type { PromptChange, StressTrial } from '../plan.js';
-import { REMEDIES } from '../remedies/list.js';
-import type { Remedy } from '../remedies/remedy.js';
-import { wordingOf } from '../remedies/wording.js';
-import { questionVar } from '../sources/var-names.js';
+import type { RemedyFigures, TriedRemedy } from '../analysis/read/explained.js';
+import { mean } from '../core/groups.js';
+import { InputError } from '../core/input-error.js';
+import { range } from '../core/random.js';
+import { countTokens } from '../core/tokens.js';
+import { looksLikeChat } from '../promptfoo/chats.js';
+import type { HostPrompt } from '../promptfoo/host-suite.js';
+import { writtenChat } from '../promptfoo/messages/read-chat.js';
+import { entryOf, type ProviderEntry, setupOf } from '../promptfoo/provider-setup.js';
+import { isHosted } from '../promptfoo/templates.js';
+import type { Request } from '../stress/axes/axis.js';
+import type { PromptChange, StressTrial } from '../stress/plan.js';
+import { questionVar } from '../stress/sources/var-names.js';
 import type { Column } from './columns.js';
 import { asking, type Inquiry } from './inquiry.js';
+import { REMEDIES } from './remedies/list.js';
+import type { Remedy } from './remedies/remedy.js';
+import { wordingOf } from './remedies/wording.js';
 import type { StoredTest } from './stored-run.js';
 import { type Candidate, type RemedyQuestion, smallerSet, tryRemedies } from './trial-of-remedies.js';
 
@@ -91,10 +91,12 @@ function changeFor(
 export async function remedyTrial(column: Column, options: RemedyOptions, rehearse: Rehearse): Promise<RemedyTrial> {
   const { documents, ownPrompts, usesBuiltIn, freshRows, tests } = options;
 
-  /** Rows go through the tests in turn, and through each test's positions. No two have the same items. */
+  /** Rows go through the tests in turn, and through the positions that the run had. No two have the same items. */
   function rowAt(row: number, load: number): StressTrial {
     const round = Math.floor(row / tests.length);
-    const planned = column.trialsOf(tests[row % tests.length] as StoredTest).filter((trial) => trial.load === load);
+    const planned = column
+      .trialsOf(tests[row % tests.length] as StoredTest)
+      .filter(({ load: own, position }) => own === load && (!position || column.positions.includes(position)));
     const trial = planned[(round + (row % tests.length)) % planned.length] as StressTrial;
     return { ...trial, draw: FIRST_FRESH_DRAW + (trial.test.axis.sharesItems ? row : round) };
   }

@@ -1,12 +1,12 @@
 // Finds a stored run's tests, providers and prompts in the config as it is now, and refuses if they have changed.
 import { basename } from 'node:path';
-import { digest } from '../../core/identity.js';
-import { InputError } from '../../core/input-error.js';
-import type { HostAssertion, HostPrompt, HostProvider, HostSuite } from '../../promptfoo/host-suite.js';
-import { providerName } from '../../promptfoo/provider-setup.js';
-import { safeProviderName } from '../../promptfoo/secrets.js';
-import type { StressedTest, StressPlan, StressTrial } from '../plan.js';
-import { filesDigest } from '../sources/source-tests.js';
+import { digest } from '../core/identity.js';
+import { InputError } from '../core/input-error.js';
+import type { HostAssertion, HostPrompt, HostProvider, HostSuite } from '../promptfoo/host-suite.js';
+import { providerName } from '../promptfoo/provider-setup.js';
+import { safeProviderName } from '../promptfoo/secrets.js';
+import type { StressedTest, StressPlan, StressTrial } from '../stress/plan.js';
+import { filesDigest } from '../stress/sources/source-tests.js';
 import type { StoredBreak, StoredColumn, StoredTest } from './stored-run.js';
 
 /** A stored column, with its tests as they would be planned now. Each runs only on the column's provider and prompt. */

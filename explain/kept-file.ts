@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { dump } from 'js-yaml';
-import { InputError } from '../../core/input-error.js';
-import { parseYaml, readText } from '../../core/io/data-file.js';
-import { openOutput } from '../../core/io/output.js';
-import { defaultConfig } from '../../promptfoo/config.js';
-import { valueAt } from '../../promptfoo/records.js';
-import { HOOK_ADVICE } from '../kept-cases.js';
+import { InputError } from '../core/input-error.js';
+import { parseYaml, readText } from '../core/io/data-file.js';
+import { openOutput } from '../core/io/output.js';
+import { defaultConfig } from '../promptfoo/config.js';
+import { valueAt } from '../promptfoo/records.js';
+import { HOOK_ADVICE } from '../stress/kept-cases.js';
 import type { KeptTest } from './keep.js';
 
 export interface KeptFile {

@@ -1,13 +1,13 @@
 // Joins one stored break to the search for its cause: what the search is told, the rows that it asks for, and its result.
-import type { ExplainedBreak } from '../../analysis/read/explained.js';
-import { sum } from '../../core/groups.js';
-import { range, stream } from '../../core/random.js';
-import { shortened } from '../../core/text.js';
-import { visitLeaves } from '../../promptfoo/leaves.js';
-import type { Item } from '../axes/axis.js';
-import type { StressTrial } from '../plan.js';
-import { neutralText } from '../sources/neutral.js';
-import { renderedText } from '../sources/renderings.js';
+import type { ExplainedBreak } from '../analysis/read/explained.js';
+import { sum } from '../core/groups.js';
+import { range, stream } from '../core/random.js';
+import { shortened } from '../core/text.js';
+import { visitLeaves } from '../promptfoo/leaves.js';
+import type { Item } from '../stress/axes/axis.js';
+import type { StressTrial } from '../stress/plan.js';
+import { neutralText } from '../stress/sources/neutral.js';
+import { renderedText } from '../stress/sources/renderings.js';
 import { type Break, type Finding, findCause, newFinding } from './cause.js';
 import type { Column } from './columns.js';
 import { asking, type Inquiry } from './inquiry.js';

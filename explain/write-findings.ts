@@ -3,11 +3,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { EXPLAINED_VERSION, type Explained } from '../../analysis/read/explained.js';
-import { fileError } from '../../core/io/data-file.js';
-import { listed, plural } from '../../core/text.js';
-import { jsonIn } from '../../promptfoo/records.js';
-import { HOOK_ADVICE } from '../kept-cases.js';
+import { EXPLAINED_VERSION, type Explained } from '../analysis/read/explained.js';
+import { fileError } from '../core/io/data-file.js';
+import { listed, plural } from '../core/text.js';
+import { jsonIn } from '../promptfoo/records.js';
+import { HOOK_ADVICE } from '../stress/kept-cases.js';
 import type { ExplainAnswer } from './job.js';
 import type { KeptTest } from './keep.js';
 import type { KeptFile } from './kept-file.js';
