@@ -1,12 +1,13 @@
 // The one runner. It makes a policy's trials into promptfoo tests, asks them as a round, and reads the results.
 import { setupsOf } from '../analysis/read/columns.js';
 import { fromPromptfoo } from '../analysis/read/promptfoo-result.js';
+import type { RequestSize } from '../analysis/read/result.js';
 import { sum } from '../core/groups.js';
 import type { Suite } from '../core/suite.js';
 import { countTokens } from '../core/tokens.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { HostResult, HostSuite, HostTest } from '../promptfoo/host-suite.js';
-import { outputText, usageOf } from '../promptfoo/response.js';
+import { outputText, type Response, usageOf } from '../promptfoo/response.js';
 import { withSpareFacts } from './calls/wrap-calls.js';
 import type { Runner } from './drive.js';
 import { askDiagnosticRound, askRound } from './rounds.js';
@@ -23,13 +24,21 @@ export interface TrialRows<Trial> {
   isDiagnostic?: boolean;
 }
 
+/** What a stress run sent that is not in the rendered prompt: added turns, tools, or vars in a request's body. */
+function besidePrompt({ metadata }: Response, prompt: string): number {
+  const request = metadata?.attentionRequest as RequestSize | undefined;
+  return request ? Math.max(0, request.tokens - countTokens(prompt)) : 0;
+}
+
 /**
  * A result's tokens with its graders', as they were reported, or else as we count them. A reply from the journal counts
  * too, so that a resumed search meets its budget at the same point.
  */
 function tokensOf({ response = {}, prompt, gradingResult }: HostResult): number {
   const reply = outputText(response.output);
-  const call = usageOf(response).total || (reply === '' ? 0 : countTokens(prompt.raw + reply));
+  const call =
+    usageOf(response).total ||
+    (reply === '' ? 0 : countTokens(prompt.raw + reply) + besidePrompt(response, prompt.raw));
   return call + usageOf({ tokenUsage: gradingResult?.tokensUsed }).total;
 }
 

@@ -28,7 +28,8 @@ const LONGEST_TEXT = 4000;
 function textsIn(data: unknown): string {
   const texts: string[] = [];
   visitLeaves(data, (value) => texts.push(String(value ?? '')));
-  return texts.join('\n');
+  // A record's title is often the start of its text.
+  return texts.filter((text) => !texts.some((other) => other !== text && other.startsWith(text))).join('\n');
 }
 
 /** The first items of another draw that the load does not have. */

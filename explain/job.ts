@@ -21,6 +21,7 @@ import { type BreakSearch, breakSearch } from './break-trials.js';
 import { columnIn, isProviderOf } from './columns.js';
 import { asking, type Inquiry, type Reply, sideBySide } from './inquiry.js';
 import { type KeptTest, keeping } from './keep.js';
+import { withoutSecrets } from './kept-secrets.js';
 import { type OwnPrompt, type Rehearse, type RemedyTrial, remedyTrial } from './remedy-trials.js';
 import { replyOf } from './replies.js';
 import type { StoredRun } from './stored-run.js';
@@ -128,7 +129,10 @@ export const explainJob: Job<ExplainOrder, ExplainAnswer> = async (session, orde
   const answer = (): ExplainAnswer => ({
     breaks: searches.map(({ result }) => result()),
     remedies: remedies.flatMap(({ result }) => result()),
-    kept,
+    kept: kept.map((each) => ({
+      ...each,
+      test: withoutSecrets(each.test, { ...process.env, ...session.settings.env }),
+    })),
     tokens: spent,
   });
   const runner = session.runner({ suite, testOf: rows.testOf, size, isDiagnostic: true });

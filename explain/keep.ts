@@ -7,7 +7,7 @@ import { isModelApi } from '../promptfoo/families.js';
 import type { HostSuite, HostTest, Vars } from '../promptfoo/host-suite.js';
 import { mapLeaves } from '../promptfoo/leaves.js';
 import { entryOf, type ProviderEntry, providerName } from '../promptfoo/provider-setup.js';
-import { isRecord, jsonIn, pickFields } from '../promptfoo/records.js';
+import { jsonIn, pickFields } from '../promptfoo/records.js';
 import { toolSlot, withoutTemplates } from '../promptfoo/tools/own-tools.js';
 import { toolsIn } from '../promptfoo/tools/shapes.js';
 import type { Request } from '../stress/axes/axis.js';
@@ -151,11 +151,12 @@ export async function keeping(
   const items = trial.items ?? [];
   const id = digest([source.identity, column.label, axis.name, trial.position, items.map(({ value }) => value)]);
   const own = ownTest(trial, suite, folder);
+  const metadata = pickFields(own.metadata ?? {}, (name) => !String(own.metadata?.[name]).startsWith('__scenario_'));
   const base = {
     ...own,
     description: withoutTemplates([stored.name, `${axis.name}: ${items.length} added`, column.label].join(' · ')),
     metadata: {
-      ...(isRecord(own.metadata) && own.metadata),
+      ...metadata,
       attention: false,
       attentionKept: { version: KEPT_VERSION, id },
     },

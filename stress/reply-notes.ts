@@ -23,11 +23,12 @@ export function excerptOf(axis: StressAxis, testCase: Case): string {
 }
 
 /** `template` is an HTTP provider's request, which may carry vars beside the prompt or in its place. */
-function requestSize(template: string, { prompt = '', vars, tools = [] }: Request): RequestSize {
+function requestSize(template: string, { prompt = '', vars, tools = [], earlier = [] }: Request): RequestSize {
   const carried = Object.values(pickFields(vars, (name) => name !== 'prompt' && usesVar(template, name)));
   const text = [
     ...(carried.length === 0 || usesVar(template, 'prompt') ? [prompt] : []),
     ...carried.flat(),
+    ...earlier,
     ...tools.map((tool) => JSON.stringify(tool)),
   ].join('\n');
   return { bytes: Buffer.byteLength(text), tokens: estimateTokens(text) };
