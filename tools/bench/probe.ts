@@ -10,7 +10,11 @@ async function stressJob(asks: boolean, pool?: string): Promise<() => Promise<vo
     const { tests = [], prompts, providers } = (await beforeAll({ suite })).suite as typeof suite;
     for (const test of tests) {
       const vars = { ...test.vars };
-      prompts[0]?.function?.({ vars });
+      // As promptfoo does, with the row's prefix before its own copy of the prompt.
+      const own = { ...prompts[0], raw: `${test.options?.prefix ?? ''}${prompts[0]?.raw}` };
+      own.function?.({ vars });
+      if (Number(test.metadata?.load) > 0 && vars.context === test.vars?.context)
+        throw new Error('Nothing was added to a loaded row.');
       const prompt = `${vars.context}\n\n${vars.question}`;
       if (asks) await providers[0]?.callApi(prompt, { vars, test: { ...test } });
       else Buffer.byteLength(prompt);
