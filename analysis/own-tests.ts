@@ -36,9 +36,9 @@ export const passed = isFlawless;
 
 export const positionOf = ({ grade }: Result): Position | undefined => grade?.queries[0]?.position;
 
-const unloaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => grade && isBaseline(row));
+export const unloaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => grade && isBaseline(row));
 const loaded = (test: TestCalls): Result[] => test.filter(({ row, grade }) => grade && !isBaseline(row));
-const disagree = (calls: readonly Result[]): boolean => calls.some(passed) && !calls.every(passed);
+export const disagree = (calls: readonly Result[]): boolean => calls.some(passed) && !calls.every(passed);
 
 /** Whether, at some position, the test passes more often at a heavier load. Load alone would not cause that. */
 function recovers(test: TestCalls): boolean {

@@ -13,7 +13,7 @@ import type { Suite } from '../core/suite.js';
 import { shownLabel } from './wording/labels.js';
 
 function kindOf(row: RowFacts): Kind {
-  const { suite, protocol, variant, axis, stratum, unit, standard, hold, control } = row;
+  const { suite, protocol, variant, axis, stratum, unit, standard, hold, control, stop } = row;
   const independent = row.cluster !== sampleOf(row);
   const ownTests = row.sourceTest === undefined ? undefined : true;
   return {
@@ -28,6 +28,7 @@ function kindOf(row: RowFacts): Kind {
     ownTests,
     hold,
     control,
+    stop,
     batch: digest(row.seed).slice(0, 4),
   };
 }

@@ -6,7 +6,7 @@
 // running sum of the evidence over the runs that have not yet stopped.
 import { sum } from '../core/groups.js';
 import { range } from '../core/random.js';
-import { tQuantile } from './student.js';
+import { normalTail, tQuantile } from './student.js';
 
 /** The evidence at each planned look, ascending, in any unit, such as rows. Only the ratios matter. */
 export type Looks = readonly number[];
@@ -64,3 +64,7 @@ export function criticalZ(level: number, looks: Looks): number {
   }
   return bounds.get(key) as number;
 }
+
+/** The level at which each look is tested, for a one-sided error of `level` over all of them. */
+export const levelAtEachLook = (level: number, looks: Looks): number =>
+  looks.length < 2 ? level : normalTail(criticalZ(level, looks));

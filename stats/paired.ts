@@ -37,6 +37,14 @@ export function pAbove(differences: readonly Observation[], bound: number): numb
   return Math.max(unseen, standardError === 0 ? 0 : tTail((mean - bound) / standardError, freedom));
 }
 
+/** The one-sided p-value for the null hypothesis that the true mean of the differences is `bound` or more. */
+export function pBelow({ mean, standardError, freedom, rows }: StratifiedMean, bound: number): number {
+  if (standardError === undefined || mean >= bound) return 1;
+  // It is at least the chance of having drawn none of the rows that would make up the gap, by failing outright.
+  const unseen = (1 - Math.min(1, bound - mean)) ** rows;
+  return Math.max(unseen, standardError === 0 ? 0 : tTail((bound - mean) / standardError, freedom));
+}
+
 /** Holm's (1979) step-down adjustment of p-values, which controls the family-wise error rate. */
 export function holm(pValues: readonly number[]): number[] {
   const order = [...pValues.keys()].sort((a, b) => (pValues[a] as number) - (pValues[b] as number));

@@ -35,13 +35,16 @@ function bisect(low: number, high: number, isBelow: (value: number) => boolean):
 const slopeAt = ({ passed, calls }: Passes, rate: number): number =>
   (passed && passed / rate) - (calls - passed && (calls - passed) / (1 - rate));
 
-/** The variance of one test's observed drop, at the maximum-likelihood pass rates that are `drop` apart. */
-function varianceIf({ light, heavy }: PassPair, drop: number): number {
-  const isTooLow = (rate: number): boolean => slopeAt(light, rate) + slopeAt(heavy, rate - drop) > 0;
-  const lightRate = bisect(Math.max(0, drop), Math.min(1, 1 + drop), isTooLow);
-  const heavyRate = lightRate - drop;
+/**
+ * The variance of one test's `share × light − heavy`, at the maximum-likelihood pass rates for which that is `drop`.
+ */
+function varianceIf({ light, heavy }: PassPair, drop: number, share: number): number {
+  const isTooLow = (rate: number): boolean => slopeAt(light, rate) + share * slopeAt(heavy, share * rate - drop) > 0;
+  const lightRate = bisect(Math.max(0, drop / share), Math.min(1, (1 + drop) / share), isTooLow);
+  const heavyRate = share * lightRate - drop;
   const calls = light.calls + heavy.calls;
-  const binomial = (lightRate * (1 - lightRate)) / light.calls + (heavyRate * (1 - heavyRate)) / heavy.calls;
+  const binomial =
+    (share ** 2 * lightRate * (1 - lightRate)) / light.calls + (heavyRate * (1 - heavyRate)) / heavy.calls;
   return (binomial * calls) / (calls - 1);
 }
 
@@ -52,9 +55,9 @@ export function dropIn(pairs: readonly PassPair[]): number {
 }
 
 /** The standard error of the observed drop, if the true drop is `drop`. */
-export function standardErrorIf(pairs: readonly PassPair[], drop: number): number {
+export function standardErrorIf(pairs: readonly PassPair[], drop: number, share = 1): number {
   const alike = groupBy(pairs, ({ light, heavy }) => `${light.passed}/${light.calls} ${heavy.passed}/${heavy.calls}`);
-  const variance = sum([...alike.values()], (same) => same.length * varianceIf(same[0] as PassPair, drop));
+  const variance = sum([...alike.values()], (same) => same.length * varianceIf(same[0] as PassPair, drop, share));
   return Math.sqrt(variance) / pairs.length;
 }
 
@@ -64,6 +67,14 @@ const zAbove = (pairs: readonly PassPair[], drop: number): number =>
 
 /** The one-sided p-value for the null hypothesis that the true drop is `drop` or less. */
 export const pDropAbove = (pairs: readonly PassPair[], drop: number): number => normalTail(zAbove(pairs, drop));
+
+/** How far the heavy pass rate lies above `share` of the light one. */
+export const marginOver = (pairs: readonly PassPair[], share: number): number =>
+  mean(pairs, ({ light, heavy }) => heavy.passed / heavy.calls - (share * light.passed) / light.calls);
+
+/** The z statistic of that margin, for the null hypothesis that the load keeps exactly that share. */
+export const zOfMargin = (pairs: readonly PassPair[], share: number): number =>
+  marginOver(pairs, share) / Math.max(1e-9, standardErrorIf(pairs, 0, share));
 
 /** The drop, with a 95% confidence interval made by inverting the score test. */
 export function passRateDrop(pairs: readonly PassPair[]): Difference {

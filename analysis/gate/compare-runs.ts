@@ -1,9 +1,12 @@
 // Pairs each provider of an earlier run with its successor in this one, and tests every drop together.
+
 import { holm, SIGNIFICANCE } from '../../stats/paired.js';
 import { byProvider, type Entry, type ProviderRun } from '../entries.js';
 import type { SuiteOutline } from '../outline.js';
 import { isAdaptive, type RowFacts } from '../read/row-facts.js';
+import { stopOf } from '../read/stop.js';
 import { dropTests } from './drop-tests.js';
+import { limitChanges } from './limit-gate.js';
 import { spanTests } from './span-gate.js';
 import type { Finding, PendingTest } from './verdict.js';
 
@@ -52,6 +55,7 @@ function compareSuite(
     ...unpaired.map(inOneRun),
     ...pairs.flatMap(({ earlier, now }) => [
       ...(hasFixedRows(earlier) && hasFixedRows(now) ? dropTests(earlier, now, outline, tolerance) : []),
+      ...limitChanges(earlier, now, outline),
       ...spanTests(earlier, now, outline, tolerance),
     ]),
   ];
@@ -81,11 +85,16 @@ export function compareRuns(
   const outcomes = byProvider(older).flatMap((olds) => compareProvider(olds, entries, outlines, tolerance));
   const newcomers = entries.filter((entry) => !older.some((old) => successors(old, entries).includes(entry)));
   const tests = outcomes.filter((outcome) => 'finding' in outcome);
+  const adjusted = holm(tests.map(({ p }) => p));
+  const anyFell = adjusted.some((p) => p < SIGNIFICANCE);
+  // A run that stopped at its first drop had no need to gather enough rows on its other parts.
+  const isExcused = (finding: Finding): boolean =>
+    anyFell && finding.kind === 'few clusters' && stopOf(finding.entry.results)?.goal === 'comparison';
   return [
-    ...outcomes.filter((outcome) => 'status' in outcome),
+    ...outcomes.filter((outcome) => 'status' in outcome).filter((finding) => !isExcused(finding)),
     ...newcomers.map((entry): Finding => ({ status: 'note', kind: 'provider new', entry })),
-    ...holm(tests.map(({ p }) => p)).map((p, at) =>
-      (tests[at] as PendingTest).finding({ p, fell: p < SIGNIFICANCE, tests: tests.length }),
+    ...adjusted.map((p, at) =>
+      (tests[at] as PendingTest).finding({ p, fell: p < SIGNIFICANCE, tests: tests.length, anyFell }),
     ),
   ];
 }

@@ -5,12 +5,14 @@
 // over it. Otherwise the run is too small to judge, and the gate says how many samples would do.
 
 import { ascending } from '../../core/groups.js';
+import { levelAtEachLook } from '../../stats/looks.js';
 import type { Entry } from '../entries.js';
 import { loadCurve, sampleDrops } from '../load-curve.js';
 import type { AxisOutline } from '../outline.js';
 import { ownTestsIn, passed } from '../own-tests.js';
 import type { Result } from '../read/result.js';
 import { isAdaptive, isOwnTest } from '../read/row-facts.js';
+import { stopOf } from '../read/stop.js';
 import { type DropEvidence, ownTestEvidence, sampleEvidence } from './drop-evidence.js';
 import type { Drop, Finding, Status } from './verdict.js';
 
@@ -21,9 +23,9 @@ const LEVEL = 0.035;
 const Z_AT_LEVEL = 1.812;
 const MOST_SAMPLES = 100;
 
-function statusOf(drop: number, limit: number, evidence: DropEvidence, times = 1): Status {
-  if (drop > limit) return evidence.pNoDrop(times) < LEVEL ? 'fail' : 'unjudged';
-  return limit + MARGIN >= 1 || evidence.pAtLeast(limit + MARGIN, times) < LEVEL ? 'pass' : 'unjudged';
+function statusOf(drop: number, limit: number, evidence: DropEvidence, level: number, times = 1): Status {
+  if (drop > limit) return evidence.pNoDrop(times) < level ? 'fail' : 'unjudged';
+  return limit + MARGIN >= 1 || evidence.pAtLeast(limit + MARGIN, times) < level ? 'pass' : 'unjudged';
 }
 
 /**
@@ -34,7 +36,8 @@ function samplesToSettle(drop: number, limit: number, evidence: DropEvidence): n
   const allowedNoise = Math.min(MARGIN, Math.max(limit, MARGIN / 2)) / Z_AT_LEVEL;
   for (let samples = evidence.samples + 1; samples <= MOST_SAMPLES; samples++) {
     const times = samples / evidence.samples;
-    if (evidence.noise(times) <= allowedNoise && statusOf(drop, limit, evidence, times) !== 'unjudged') return samples;
+    if (evidence.noise(times) <= allowedNoise && statusOf(drop, limit, evidence, LEVEL, times) !== 'unjudged')
+      return samples;
   }
   return undefined;
 }
@@ -69,9 +72,12 @@ export function dropLimit(entry: Entry, axis: AxisOutline, limit: number): Findi
     ownTests: tests && { count: tests.counted.length, failed },
   };
   const evidence = tests ? ownTestEvidence(tests, to) : sampleEvidence(sampleDrops(calls));
-  const status = statusOf(drop, limit, evidence);
+  const status = statusOf(drop, limit, evidence, levelAtEachLook(LEVEL, stopOf(calls)?.looks ?? []));
   if (status === 'fail') return { status, kind: 'drop', ...measured };
   if (from !== loads[0] || to !== loads.at(-1)) return unseen;
+  // A limit search asks only some tests at its heaviest load, and leaves out those that have broken.
+  const untried = tests?.counted.filter((test) => !test.some(({ row }) => row.load === to)).length;
+  if (untried && stopOf(calls)) return { status: 'unjudged', kind: 'untried tests', entry, axis, load: to, untried };
   if (curve.control?.unable) return { status: 'unjudged', kind: 'unable', entry, axis, control: curve.control };
   if (status === 'pass') return { status, kind: 'drop', ...measured };
   const samples = samplesToSettle(drop, limit, evidence);

@@ -1,10 +1,13 @@
 // The paired tests of one entry against its earlier run on one suite: the suite as a whole, and each of its axes.
+
 import { groupBy, mean, sum } from '../../core/groups.js';
-import { detectableDrop, pAbove } from '../../stats/paired.js';
+import { levelAtEachLook, repeatedP } from '../../stats/looks.js';
+import { detectableDrop, pAbove, pBelow, SIGNIFICANCE } from '../../stats/paired.js';
 import { FEWEST_CLUSTERS, stratifiedMean } from '../../stats/stratified.js';
 import { cutOffFall } from '../cut-off-falls.js';
 import { type Entry, type RowPair, rowPairs, type ScoredRow, suiteRows } from '../entries.js';
 import type { SuiteOutline } from '../outline.js';
+import { stopOf } from '../read/stop.js';
 import type { Fall, Finding, PendingTest, Status } from './verdict.js';
 
 /** How many answers had each slip, or each cause of no answer. A row's repeats count as one. */
@@ -42,12 +45,24 @@ function dropTest(
   const { mean: drop, standardError, rows, clusters } = spread;
   if (standardError === undefined)
     return { status: ifTooFew, kind: 'few clusters', entry, part, clusters, needed: FEWEST_CLUSTERS };
+  const asked = pairs.map(({ second }) => second);
+  const { looks = [], detect } = stopOf(asked) ?? {};
   return {
-    p: pAbove(pairs, tolerance),
-    finding: ({ p, fell, tests }) => {
+    p: repeatedP(pAbove(pairs, tolerance), looks),
+    finding: ({ p, fell, tests, anyFell }) => {
       const change = { kind: 'score change', entry, part, drop, p } as const;
       if (fell) return { ...change, status: 'fail', fall: fallOf(pairs) };
-      return { ...change, status: 'pass', power: { rows, detectable: tolerance + detectableDrop(spread, tests) } };
+      const power = { rows, detectable: tolerance + detectableDrop(spread, tests) };
+      if (detect === undefined) return { ...change, status: 'pass', power };
+
+      // A run that stopped early has passed only what it has ruled out. One that asked every row is judged as a whole
+      // run is, unless its rows point to the very drop that it was to rule out.
+      const facts = { entry, part, drop, bound: tolerance + detect };
+      if (pBelow(spread, facts.bound) < levelAtEachLook(SIGNIFICANCE, looks))
+        return { ...facts, status: 'pass', kind: 'drop ruled out', rows };
+      const hasAllRows = asked.every(({ row }) => row.stop?.why === 'rows');
+      if (hasAllRows && drop < facts.bound) return { ...change, status: 'pass', power };
+      return { ...facts, status: anyFell ? 'note' : 'unjudged', kind: 'unsettled change', hasAllRows };
     },
   };
 }

@@ -1,9 +1,11 @@
 // What the gate finds, as data. report/wording/gate.ts puts each kind of finding into words.
+
 import type { Span } from '../../stats/span.js';
 import type { Control } from '../control.js';
 import type { CutOffFall } from '../cut-off-falls.js';
 import type { Entry } from '../entries.js';
 import type { LoadCurve } from '../load-curve.js';
+import type { LoadLimits } from '../load-limits.js';
 import type { AxisOutline } from '../outline.js';
 import type { Result } from '../read/result.js';
 import type { Replays } from '../replays.js';
@@ -59,6 +61,7 @@ export interface FindingFacts {
   'search under floor': { entry: Entry; axis: AxisOutline; outcome: SearchOutcome; floor: number };
   'no passing test': { entry: Entry; axis: AxisOutline; control: number | undefined };
   'unseen drop': { entry: Entry; axis: AxisOutline; loads: number[]; curve: LoadCurve };
+  'untried tests': { entry: Entry; axis: AxisOutline; load: number; untried: number };
   unable: { entry: Entry; axis: AxisOutline; control: Control };
   drop: Drop;
   /**
@@ -79,6 +82,10 @@ export interface FindingFacts {
   'search short': { entry: Entry; axis: AxisOutline; outcome: SearchOutcome; earlier: Span };
   /** `p` is Holm-adjusted over all of the gate's tests. A failing change has `fall`, and a passing one has `power`. */
   'score change': { entry: Entry; part: string; drop: number; p: number; fall?: Fall; power?: Power };
+  /** For a run that stopped as soon as it could: its rows rule out a drop of `bound`, or they do not. */
+  'drop ruled out': { entry: Entry; part: string; drop: number; bound: number; rows: number };
+  'unsettled change': { entry: Entry; part: string; drop: number; bound: number; hasAllRows: boolean };
+  'limit change': { entry: Entry; axis: AxisOutline; earlier: LoadLimits; now: LoadLimits };
   'span change': { entry: Entry; axis: AxisOutline; earlier: Span; span: Span | undefined; p: number };
   power: { entry: Entry; suite: string; power: Power };
 }
@@ -95,5 +102,5 @@ export interface Verdict {
 /** A test for a fall, with its raw p-value. Its finding is made later, once all the p-values are adjusted together. */
 export interface PendingTest {
   p: number;
-  finding(adjusted: { p: number; fell: boolean; tests: number }): Finding;
+  finding(adjusted: { p: number; fell: boolean; tests: number; anyFell: boolean }): Finding;
 }

@@ -4,6 +4,7 @@ import { readPlanMark } from '../../core/plan-mark.js';
 import { SEARCH_SUFFIX } from '../../core/suite.js';
 import { isRecord } from '../../promptfoo/records.js';
 import { isReleasedSuite, releasedFacts } from './released-rows.js';
+import { stopSchema } from './stop.js';
 
 const wholeNumber = z.union([z.number(), z.string().regex(/^\d{1,9}$/)]).transform(Number);
 const name = z.string().regex(/^[a-z][\w-]{0,80}$/i);
@@ -35,6 +36,7 @@ const schema = z.object({
     .transform((text) => ({ items: Number.parseInt(text, 10), tokens: Number(text.split(' ')[1]) }))
     .optional(),
   plan: z.string().transform(readPlanMark).optional(),
+  stop: stopSchema.optional(),
 });
 
 /** A row is one test case: a prompt at one load, and the means to grade it. This is its metadata, as reports use it. */
@@ -76,7 +78,12 @@ export const sampleOf = ({ stratum, sample, seed }: Pick<RowFacts, 'stratum' | '
 
 export function rowFacts(metadata: Record<string, unknown>): RowFacts {
   // A user's test may have metadata under these names, so a row keeps them under longer ones.
-  const renamed = { hold: metadata.attentionHold, control: metadata.attentionControl, added: metadata.attentionSize };
+  const renamed = {
+    hold: metadata.attentionHold,
+    control: metadata.attentionControl,
+    added: metadata.attentionSize,
+    stop: metadata.attentionStop,
+  };
   const given = schema.parse(Object.assign(releasedFacts(metadata), metadata, renamed));
   const {
     id,
@@ -94,6 +101,7 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
     hold,
     control,
     added,
+    stop,
     stratum = axis,
   } = given;
   const key = withoutSeed(id);
@@ -121,6 +129,7 @@ export function rowFacts(metadata: Record<string, unknown>): RowFacts {
     hold,
     control,
     added,
+    stop,
   };
 }
 

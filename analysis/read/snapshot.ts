@@ -8,6 +8,7 @@ import { OUTCOMES } from '../../promptfoo/outcome.js';
 import { isRecord } from '../../promptfoo/records.js';
 import { asDate, NO_SIGNALS, REFUSERS, type Result } from './result.js';
 import { isOwnTest, type RowFacts, rowFacts } from './row-facts.js';
+import { stopSchema } from './stop.js';
 
 export const SNAPSHOT_VERSION = 1;
 
@@ -28,6 +29,7 @@ const kindSchema = z.object({
   ownTests: z.boolean().optional(),
   hold: share.optional(),
   control: z.int().min(0).optional(),
+  stop: stopSchema.optional(),
   /** A few digits of the seed's hash: enough to tell the rows of two seeds apart, and no more. */
   batch: z.string(),
 });
@@ -88,7 +90,7 @@ type StoredCall = z.output<typeof callSchema>;
 
 function rowOf(
   { id }: StoredCall,
-  { independent, ownTests, batch: seed, standard, hold, control, ...facts }: Kind,
+  { independent, ownTests, batch: seed, standard, hold, control, stop, ...facts }: Kind,
 ): RowFacts {
   const address = readRowId(id);
   const sourceTest = ownTests ? `test ${address?.sample}` : undefined;
@@ -103,6 +105,7 @@ function rowOf(
     standard: String(standard),
     attentionHold: hold,
     attentionControl: control,
+    attentionStop: stop,
   });
 }
 

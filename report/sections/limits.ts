@@ -1,6 +1,6 @@
 // The limits of a stress run, in words and as a table.
 
-import type { LimitBasis, LoadLimits } from '../../analysis/load-limits.js';
+import type { LimitBasis } from '../../analysis/load-limits.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Report } from '../../analysis/report-data.js';
 import { groupBy } from '../../core/groups.js';
@@ -8,17 +8,11 @@ import { ABSENT, type Section } from '../../core/table.js';
 import { excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatDifference } from '../wording/estimates.js';
 import { shownLabel } from '../wording/labels.js';
-import { baselineName, onTheseTests } from '../wording/runs.js';
+import { baselineName, formatLimits, onTheseTests } from '../wording/runs.js';
 
 const LONGEST_NAME = 60;
 
 const count = (load: number | null): string => load?.toLocaleString('en') ?? ABSENT;
-
-/** "held at 250, broke at 1,000 added tokens". Nothing if no test counts. */
-export function formatLimits({ held, broke, unit }: LoadLimits): string | undefined {
-  if (held === null) return undefined;
-  return `held at ${count(held)}${broke === null ? '' : `, broke at ${count(broke)}`} ${unit}`;
-}
 
 /** Why the load after the last that held has no verdict. */
 function formatUndecided(

@@ -13,7 +13,7 @@ import { nearest } from '../../core/nearest.js';
 import { fixed, listed, plural } from '../../core/text.js';
 import { capAdvice } from '../../promptfoo/families.js';
 import { shownLabel } from './labels.js';
-import { baselineName, formatPickedRerun, formatReplays, onTheseTests, runName } from './runs.js';
+import { baselineName, formatLimits, formatPickedRerun, formatReplays, onTheseTests, runName } from './runs.js';
 import { formatLeftOut, formatLoad, formatSearch, formatSpan, formatUnable } from './spans.js';
 
 /** The most tasks or slips that a finding names. */
@@ -24,6 +24,8 @@ const lead = (entry: Entry, part: string): string => `${shownLabel(entry)}, ${pa
 const runLead = (entry: Entry, isEarlier: boolean): string =>
   `${runName(entry)}: the ${isEarlier ? 'earlier ' : ''}run`;
 const formatP = (p: number): string => (p < 1 ? ` (${p < 0.001 ? 'p < 0.001' : `p = ${fixed(p, 3)}`})` : '');
+const formatChange = (drop: number): string =>
+  drop === 0 ? 'no change' : `${drop > 0 ? 'down' : 'up'} ${fixed(Math.abs(drop), 3)}`;
 const underOrNot = ({ status }: Finding): string => (status === 'fail' ? 'under' : 'not under');
 
 const cacheAdvice = ({ status }: Finding): string =>
@@ -109,6 +111,8 @@ const SENTENCES: { [Kind in keyof FindingFacts]: (finding: Finding<Kind>) => str
     const why = formatLeftOut(axis, curve) ?? (loads.length === 1 ? 'Run a second load' : 'Run the failed calls again');
     return `${lead(entry, axis.name)} there is no drop from ${loads[0]} to ${formatLoad(loads.at(-1) ?? 0, axis)} to judge. ${why}.`;
   },
+  'untried tests': ({ entry, axis, load, untried }) =>
+    `${lead(entry, axis.name)} the run did not ask ${plural(untried, 'test')} at ${formatLoad(load, axis)}, so it has no drop to judge. Run "stress --max-drop", which asks them all.`,
   unable: ({ entry, axis, control }) =>
     `${lead(entry, axis.name)} it has little to lose. ${formatUnable(axis, control)}.`,
   drop: (finding) =>
@@ -144,9 +148,18 @@ const SENTENCES: { [Kind in keyof FindingFacts]: (finding: Finding<Kind>) => str
     `${lead(entry, `${axis.name} span`)} the earlier search has too few rows. Raise its --budget.`,
   'search short': ({ entry, axis, outcome, earlier }) =>
     stoppedShort(entry, axis, outcome, `the earlier span, ${formatSpan(earlier, axis)}`),
-  'score change': ({ entry, part, drop, p, fall, power }) => {
-    const change = drop === 0 ? 'no change' : `${drop > 0 ? 'down' : 'up'} ${fixed(Math.abs(drop), 3)}`;
-    return `${lead(entry, part)} ${change}${formatP(p)}. ${fall ? formatFall(fall) : formatPower(power as Power)}`;
+  'score change': ({ entry, part, drop, p, fall, power }) =>
+    `${lead(entry, part)} ${formatChange(drop)}${formatP(p)}. ${fall ? formatFall(fall) : formatPower(power as Power)}`,
+  'drop ruled out': ({ entry, part, drop, bound, rows }) =>
+    `${lead(entry, part)} ${formatChange(drop)}. Its ${plural(rows, 'row')} rule out a drop of ${fixed(bound)}.`,
+  'unsettled change': ({ entry, part, drop, bound, hasAllRows }) =>
+    hasAllRows
+      ? `${lead(entry, part)} ${formatChange(drop)} on all of its rows, which could still be noise. Raise samples, here and in the earlier run.`
+      : `${lead(entry, part)} ${formatChange(drop)} so far. The run stopped before it could rule out a drop of ${fixed(bound)}.`,
+  'limit change': ({ entry, axis, earlier, now, status }) => {
+    const limits = `${lead(entry, axis.name)} it ${formatLimits(now)}. The earlier run ${formatLimits(earlier)}.`;
+    if (status === 'unjudged') return `${limits} This run has not shown that it still holds as much.`;
+    return status === 'fail' ? `${limits} So the limit has fallen.` : limits;
   },
   'span change': ({ entry, axis, earlier, span, p }) =>
     `${lead(entry, `${axis.name} span`)} from ${formatSpan(earlier, axis)} to ${formatSpan(span, axis)}${formatP(p)}.`,

@@ -1,5 +1,7 @@
 // Sentences on how a run was made, shared by the report and the gate.
+
 import type { Entry } from '../../analysis/entries.js';
+import type { LoadLimits } from '../../analysis/load-limits.js';
 import type { Replays } from '../../analysis/replays.js';
 import { shownLabel } from './labels.js';
 
@@ -21,3 +23,9 @@ export const onTheseTests = (tests: number): string =>
 /** The load that a user's tests are compared with: "load 0", or a setting's first value, as in "topK=3". */
 export const baselineName = (unit: string, control: number | null | undefined): string =>
   typeof control === 'number' ? `${unit}=${control}` : 'load 0';
+
+/** "held at 250, broke at 1,000 added tokens". Nothing if no test counts. */
+export function formatLimits({ held, broke, unit }: LoadLimits): string | undefined {
+  if (held === null) return undefined;
+  return `held at ${held.toLocaleString('en')}${broke === null ? '' : `, broke at ${broke.toLocaleString('en')}`} ${unit}`;
+}
