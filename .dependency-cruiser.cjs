@@ -48,6 +48,7 @@ const FOLDERS = [
   'news',
   'cli/setup',
   'cli/span',
+  'cli/check',
   'cli',
   '.',
   'tools/build',

@@ -1,4 +1,5 @@
 // Finds the rows that a run planned and never ran. A call that failed was made, so it is not missing.
+
 import { ascending, groupBy, maxOf, sum } from '../core/groups.js';
 import { type PlanMark, plannedRows, shardAt } from '../core/plan-mark.js';
 import { range } from '../core/random.js';
@@ -6,6 +7,7 @@ import { namedTasks, type Suite } from '../core/suite.js';
 import { listed, plural } from '../core/text.js';
 import type { Result } from './read/result.js';
 import { isAdaptive, type RowFacts } from './read/row-facts.js';
+import { stopOf } from './read/stop.js';
 
 type MarkedRow = RowFacts & { plan: PlanMark };
 
@@ -49,6 +51,8 @@ export function isWholeShard(results: readonly Result[]): boolean {
 
 /** The gaps that the configs show. A config can list several generators, and a plan mark covers only one of them. */
 function againstConfigs(results: readonly Result[]): string[] {
+  // A run that chose its own rows never meant to ask all of its config's.
+  if (stopOf(results)) return [];
   const seen = new Set(results.flatMap(({ row }) => [row.id, row.suite]));
   const absent = [...new Set(results.map(({ origin }) => origin))]
     .flatMap((origin) => origin?.unrun ?? [])

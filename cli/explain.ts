@@ -3,18 +3,18 @@ import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { onExit } from 'signal-exit';
 import { EXIT } from '../analysis/gate/verdict.js';
+import { type Budget, formatSpent } from '../core/budget.js';
 import { InputError } from '../core/input-error.js';
 import { datedName } from '../core/io/dated-name.js';
 import { openOutput } from '../core/io/output.js';
 import { hasContent } from '../core/table.js';
-import { plural } from '../core/text.js';
 import type { RunFlags } from '../engine/run-job.js';
 import type { ExplainAnswer, ExplainOrder } from '../explain/job.js';
 import { FRESH_ROWS } from '../explain/trial-of-remedies.js';
 import { foundConfig } from '../promptfoo/config.js';
 import { toText } from '../report/formats/text.js';
 import { causeSection, remedySection } from '../report/sections/explained.js';
-import { collect, FORCE, numberFrom } from './flags.js';
+import { budgetFrom, collect, FORCE, numberFrom } from './flags.js';
 import { examples, say, warn } from './output.js';
 import type { Suites } from './suite-flag.js';
 
@@ -25,7 +25,7 @@ interface Flags extends RunFlags {
   keep?: string;
   remedies: boolean;
   rows: number;
-  budget?: number;
+  budget?: Budget;
 }
 
 function ownPromptAt(name: string): [string, string] {
@@ -111,7 +111,7 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
   ].includes('unsettled');
   if (!isStopped) finished.journal.markFinished();
   warn(
-    `${plural(finished.answer.tokens, 'token')} in all. The findings are in ${out}, for "promptfoo-attention report ${path} ${out}".`,
+    `${formatSpent(finished.answer, flags.budget)} in all. The findings are in ${out}, for "promptfoo-attention report ${path} ${out}".`,
   );
   process.stdout.write(
     toText(
@@ -143,7 +143,11 @@ export function explainCommand(program: Command, suites: Suites): void {
       (text) => Math.round(numberFrom(8, 5000)(text)),
       FRESH_ROWS,
     )
-    .option('--budget <tokens>', 'stop at this many tokens (default: ask above 2M)', numberFrom(1, 1e12))
+    .option(
+      '--budget <amount>',
+      "stop at this many tokens, or dollars as in '$5' (default: ask above 2M)",
+      budgetFrom(1),
+    )
     .option('--dry-run', 'count the breaks and tokens, and stop')
     .option('-o, --out <file>', 'a .json file for the findings', 'explained.json')
     .option('--resume', 'go on from the journal, and pay only for what it lacks')

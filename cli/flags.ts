@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { BUDGET_RULE, type Budget, dollarsIn } from '../core/budget.js';
 import { checkOptions, describedAs } from '../core/check-options.js';
 import { InputError } from '../core/input-error.js';
 import { type CommonOptions, optionsSchema, parseCount } from '../core/options.js';
@@ -28,6 +29,12 @@ export interface RowFlags {
 export const FORCE = ['--force', 'overwrite a file that this command did not write'] as const;
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** The values of a flag that takes `name=value`, several times or with commas. */
+export const pairsIn = (texts: readonly string[] = []): [string, string][] =>
+  texts
+    .flatMap((text) => text.split(/,(?=\s*[a-z])/i))
+    .map((floor) => [floor.split('=')[0] ?? '', floor.split('=')[1] ?? '']);
 
 /** Adds the suites' options to a command as flags. */
 export function rowFlags(command: Command, suites: readonly Suite[], scope: FlagScope): RowFlags {
@@ -63,6 +70,16 @@ export function numberFrom(least: number, most: number): (text: string) => numbe
     throw new InvalidArgumentError(
       `It must be a number from ${least.toLocaleString('en')} to ${most.toLocaleString('en')}.`,
     );
+  };
+}
+
+/** A parser for a sum in dollars, or for `least` tokens or more. */
+export function budgetFrom(least: number): (text: string) => Budget {
+  return (text) => {
+    const tokens = parseCount(text);
+    const budget = dollarsIn(text) ?? (tokens >= least && tokens <= 1e10 ? tokens : undefined);
+    if (budget) return budget;
+    throw new InvalidArgumentError(`It must be ${BUDGET_RULE}. The fewest tokens are ${least.toLocaleString('en')}.`);
   };
 }
 

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
 import { EXIT } from '../analysis/gate/verdict.js';
+import { type Budget, formatSpent } from '../core/budget.js';
 import { checkOptions } from '../core/check-options.js';
 import { runOf } from '../core/run.js';
 import { axisNames } from '../core/suite.js';
-import { plural } from '../core/text.js';
 import { DEFAULT_BUDGET, DEFAULT_PRECISION } from '../engine/policies/span-search.js';
 import type { FinishedRun, RunFlags } from '../engine/run-job.js';
 import { benchmarkConfig } from '../promptfoo/config.js';
-import { collect, FORCE, numberFrom, reuseFlags, rowFlags } from './flags.js';
+import { budgetFrom, collect, FORCE, numberFrom, reuseFlags, rowFlags } from './flags.js';
 import { examples, say, warn } from './output.js';
 import type { SpanAnswer, SpanOptions } from './span/job.js';
 import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
@@ -16,7 +16,7 @@ import { CHOOSE_SUITE, type Suites } from './suite-flag.js';
 interface Flags extends RunFlags {
   config?: string;
   axis?: string[];
-  budget?: number;
+  budget?: Budget;
   precision: number;
   prompt?: string;
   suite?: string[];
@@ -31,9 +31,9 @@ export function spanCommand(program: Command, suites: Suites): void {
     .option('-c, --config <file>', "a promptfoo config (default: the one that init wrote, or promptfoo's)")
     .option('--axis <axes...>', `any of ${allAxes.join(', ')} (default: all)`, collect)
     .option(
-      '--budget <tokens>',
-      `prompt and reply tokens in all (default: ${DEFAULT_BUDGET} for each provider and axis)`,
-      numberFrom(1000, 1e10),
+      '--budget <amount>',
+      `prompt and reply tokens in all, or dollars as in '$5' (default: ${DEFAULT_BUDGET} for each provider and axis)`,
+      budgetFrom(1000),
     )
     .option(
       '--precision <ratio>',
@@ -71,7 +71,7 @@ export function spanCommand(program: Command, suites: Suites): void {
     })) as FinishedRun<SpanAnswer>;
     if (answer.isSound) journal.markFinished();
     const saved = path ? ` The rows are in ${path}, for "promptfoo-attention report", and in "promptfoo view".` : '';
-    warn(`${plural(answer.tokens, 'token')} in all.${saved}`);
+    warn(`${formatSpent(answer, budget)} in all.${saved}`);
     for (const line of answer.lines) say(line);
     process.exitCode = answer.isSound ? EXIT.pass : EXIT.unjudged;
   });

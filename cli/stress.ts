@@ -5,7 +5,9 @@ import { entriesOf } from '../analysis/entries.js';
 import { missingFrom } from '../analysis/missing-rows.js';
 import { readResults } from '../analysis/read/read-results.js';
 import type { Result } from '../analysis/read/result.js';
+import { dollarsIn, isInDollars } from '../core/budget.js';
 import { groupBy } from '../core/groups.js';
+import { InputError } from '../core/input-error.js';
 import type { RunFlags } from '../engine/run-job.js';
 import { foundConfig } from '../promptfoo/config.js';
 import { statusIn } from '../promptfoo/error-wording.js';
@@ -19,9 +21,10 @@ import { STRESS } from '../stress/rows.js';
 import { poolName } from '../stress/sources/pools.js';
 import { collect, FORCE, reuseFlags } from './flags.js';
 import { examples, warn } from './output.js';
+import { type SearchFlags, searchFlags, searchIn } from './stress-search.js';
 import type { Suites } from './suite-flag.js';
 
-interface Flags extends RunFlags {
+interface Flags extends RunFlags, SearchFlags {
   config?: string;
   allowCached?: boolean;
   axis?: string[];
@@ -45,7 +48,8 @@ const ENDS_AN_EVAL = [401, 403, 404, 501];
 
 function resumeAdvice(results: readonly Result[]): string {
   const errors = results.flatMap(({ error }) => error ?? []);
-  if (errors.includes(OVER_BUDGET)) return 'The run stopped at its budget. Raise --budget, and add --resume to go on.';
+  if (errors.includes(OVER_BUDGET) || results.some(({ row }) => row.stop?.why === 'budget'))
+    return 'The run stopped at its budget. Raise --budget, and add --resume to go on.';
   const status = errors.map(statusIn).find((each) => ENDS_AN_EVAL.includes(each));
   const lead = status
     ? `promptfoo may end a run at HTTP ${status}, for every provider. Mend that, and add`
@@ -72,10 +76,13 @@ export function stressCommand(program: Command, suites: Suites): void {
       '--positions <list>',
       "where the test's own documents or tools stand (start,middle,end), or added turns and calls do (before,between)",
     )
-    .option('--samples <n>', 'draws of other documents for each test (default: 1)')
+    .option(
+      '--samples <n>',
+      'draws of other documents for each test (default: 1); for a search, the most that it may make',
+    )
     .option('--hold <share>', 'the share of its passes that a load must keep to hold (default: 0.9)')
     .option('--seed <seed>', 'a whole number or text (default: 0)')
-    .option('--budget <tokens>', 'the most prompt tokens to use (default: ask above 2M)')
+    .option('--budget <amount>', "the most prompt tokens to use, or dollars as in '$5' (default: ask above 2M)")
     .option('--dry-run', 'count the rows and tokens, and stop')
     .option('--preview', 'the same, and print one loaded request for each axis')
     .option('--no-probe', 'do not first check that each test depends on what an axis changes')
@@ -86,15 +93,19 @@ export function stressCommand(program: Command, suites: Suites): void {
       'after',
       examples(
         'stress --preview',
+        'stress --find-limit',
+        'stress --max-drop documents=0.1',
         'stress --loads 5docs,20docs --with kb',
         'stress --sweep topK=3,10,30',
         'stress --axis tools --loads 10,40,120',
       ),
     );
+  searchFlags(command);
   for (const [flag, help] of Object.values(FILTERS)) command.option(flag, help, collect);
   reuseFlags(command);
   command.action(async (all: Flags) => {
-    const { config: path, out, dryRun, preview = false, probe, cache, resume, force, allowCached, axis, ...rest } = all;
+    const { config: path, out, dryRun, preview = false, probe, cache, resume, force, allowCached, ...others } = all;
+    const { findLimit, precision, maxDrop, axis: namedAxes, ...rest } = others;
     const typed: Pick<Flags, 'with' | 'sweep'> = pickFields(rest, (name) => !(name in FILTERS));
     const filters = Object.entries(FILTERS).flatMap(([name, [flag]]) =>
       ((valueAt(rest, name) ?? []) as string[]).map((value) => `${/--\S+/.exec(flag)}=${value}`),
@@ -104,6 +115,11 @@ export function stressCommand(program: Command, suites: Suites): void {
       import('../promptfoo/environment.js'),
       import('../stress/config-gate.js'),
     ]);
+    const config = await readFilledConfig(path ?? foundConfig());
+    const configGate = stressGate(config);
+    const search = searchIn(all, configGate);
+    const limited = axes.filter((name) => search?.goal === 'drop' && name in search.gate.maxDrop);
+    const axis = namedAxes ?? (limited.length > 0 ? limited : undefined);
     const named = typed.with === undefined ? undefined : poolName(typed.with);
     const pool = named === undefined || named === 'filler' ? undefined : resolve(named);
     const options = {
@@ -113,21 +129,28 @@ export function stressCommand(program: Command, suites: Suites): void {
       ...(!probe && { probe }),
     };
     // A slip in a flag or in the config's gate shows before promptfoo starts.
-    stressSettings('stress', {}, options);
-    const config = await readFilledConfig(path ?? foundConfig());
-    const configGate = stressGate(config);
+    const { budget } = stressSettings('stress', {}, options);
+    const isPriced = budget
+      ? isInDollars(budget)
+      : dollarsIn(
+          String(
+            valueAt(config.defaultTest, 'metadata.attention.budget') ?? valueAt(config.metadata, 'attention.budget'),
+          ),
+        );
     const run = await runJob({
       job: 'stress',
-      options: { flags: options, preview, isFiltered: filters.length > 0 },
+      options: { flags: options, search, preview, isFiltered: filters.length > 0 },
       filters,
-      isAdaptive: false,
+      isAdaptive: Boolean(search || isPriced),
       config,
       flags: { out, dryRun: dryRun || preview, cache, resume, force },
       results: { isOwnRow: ({ suite }) => suite === STRESS },
       reads: [pool],
       tell: warn,
     });
-    if (!run?.path) return;
+    if (!run) return;
+    if (!run.path)
+      throw new InputError('The budget was spent on the probes, before any row. Raise --budget, and add --no-cache.');
 
     const { readers } = suites;
     const results = await readResults([run.path], readers);
@@ -143,9 +166,12 @@ export function stressCommand(program: Command, suites: Suites): void {
     );
     if (isWhole) run.journal.remove();
     warn(`The rows are in ${run.path}, for "promptfoo-attention report" and "check", and in "promptfoo view".`);
-    const gate =
-      configGate && (await gateOnRun(configGate, results, readers, axis !== undefined || typed.sweep !== undefined));
-    if (configGate && !gate) warn("The config's gate sets no limit on these rows, so they were not judged.");
+    const hasAxisFlag = axis !== undefined || typed.sweep !== undefined;
+    const ladderGate = configGate && !search ? await gateOnRun(configGate, results, readers, hasAxisFlag) : undefined;
+    const gate = search?.goal === 'drop' ? search.gate : ladderGate;
+    if (configGate && search)
+      warn("The floors and limits of the config's gate are for a whole ladder, so they were not applied.");
+    else if (configGate && !gate) warn("The config's gate sets no limit on these rows, so they were not judged.");
     const { sections, exitCode } = await check(
       results,
       gate && { ...gate, ...(allowCached && { allowCached }) },

@@ -4,6 +4,7 @@ import { workerHooks } from '../engine/worker.js';
 export { roundHook } from '../engine/rounds.js';
 
 export const { beforeAll, afterEach, afterAll } = workerHooks({
+  check: async () => (await import('./check/job.js')).gateJob,
   explain: async () => (await import('../explain/job.js')).explainJob,
   span: async () => (await import('./span/job.js')).spanJob,
   stress: async () => (await import('../stress/job.js')).stressJob,

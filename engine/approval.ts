@@ -1,5 +1,7 @@
 // Whether a run may spend what it has announced. The commands and the beforeAll hook both ask here.
+
 import { createInterface } from 'node:readline/promises';
+import { type Budget, isInDollars } from '../core/budget.js';
 import { InputError } from '../core/input-error.js';
 import { plural } from '../core/text.js';
 
@@ -11,17 +13,22 @@ const LEEWAY = 2;
 export interface Spending {
   /** What the run expects to use. */
   tokens: number;
-  budget: number | undefined;
+  budget: Budget | undefined;
   /** How to make the run smaller, as words to follow "or". */
   advice: string;
 }
 
 export const aboutTokens = (tokens: number): string => `about ${plural(Number(tokens.toPrecision(2)), 'prompt token')}`;
 
+/** Where a run with no budget stops, if it announced these tokens. */
+export const defaultBudget = (tokens: number): number => Math.max(TOKENS_UNASKED, LEEWAY * tokens);
+
 export function requireWithinBudget({ tokens, budget, advice }: Spending): void {
-  if (budget === undefined || tokens <= budget) return;
+  // A run has no price until its first calls.
+  if (budget === undefined || isInDollars(budget) || tokens <= budget) return;
+  const slip = budget < 1000 ? " For dollars, use single quotes, as in '$15'." : '';
   throw new InputError(
-    `That is ${aboutTokens(tokens)} in all, and the budget is ${budget.toLocaleString('en')}. Raise it, or ${advice}.`,
+    `That is ${aboutTokens(tokens)} in all, and the budget is ${budget.toLocaleString('en')}. Raise it, or ${advice}.${slip}`,
   );
 }
 
@@ -36,10 +43,10 @@ async function userAgrees(question: string): Promise<boolean> {
 }
 
 /**
- * Gives the prompt tokens at which the run must stop, or throws if it may not start. `option` is how a budget is set
+ * Gives the budget at which the run must stop, or throws if it may not start. `option` is how a budget is set
  * where this run was started, such as "--budget".
  */
-export async function approveSpending(spending: Spending, option: string): Promise<number> {
+export async function approveSpending(spending: Spending, option: string): Promise<Budget> {
   const { tokens, budget, advice } = spending;
   requireWithinBudget(spending);
   if (budget !== undefined) return budget;
@@ -49,5 +56,5 @@ export async function approveSpending(spending: Spending, option: string): Promi
     const enough = Math.ceil((1.2 * tokens) / 1e6);
     throw new InputError(`${excess} Allow it with "${option} ${enough}M", or ${advice}.`);
   }
-  return Math.max(TOKENS_UNASKED, LEEWAY * tokens);
+  return defaultBudget(tokens);
 }

@@ -1,4 +1,5 @@
 // What a command and its worker say to each other. The worker is `promptfoo eval`, with our hooks added (see worker.ts).
+import type { Budget } from '../core/budget.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { Spending } from './approval.js';
 
@@ -26,14 +27,15 @@ export interface Plan extends Spending {
   notes: string[];
   /** A request to print, for a run that makes no call. */
   preview?: string;
-  /** Where they are known beforehand: the calls to be made, and the size of their results. */
-  calls?: number;
+  /** The calls to be made, if the command is to count them as they end. */
+  calls?: number | 'unknown';
+  /** The size of the results, where it can be guessed. */
   resultBytes?: number;
 }
 
 /** The command's reply to a plan. Without `approved`, the worker makes no call. */
 export interface PlanReply {
-  approved?: { budget: number; journal: string; resumes: boolean };
+  approved?: { budget: Budget; journal: string; resumes: boolean };
 }
 
 export type WorkerMessage =

@@ -1,8 +1,10 @@
 // Turns the results of a search's rounds into the rows of the worker's own eval, which stores them as one run.
 // That eval calls no model and no grader. Each row is given the response and the grade that it already has.
+import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { type HostResult, type HostSuite, type HostTest, PROVIDER_ERROR } from '../promptfoo/host-suite.js';
 import { errorIn } from '../promptfoo/outcome.js';
+import { entryOf, providerName, shownNameOf } from '../promptfoo/provider-setup.js';
 import { pickFields } from '../promptfoo/records.js';
 import { failedStatus, type Response } from '../promptfoo/response.js';
 import { presetGrade } from './calls/preset-grade.js';
@@ -24,25 +26,48 @@ function responseOf({ response = {}, error, failureReason }: HostResult): Respon
   return { ...response, error: errorIn(response), metadata: { ...response.metadata, http: undefined } };
 }
 
+/** Numbers the providers that share a name, as a report does. Call it before the first round. */
+export function labelNamesakes({ providers, providerPromptMap = {} }: HostSuite): void {
+  for (const [name, namesakes] of groupBy(providers, providerName)) {
+    for (const [at, provider] of namesakes.length > 1 ? namesakes.entries() : []) {
+      provider.label = `${shownNameOf(entryOf(provider) ?? {})} #${at + 1}`;
+      if (providerPromptMap[name]) providerPromptMap[provider.label] = providerPromptMap[name];
+    }
+  }
+}
+
+/** Call it with the result that promptfoo is about to store. */
+export function restorePrompt(stored: HostResult, asked: HostResult): void {
+  stored.prompt.raw = asked.prompt.raw;
+}
+
 /**
- * Each provider must have a label of its own. Even so, a row cannot select its provider by that label, which promptfoo
+ * Each provider must have a name of its own. Even so, a row cannot select its provider by that name, which promptfoo
  * also matches against ids and the start of other labels. So each provider gets its own copy of each prompt, and a row
  * selects that copy by its id.
+ *
+ * Nothing is rendered again, since a prompt or a var may be code that would now give other text. A row starts with blank
+ * vars, and gets its own back at its call. It gets its prompt back from `restorePrompt`.
  */
 export function replaySuite(suite: HostSuite, results: readonly HostResult[]): HostSuite {
   const columnOf = (provider: unknown, prompt: string): string => digest([provider, prompt]);
   const columns = new Map(
-    suite.providers.map(({ label }) => [
-      label,
-      suite.prompts.map((prompt) => ({ ...prompt, id: columnOf(label, prompt.label) })),
-    ]),
+    suite.providers
+      .map(providerName)
+      .map((name) => [
+        name,
+        suite.prompts.map((prompt) => ({ ...prompt, id: columnOf(name, prompt.label), function: () => '-' })),
+      ]),
   );
   for (const provider of suite.providers) {
     provider.delay = 0;
+    provider.prompts = undefined;
     provider.transform = undefined;
-    provider.callApi = async (_prompt, { test = {} } = {}) => {
+    provider.callApi = async (_prompt, { test = {}, vars = {} } = {}) => {
       const result = replayedResult(test) as HostResult;
-      test.prompts = result.testCase.prompts;
+      const { prompts, providers } = result.testCase;
+      Object.assign(test, { prompts, providers, vars: result.testCase.vars });
+      Object.assign(vars, result.vars ?? test.vars);
       if (result.gradingResult) presetGrade(test, result.gradingResult);
       return responseOf(result);
     };
@@ -54,7 +79,13 @@ export function replaySuite(suite: HostSuite, results: readonly HostResult[]): H
         ...pickFields(result.testCase.options ?? {}, (name) => !APPLIED.test(name)),
         disableVarExpansion: true,
       },
-      prompts: [columnOf(result.provider.label, result.prompt.label)],
+      vars: Object.fromEntries(
+        Object.keys(result.testCase.vars ?? {}).flatMap((name) =>
+          !result.vars || name in result.vars ? [[name, '']] : [],
+        ),
+      ),
+      providers: undefined,
+      prompts: [columnOf(providerName(result.provider), result.prompt.label)],
       [RESULT]: result,
     }),
   );

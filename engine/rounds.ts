@@ -72,7 +72,7 @@ async function evaluateRound(
   shellPrompt: unknown = { raw: '-', label: '-' },
 ): Promise<Round> {
   const { evaluate } = await importPromptfoo();
-  const { folder, env, maxConcurrency, delay, timeoutMs } = settings;
+  const { folder, env, maxConcurrency, delay, timeoutMs, repeat } = settings;
   const hooks = [workerHook('roundHook')];
   const round: Round = { suite, hooks, rowHooks: [...userHooks, workerHook('afterEach')], results: new Map() };
   // promptfoo's own count takes in rows whose afterEach is still running.
@@ -90,7 +90,7 @@ async function evaluateRound(
   };
   // The library has its own copy of promptfoo's state, and with it the switch for the cache.
   const cache = usesCache(settings);
-  const options = { maxConcurrency, delay, timeoutMs, cache, progressCallback, showProgressBar: false };
+  const options = { maxConcurrency, delay, timeoutMs, repeat, cache, progressCallback, showProgressBar: false };
 
   // In promptfoo 0.121, the library does not know the config's `env`.
   const ownEnv = { ...process.env };

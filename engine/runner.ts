@@ -22,6 +22,8 @@ export interface TrialRows<Trial> {
   suites?: readonly Suite[];
   /** The rows only help to plan the run. They are paid for and journaled like any others, and are not stored with it. */
   isDiagnostic?: boolean;
+  /** How many times each row is asked, if not once. */
+  repeat?: number;
 }
 
 /** What a stress run sent that is not in the rendered prompt: added turns, tools, or vars in a request's body. */
@@ -49,8 +51,10 @@ export const roundSuite = <Trial>({ suite, testOf }: TrialRows<Trial>, trials: r
 });
 
 export interface RoundWatcher {
-  before(suite: HostSuite): void;
-  after(results: readonly HostResult[]): void;
+  /** Gives the suite to ask. */
+  before(suite: HostSuite): Promise<HostSuite>;
+  /** Gives the results that count. */
+  after(results: readonly HostResult[]): readonly HostResult[];
 }
 
 export function roundRunner<Trial>(
@@ -63,12 +67,13 @@ export function roundRunner<Trial>(
   return {
     size: rows.size,
     async run(trials) {
-      const suite = roundSuite(rows, trials);
-      watcher?.before(suite);
-      const round = await (rows.isDiagnostic ? askDiagnosticRound : askRound)(suite, userHooks, settings);
-      watcher?.after(round);
+      const planned = roundSuite(rows, trials);
+      const suite = (await watcher?.before(planned)) ?? planned;
+      const ask = rows.isDiagnostic ? askDiagnosticRound : askRound;
+      const all = await ask(suite, userHooks, { ...settings, repeat: rows.repeat ?? 1 });
+      const round = watcher?.after(all) ?? all;
       const results = round.flatMap((result) => fromPromptfoo(result, 'This run', reading) ?? []);
-      return { results, tokens: sum(round, tokensOf) };
+      return { results, tokens: sum(round, tokensOf), isCut: round.length < all.length };
     },
   };
 }

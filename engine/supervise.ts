@@ -59,7 +59,7 @@ export async function supervise(
       return approve(message.plan).then(
         (reply) => {
           heard.hasStarted = reply.approved !== undefined;
-          advance = progress('calls made', message.plan.calls);
+          advance = progress('calls made', Number(message.plan.calls) || undefined);
           return reply;
         },
         (error) => {

@@ -6,7 +6,7 @@
 import { InputError } from '../core/input-error.js';
 import type { HostResult, HostSuite } from '../promptfoo/host-suite.js';
 import { isWorker, type JobOrder, SCHEDULER_SWITCH } from './messages.js';
-import { replayedResult } from './replay.js';
+import { replayedResult, restorePrompt } from './replay.js';
 import { noteRoundResult } from './rounds.js';
 import { type Job, NotApproved, nextMessage, type OpenSession, openSession, send } from './session.js';
 import { isWorkerHook, workerHook } from './worker-hooks.js';
@@ -77,7 +77,10 @@ export function workerHooks(jobs: Jobs): WorkerHooks {
       rowsMade++;
       // This brings back any scores and metadata that the user's afterEach added in the round.
       const replayed = replayedResult(result.testCase);
-      if (replayed) return { result: { ...replayed, response: result.response } };
+      if (replayed) {
+        restorePrompt(result, replayed);
+        return { result: { ...replayed, response: result.response } };
+      }
       session?.noteResult(result);
       noteRoundResult(result);
       return { result };

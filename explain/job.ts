@@ -1,6 +1,8 @@
 // The explain command's work inside its worker: causes, then regression tests, then remedies.
+
 import type { ExplainedBreak } from '../analysis/read/explained.js';
 import type { Result } from '../analysis/read/result.js';
+import { type Budget, leftOf, type Spent } from '../core/budget.js';
 import { groupBy, sum } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { plural } from '../core/text.js';
@@ -28,7 +30,7 @@ import type { StoredRun } from './stored-run.js';
 
 export interface ExplainOrder {
   run: StoredRun;
-  budget: number | undefined;
+  budget: Budget | undefined;
   usesBuiltIn: boolean;
   /** The user's own prompts, by the names that they were given as, with their absolute paths. */
   ownPrompts: [name: string, path: string][];
@@ -39,11 +41,10 @@ export interface ExplainOrder {
 }
 
 /** What is known so far. The command has the latest, to write out if it is stopped. */
-export interface ExplainAnswer {
+export interface ExplainAnswer extends Spent {
   breaks: ExplainedBreak[];
   remedies: ReturnType<RemedyTrial['result']>;
   kept: KeptTest[];
-  tokens: number;
 }
 
 /** For the announcement: a cause takes about this many calls, and this many times its broken row's tokens. */
@@ -118,7 +119,7 @@ export const explainJob: Job<ExplainOrder, ExplainAnswer> = async (session, orde
     ...(remedyTokens > 0 ? [`Remedies add up to ${aboutTokens(remedyTokens)}.`] : []),
     'Replies and graders come on top.',
   ];
-  const tokens = Math.min(causeTokens + remedyTokens, budget ?? Number.POSITIVE_INFINITY);
+  const tokens = Math.min(causeTokens + remedyTokens, typeof budget === 'number' ? budget : Number.POSITIVE_INFINITY);
   await session.start(
     { notes: [notes.join(' ')], tokens, budget, advice: 'choose tests with --test, or add --no-remedies' },
     [wrapper],
@@ -134,6 +135,7 @@ export const explainJob: Job<ExplainOrder, ExplainAnswer> = async (session, orde
       test: withoutSecrets(each.test, { ...process.env, ...session.settings.env }),
     })),
     tokens: spent,
+    dollars: session.dollars(),
   });
   const runner = session.runner({ suite, testOf: rows.testOf, size, isDiagnostic: true });
   const byDesign = new Set(
@@ -157,7 +159,8 @@ export const explainJob: Job<ExplainOrder, ExplainAnswer> = async (session, orde
       repliesIn,
     );
     const before = spent;
-    const driven = await drive(policy, runner, (budget ?? Number.POSITIVE_INFINITY) - before, (_, soFar) => {
+    const left = leftOf(budget ?? Number.POSITIVE_INFINITY, { tokens: before, dollars: session.dollars() });
+    const driven = await drive(policy, runner, left, (_, soFar) => {
       spent = before + soFar;
       session.status(`${stage}: ${plural(spent, 'token')} so far`);
       session.soFar(answer());
@@ -183,7 +186,7 @@ export const explainJob: Job<ExplainOrder, ExplainAnswer> = async (session, orde
 
   const hasRoom =
     budget === undefined || searches.every(({ finding }) => finding.cause !== 'unsettled' || finding.doubt);
-  if (remedyTokens > 0 && hasRoom) await askFirstReplies(plan.trials, plan.run, runner, rows.idOf);
+  if (remedyTokens > 0 && hasRoom) spent += (await askFirstReplies(plan.trials, plan.run, runner, rows.idOf)).tokens;
   await ask(
     'Remedies',
     remedies.map(({ inquiry }, at) => [`${columns[at]?.label} ${columns[at]?.axis}`, inquiry]),

@@ -169,7 +169,8 @@ export async function keeping(
   function* check(): Inquiry<StressTrial> {
     for (let tries = 0; plain && tries < 2 && !kept.fails; tries++) {
       const [reply] = yield [trialOfTest(trial, plain)];
-      kept.fails = reply?.passed === false && reply.error === undefined;
+      // A call that failed, or that the budget left unasked, says nothing of the test.
+      if (reply && reply.error === undefined) kept.fails = !reply.passed;
     }
     // A provider may take its tools from nowhere but its own config.
     if (kept.fails === false && axis.changes !== 'vars') Object.assign(kept, withHook, { fails: undefined });

@@ -89,6 +89,8 @@ export interface HostSuite {
 /** One call's result, as the afterEach hook gets it. */
 export interface HostResult {
   testCase: HostTest;
+  /** The test's vars once their files were loaded. */
+  vars?: Vars;
   provider: { id?: string; label?: string | undefined };
   prompt: { label: string; raw: string };
   response?: Response | undefined;

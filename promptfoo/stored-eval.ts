@@ -35,5 +35,6 @@ export async function deleteEval(id: string): Promise<void> {
 /** How a command's eval is described in `promptfoo view`. */
 export const evalDescription = (command: string): string => `Attention ${command}`;
 
-/** Whether an eval was made by `stress` or `span`. It stores the user's whole config, but did not run its tests. */
-export const isCommandEval = (description: unknown): boolean => /^Attention (stress|span)$/.test(String(description));
+/** Whether an eval was made by `stress`, `span` or `check --run`. It stores the user's whole config, but did not run its tests. */
+export const isCommandEval = (description: unknown): boolean =>
+  /^Attention (stress|span|check)$/.test(String(description));

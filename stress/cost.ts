@@ -2,10 +2,11 @@
 //
 // A request's tokens are those of its templates, and of each var as many times as a template prints it. No prompt is
 // rendered, since a prompt function in Python would take minutes over a thousand tests.
-import { groupBy, sum } from '../core/groups.js';
+import { type Budget, formatBudget } from '../core/budget.js';
+import { groupBy, maxOf, sum } from '../core/groups.js';
 import { plural } from '../core/text.js';
 import { countTokens } from '../core/tokens.js';
-import { aboutTokens } from '../engine/approval.js';
+import { aboutTokens, defaultBudget } from '../engine/approval.js';
 import { callsOf, isModelGraded, readsContext, readsPrompt } from '../promptfoo/graders.js';
 import type { HostPrompt } from '../promptfoo/host-suite.js';
 import { runsPrompt } from '../promptfoo/lists.js';
@@ -13,7 +14,8 @@ import { entryOf, type ProviderEntry, setupOf } from '../promptfoo/provider-setu
 import { copiesOf, requestTemplate, templateOf, withoutTags } from '../promptfoo/templates.js';
 import { toolSlot } from '../promptfoo/tools/own-tools.js';
 import type { StressRun } from './axes/axis.js';
-import type { StressedTest, StressTrial } from './plan.js';
+import { controlOf, type StressedTest, type StressTrial } from './plan.js';
+import type { SearchGoal } from './search-goal.js';
 
 export interface Cost {
   calls: number;
@@ -115,6 +117,36 @@ export function formatCost(trials: readonly StressTrial[], cost: Cost, probes: n
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** What a search asks of a flawless application: each test with no load, and at its heaviest. */
+export function heaviestDraw(trials: readonly StressTrial[]): StressTrial[] {
+  return [...groupBy(trials, ({ test }) => test)].flatMap(([test, ofTest]) => {
+    const ends = [controlOf(test), maxOf(ofTest, ({ load }) => load)];
+    return ofTest.filter(({ load }) => ends.includes(load));
+  });
+}
+
+/** `cost` is that of `heaviestDraw`, with the probes. */
+export function formatSearchCost(
+  trials: readonly StressTrial[],
+  cost: Cost,
+  { goal }: SearchGoal,
+  budget: Budget | undefined,
+): string {
+  const tests = plural(new Set(trials.map(({ test }) => test.source)).size, 'test');
+  const tops = [...groupBy(trials, ({ test }) => test.unit)]
+    .map(([unit, ofUnit]) => `${maxOf(ofUnit, ({ load }) => load).toLocaleString('en')} ${unit}`)
+    .join(' and ');
+  const draw = `${plural(cost.calls + cost.graderCalls, 'call')} and ${aboutTokens(cost.tokens + cost.graderTokens)}`;
+  return [
+    goal === 'limit'
+      ? `Searching for the limit of ${tests}, up to ${tops}. One draw at that load is ${draw}, and lighter loads come first.`
+      : `Gating ${tests} at ${tops}. One draw is ${draw}, and it draws again until it can pass or fail.`,
+    budget === undefined
+      ? `With no --budget, it stops at ${aboutTokens(defaultBudget(cost.tokens + cost.graderTokens))}.`
+      : `It stops at ${formatBudget(budget)}.`,
+  ].join(' ');
 }
 
 /** A result holds its prompt, its case, and up to three copies of the start and end of what was added. */

@@ -22,9 +22,10 @@ export async function askFirstReplies(
   run: StressRun,
   runner: Runner<StressTrial>,
   idOf: (trial: StressTrial) => string,
-): Promise<{ trials: StressTrial[]; notes: string[] }> {
+): Promise<{ trials: StressTrial[]; notes: string[]; tokens: number }> {
   const asked = firstReplyTrials(trials, run);
-  const byId = groupBy(asked.length > 0 ? (await runner.run(asked)).results : [], ({ row }) => row.id);
+  const { results, tokens } = asked.length > 0 ? await runner.run(asked) : { results: [], tokens: 0 };
+  const byId = groupBy(results, ({ row }) => row.id);
   const dropped = new Map<StressedTest, string[]>();
   const leftOut = new Map<string, LeftOut>();
   for (const trial of asked) {
@@ -47,5 +48,5 @@ export async function askFirstReplies(
       });
     }
   }
-  return { trials: withoutProviders(trials, dropped), notes: formatLeftOut([...leftOut.values()]) };
+  return { trials: withoutProviders(trials, dropped), notes: formatLeftOut([...leftOut.values()]), tokens };
 }

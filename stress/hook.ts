@@ -1,4 +1,6 @@
 // Stress inside the user's own `promptfoo eval`. It has a budget, but no journal or retry: that eval is theirs to rerun.
+import { isInDollars } from '../core/budget.js';
+import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';
 import { approveSpending } from '../engine/approval.js';
 import { openMeter } from '../engine/calls/budget.js';
@@ -22,6 +24,10 @@ function tell(notes: readonly string[]): void {
 export async function stressSuite(given: HostSuite, options: object): Promise<HostSuite> {
   if (given.prompts.some((prompt) => prompt.function && stressedPrompts.has(prompt.function))) return given;
   const settings = stressSettings('defaultTest.metadata.attention', options);
+  if (isInDollars(settings.budget))
+    throw new InputError(
+      'The hook cannot see what graders cost, so its budget is in tokens. For dollars, run "promptfoo-attention stress".',
+    );
   const evalSettings = await settingsOfThisEval(given);
   const { plan, testOf, hasRow, suite, wrapper, probe } = await expand(
     given,

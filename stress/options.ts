@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { BUDGET_RULE, type Budget, dollarsIn } from '../core/budget.js';
 import { checkOptions } from '../core/check-options.js';
 import { ascending } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
@@ -8,6 +9,7 @@ import { isRecord, pickFields } from '../promptfoo/records.js';
 import type { AxisOptions, StressAxis } from './axes/axis.js';
 import { STRESS_AXES } from './axes/list.js';
 import { type GivenLoads, loadsIn, requireOneMeaning, tokenCount } from './loads.js';
+import type { SearchGoal } from './search-goal.js';
 import { poolName } from './sources/pools.js';
 
 const AXIS_NAMES = STRESS_AXES.map(({ name }) => name);
@@ -30,7 +32,7 @@ const schema = z
     samples: z.int().min(1).max(100).describe('the draws of other documents for each test, from 1 to 100'),
     hold: z.number().gt(0).max(1).describe('the share of its passes that a load must keep, above 0 and up to 1'),
     seed: seedOption,
-    budget: z.int().min(1).describe('a count of tokens, such as 500k'),
+    budget: z.union([z.int().min(1), z.string().refine(dollarsIn)]).describe(BUDGET_RULE),
     probe: z.boolean().describe('true or false'),
   })
   .partial();
@@ -51,8 +53,10 @@ export interface Settings extends Omit<AxisOptions, 'loads' | 'countsItems'> {
   positions: string[];
   samples: number;
   hold: number | undefined;
-  budget: number | undefined;
+  budget: Budget | undefined;
   probe: boolean;
+  /** Set for a run that stops early. */
+  search?: SearchGoal;
 }
 
 function sweepIn(written: string, owner: string): Settings['sweep'] {
@@ -102,7 +106,7 @@ export function stressSettings(owner: string, written: unknown, flags: object = 
     samples,
     hold: options.hold,
     seed: String(seed),
-    budget: options.budget,
+    budget: typeof options.budget === 'string' ? dollarsIn(options.budget) : options.budget,
     probe,
   };
 }

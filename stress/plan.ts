@@ -1,9 +1,11 @@
 // Which rows a stress run has. A row's items are chosen again for its call, so the plan holds none of their text.
-import { groupBy, sum } from '../core/groups.js';
+
+import { sum } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { range } from '../core/random.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
-import type { HostPrompt, HostSuite, Vars } from '../promptfoo/host-suite.js';
+import type { HostPrompt, HostProvider, HostSuite, Vars } from '../promptfoo/host-suite.js';
+import { runsPrompt } from '../promptfoo/lists.js';
 import { providerName } from '../promptfoo/provider-setup.js';
 import { toolLoader } from '../promptfoo/tools/own-tools.js';
 import { applicability, formatLeftOut, type LeftOut } from './applicability.js';
@@ -11,7 +13,9 @@ import type { Candidates, Item, Levels, StressAxis, StressRun } from './axes/axi
 import { chooseAxes, nothingToStress } from './choose-axes.js';
 import { requireOneMeaning, scaleOf } from './loads.js';
 import { requireUsed, type Settings } from './options.js';
+import { inOrderOfAsking } from './order.js';
 import type { ProbeKind } from './probe-policy.js';
+import { searchLoads } from './search-goal.js';
 import { type RoutedTest, type SourceTest, sourceTests } from './sources/source-tests.js';
 
 /** One test on one axis. */
@@ -31,6 +35,17 @@ export interface PromptChange {
   rewrite?(prompt: string, vars: Vars): string;
 }
 
+/** One provider under one prompt, as in promptfoo's table. */
+export interface Column {
+  provider: HostProvider;
+  prompt: HostPrompt;
+}
+
+export const columnsOf = ({ providers, prompts }: RoutedTest, suite: HostSuite): Column[] =>
+  providers.flatMap((provider) =>
+    prompts.filter((prompt) => runsPrompt(provider, prompt, suite)).map((prompt) => ({ provider, prompt })),
+  );
+
 /** One row of the run. */
 export interface StressTrial {
   test: StressedTest;
@@ -42,6 +57,8 @@ export interface StressTrial {
   addedItems: number;
   /** Set for a row that is asked before the run, and is no part of it. */
   probe?: { kind: ProbeKind | 'first reply' | 'explain'; attempt: number; provider: string };
+  /** Set for a row of a search, which is asked of this column alone. */
+  column?: Column;
   /** These items, in place of those of its draw. */
   items?: readonly Item[];
   change?: PromptChange | undefined;
@@ -143,7 +160,10 @@ async function planAxis(
   shared: StressRun,
   settings: Settings,
 ): Promise<{ trials: StressTrial[]; notes: string[] }> {
-  const { loads, countsItems } = scaleOf(axis, settings.loads);
+  const { search } = settings;
+  const usual = scaleOf(axis, settings.loads);
+  const { countsItems } = usual;
+  const loads = search ? searchLoads(search, usual, settings.loads !== undefined) : usual.loads;
   const run = { ...shared, options: { ...shared.options, loads, countsItems } };
   await axis.check?.(run);
   const { tests, leftOut } = await applicability(axis, run);
@@ -170,22 +190,6 @@ async function planAxis(
     trials: planned.flatMap(({ trials }) => trials),
     notes: [...formatLeftOut(leftOut), ...(axis.notes?.(planned, run) ?? [])],
   };
-}
-
-/**
- * Test by test, so that a run that stops early has whole curves. Rows that share their items come last, with those of one
- * draw side by side, so that a provider's prefix cache can serve them.
- */
-function inOrderOfAsking(trials: readonly StressTrial[], { sources }: StressRun): StressTrial[] {
-  const isShared = ({ test }: StressTrial): boolean => test.axis.sharesItems === true;
-  const bySource = groupBy(
-    trials.filter((trial) => !isShared(trial)),
-    ({ test }) => test.source,
-  );
-  const byDraw = groupBy(trials.filter(isShared), ({ test, load, draw, position }) =>
-    [test.axis.name, load, draw, position].join(),
-  );
-  return [...sources.flatMap((source) => bySource.get(source) ?? []), ...[...byDraw.values()].flat()];
 }
 
 /** `given` are the names of the options that must have an effect. */

@@ -42,7 +42,9 @@ function routeName(provider: HostProvider, others: readonly HostProvider[]): str
   );
 }
 
-function namesOf({ test }: StressTrial, suite: HostSuite): { prompts: string[]; providers: string[] } {
+function namesOf(trial: StressTrial, suite: HostSuite): { prompts: string[]; providers: string[] } {
+  const { column } = trial;
+  const test = column ? { providers: [column.provider], prompts: [column.prompt] } : trial.test;
   const others = suite.providers.filter((provider) => !test.providers.includes(provider));
   return {
     prompts: test.prompts.map(({ label }) => label),
@@ -117,7 +119,7 @@ export function stressRows(settings: Settings, suite: HostSuite): StressRows {
       options: {
         ...test.options,
         ...(isChanged && { prefix: rowMark(id) + (test.options?.prefix || suite.defaultTest?.options?.prefix || '') }),
-        ...(probe && { repeat: 1 }),
+        ...((probe || trial.column) && { repeat: 1 }),
       },
       ...(prompts.length < suite.prompts.length && { prompts }),
       ...(providers.length < suite.providers.length && { providers }),

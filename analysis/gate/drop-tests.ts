@@ -61,7 +61,8 @@ function dropTest(
       if (pBelow(spread, facts.bound) < levelAtEachLook(SIGNIFICANCE, looks))
         return { ...facts, status: 'pass', kind: 'drop ruled out', rows };
       const hasAllRows = asked.every(({ row }) => row.stop?.why === 'rows');
-      if (hasAllRows && drop < facts.bound) return { ...change, status: 'pass', power };
+      const pointsToDrop = drop >= facts.bound && pAbove(pairs, tolerance) < SIGNIFICANCE;
+      if (hasAllRows && !pointsToDrop) return { ...change, status: 'pass', power };
       return { ...facts, status: anyFell ? 'note' : 'unjudged', kind: 'unsettled change', hasAllRows };
     },
   };

@@ -1,6 +1,8 @@
 // The span command's work inside its worker: one search for each provider and axis.
+
 import { settleOutcomes } from '../../analysis/run-outcomes.js';
 import { searchOutcome } from '../../analysis/search-outcome.js';
+import { type Budget, formatBudget, isInDollars, leftOf, type Spent } from '../../core/budget.js';
 import type { CommonOptions } from '../../core/options.js';
 import { type Row, textOfRow } from '../../core/row.js';
 import { runOf } from '../../core/run.js';
@@ -25,15 +27,14 @@ export interface SpanOptions {
   suites: string[];
   axes: string[];
   /** For the whole command. */
-  budget: number | undefined;
+  budget: Budget | undefined;
   precision: number;
   prompt: string | undefined;
   rows: CommonOptions;
 }
 
-export interface SpanAnswer {
+export interface SpanAnswer extends Spent {
   lines: string[];
-  tokens: number;
   /** Every search asked some rows, and none stopped on errors. */
   isSound: boolean;
 }
@@ -98,16 +99,18 @@ export const spanJob: Job<SpanOptions, SpanAnswer> = async (session, options) =>
   const paidSearches = providers.filter((provider) => !isSimulated(provider)).length * targets.length;
   await session.start({
     notes: [
-      `Searching ${plural(providers.length, 'provider')} on ${options.axes.join(', ')}. Budget: ${plural(budget, 'token')}.`,
+      `Searching ${plural(providers.length, 'provider')} on ${options.axes.join(', ')}. Budget: ${formatBudget(budget)}.`,
       ...targets.flatMap(({ warning }) => warning ?? []),
       ...providers.flatMap((provider) => providerWarnings(entryOf(provider) as ProviderEntry, targets)),
     ],
-    tokens: options.budget ?? DEFAULT_BUDGET * paidSearches,
+    tokens:
+      options.budget === undefined || isInDollars(options.budget) ? DEFAULT_BUDGET * paidSearches : options.budget,
     budget: options.budget ?? (paidSearches === 0 ? budget : undefined),
     advice: 'search fewer axes with --axis',
   });
 
-  const answer: SpanAnswer = { lines: [], tokens: 0, isSound: true };
+  const answer: SpanAnswer = { lines: [], tokens: 0, dollars: 0, isSound: true };
+  const endings = new Map<string, Ending>();
   for (const provider of providers) {
     const name = shownLabel({ label: provider.label as string, simulated: isSimulated(provider) });
     const searches = new Map<Target, Driven<Search>>();
@@ -118,15 +121,20 @@ export const spanJob: Job<SpanOptions, SpanAnswer> = async (session, options) =>
         spanSearch({ range: target.range, precision: options.precision }),
         runnerFor(session, suite, provider, target, suites),
         // What one search leaves of a --budget is shared among the rest.
-        options.budget === undefined ? DEFAULT_BUDGET : (budget - answer.tokens) / searchesLeft--,
+        options.budget === undefined ? DEFAULT_BUDGET : leftOf(budget, answer, searchesLeft--),
         (soFar, tokens) => session.status(progressLine(soFar, tokens)),
       );
       session.tell(progressLine(found.answer, found.tokens));
       answer.tokens += found.tokens;
+      answer.dollars += found.dollars;
+      endings.set(`${provider.label} ${target.axis.name}`, found.answer.ending);
       answer.isSound &&= found.answer.ending !== 'errors' && found.answer.asked.length > 0;
       searches.set(target, found);
     }
     answer.lines.push(name, ...resultLines(searches));
   }
+  session.conclude({
+    stopOf: ({ provider, row }) => ({ goal: 'span', why: endings.get(`${provider} ${row.axis}`) as Ending }),
+  });
   return answer;
 };

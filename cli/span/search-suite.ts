@@ -1,20 +1,13 @@
 // The part of a user's config that a search runs with: every provider, one prompt, and none of the config's tests.
+
 import { InputError } from '../../core/input-error.js';
+import { labelNamesakes } from '../../engine/replay.js';
 import type { Session } from '../../engine/session.js';
 import { isRow } from '../../promptfoo/config-rows.js';
-import type { HostProvider, HostSuite, HostTest } from '../../promptfoo/host-suite.js';
+import type { HostSuite, HostTest } from '../../promptfoo/host-suite.js';
 import { ROW_NOT_IN_REQUEST } from '../../promptfoo/outcome.js';
 import { entryOf, type ProviderEntry, setupOf, shownNameOf } from '../../promptfoo/provider-setup.js';
 import { choosePrompt } from './choose-prompt.js';
-
-/** Results and reports tell providers apart by label, so each provider needs a label of its own. */
-function labelApart(providers: readonly HostProvider[]): void {
-  const names = providers.map((provider) => shownNameOf({ label: provider.label, id: provider.id() }));
-  for (const [at, provider] of providers.entries()) {
-    const namesakes = [...names.keys()].filter((other) => names[other] === names[at]);
-    provider.label = namesakes.length > 1 ? `${names[at]} #${namesakes.indexOf(at) + 1}` : names[at];
-  }
-}
 
 /**
  * Default options, such as a prefix or a transform, apply only if the config's own benchmark rows get them. In any other
@@ -28,8 +21,9 @@ function defaultsOf({ tests = [], defaultTest = {} }: HostSuite): HostTest {
 
 export async function searchSuite(session: Session, promptLabel: string | undefined): Promise<HostSuite> {
   const { providers } = session.suite;
-  labelApart(providers);
+  labelNamesakes(session.suite);
   for (const provider of providers) {
+    provider.label = shownNameOf(entryOf(provider) ?? {});
     if (setupOf(entryOf(provider) as ProviderEntry).dropsPrompt)
       throw new InputError(`${provider.label}: ${ROW_NOT_IN_REQUEST}`);
     // A provider's list of the config's own prompts would shut out the one that is chosen here.

@@ -83,7 +83,7 @@ export interface JournalUse {
   /** The config's `env`. */
   env: object;
   /** Called with each reply that the journal gives. */
-  onReplay(usage: Response['tokenUsage']): void;
+  onReplay(response: Response): void;
 }
 
 export function journaling({ path, resumes, env, onReplay }: JournalUse): Journaling {
@@ -111,7 +111,7 @@ export function journaling({ path, resumes, env, onReplay }: JournalUse): Journa
       const response = known ?? (await call(prompt, context, options));
       if (!known && !isReply(response)) return response;
 
-      if (known) onReplay(known.tokenUsage);
+      if (known) onReplay(known);
       const error = response.error && safeMessage(String(response.error), entry.id, entry.config);
       if (!known || released)
         writeLine(path, { ...address, prompt: digest(prompt), response: responseToKeep({ ...response, error }) });

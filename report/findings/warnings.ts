@@ -5,6 +5,7 @@ import { axesOf, type SuiteOutline } from '../../analysis/outline.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Result } from '../../analysis/read/result.js';
 import { isOwnTest } from '../../analysis/read/row-facts.js';
+import type { Stop } from '../../analysis/read/stop.js';
 import { replaysIn } from '../../analysis/replays.js';
 import { groupBy } from '../../core/groups.js';
 import { STANDARD_VARIANT } from '../../core/run.js';
@@ -14,6 +15,7 @@ import { capAdvice } from '../../promptfoo/families.js';
 import { shownLabel } from '../wording/labels.js';
 import { formatPickedRerun, formatReplays, runName } from '../wording/runs.js';
 import { formatLoad } from '../wording/spans.js';
+import { formatStop } from '../wording/stops.js';
 
 function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: standard }: SuiteOutline): string[] {
   const rowSets = entries.map(({ rows }) => suiteRows(rows, suite)).filter((rows) => rows.length > 0);
@@ -96,11 +98,20 @@ function controlWarnings(profile: Profile, outlines: readonly SuiteOutline[]): s
   ];
 }
 
+/** A stress run says why it stopped in its verdict. A search for a span is worth a note only if it was cut short. */
+function stopWarnings({ results }: Entry): string[] {
+  const stops = results.flatMap(({ row }) => (row.stop && !isOwnTest(row) ? row.stop : []));
+  const isTold = ({ goal, why }: Stop): boolean =>
+    goal === 'span' ? why === 'budget' || why === 'errors' : why !== 'rows' || stops.every((stop) => stop.why === why);
+  return [...new Set(stops.filter(isTold).flatMap((stop) => formatStop(stop) ?? []))];
+}
+
 function runWarnings(entry: Entry, suites: readonly Suite[]): string[] {
   const name = runName(entry);
   const replays = replaysIn(entry.run.results);
   return [
     ...missingFrom(entry.run.results, suites).map((gap) => `${name}: the run lacks ${gap}.`),
+    ...stopWarnings(entry).map((sentence) => `${name}: ${sentence}`),
     ...(replays ? [`${formatReplays(entry, replays)} Use --no-cache.`] : []),
     ...(runsIn(entry) > 1
       ? [`${name}: ${runsIn(entry)} runs are averaged. To see them apart, use report --history.`]

@@ -9,8 +9,11 @@ import { excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatDifference } from '../wording/estimates.js';
 import { shownLabel } from '../wording/labels.js';
 import { baselineName, formatLimits, onTheseTests } from '../wording/runs.js';
+import { formatStop } from '../wording/stops.js';
 
 const LONGEST_NAME = 60;
+const SEARCH_NOTE =
+  'A search asks every test at the load that held, unless it broke at a lighter one. Other loads may have only a few calls, so more tests may break than are listed.';
 
 const count = (load: number | null): string => load?.toLocaleString('en') ?? ABSENT;
 
@@ -21,6 +24,9 @@ function formatUndecided(
   { load, why }: NonNullable<LimitBasis['undecided']>,
 ): string {
   const { limit, points = [] } = curves[axis] ?? {};
+  if (why === 'budget') return 'Its budget ended the run before every test was asked, so no load has a verdict.';
+  if (why === 'noise' && limitBasis[axis]?.stopped?.goal === 'limit')
+    return `At ${count(load)}, the calls could not tell.`;
   if (why === 'noise') {
     const [before, after] = [limitBasis[axis]?.control ?? 0, load].map(
       (each) => points.find((point) => point.load === each)?.score ?? 0,
@@ -59,7 +65,7 @@ export function limitSentences(profile: Profile, axis: string): string[] {
   const limits = profile.limits[axis];
   const basis = profile.limitBasis[axis];
   if (!limits || !basis) return [];
-  const { tests, failAsWritten, undecided, noisy, control, helped } = basis;
+  const { tests, failAsWritten, undecided, noisy, control, helped, stopped } = basis;
   const baseline = baselineName(limits.unit, control);
   const { drop } = profile.curves[axis] ?? {};
   const lead = `${shownLabel(profile)}, ${axis}:`;
@@ -70,8 +76,9 @@ export function limitSentences(profile: Profile, axis: string): string[] {
   const fail = failAsWritten.length === 1 ? `fails ${where}, and is` : `fail ${where}, and are`;
   return [
     found ? `${lead} ${found}, ${onTheseTests(tests)}.` : `${lead} ${none}, so there is no limit to find.`,
-    found && limits.broke === null && !undecided && 'No heavier load was tested.',
+    found && limits.broke === null && !undecided && stopped?.goal !== 'limit' && 'No heavier load was tested.',
     undecided && formatUndecided(profile, axis, undecided),
+    stopped && formatStop(stopped),
     drop && (drop.low ?? 0) > 0 && `The share that pass falls by ${formatDifference(drop)}.`,
     profile.broken.some((each) => each.axis === axis) && formatCauses(profile, axis),
     noisy && 'Some calls seem to fail by chance, whatever the load.',
@@ -109,6 +116,9 @@ export function limitSection({ providers }: Report): Section {
       Object.entries(limits).map(([axis, { unit }]) => baselineName(unit, limitBasis[axis]?.control)),
     ),
   );
+  const isSearched = providers.some(({ limitBasis }) =>
+    Object.values(limitBasis).some(({ stopped }) => stopped?.goal === 'limit'),
+  );
   return {
     title: 'Limits',
     table: { head: ['Model', 'Axis', 'Held at', 'Broke at', 'Drop, lowest to highest load', 'Tests'], rows },
@@ -116,6 +126,7 @@ export function limitSection({ providers }: Report): Section {
       rows.length > 0
         ? [
             `A load holds when it and every lighter one keep ${listed([...holds])} of the pass rate at ${[...baselines].join(' or ')}.`,
+            ...(isSearched ? [SEARCH_NOTE] : []),
           ]
         : [],
   };
