@@ -106,7 +106,7 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
 
   /** A run that has rows to store is stopped instead, so that they are not lost. */
   function refuseUnpriced(name: string): void {
-    const message = `A budget in dollars cannot be kept, because ${name} reports no cost. Give the budget in tokens, such as 500k, or set its price in its config.`;
+    const message = `A budget in dollars cannot be kept, because ${name} reports no cost. Give the budget in tokens, such as 500k. A provider of your own can return \`cost\`.`;
     if (asked.length === 0) throw new InputError(message);
     tell(message);
   }
