@@ -1,4 +1,5 @@
-import { type LoadedScore, spans } from '../stats/span.js';
+import type { LoadedScore } from '../stats/span.js';
+import { searchSpans } from '../stats/span-looks.js';
 import { type Control, controlOf } from './control.js';
 import { type Limit, limitOf, underLimit } from './limit.js';
 import { spanScore } from './load-curve.js';
@@ -14,11 +15,6 @@ export interface SearchOutcome {
   rows: number;
 }
 
-/**
- * A search stops when its interval happens to be narrow, which lowers coverage. A level above 95% makes up for that.
- */
-const SEARCH_CONFIDENCE = 0.97;
-
 export function searchScores(results: readonly Result[], limit: Limit | null): LoadedScore[] {
   return underLimit(results, limit).map((result) => spanScore([result]));
 }
@@ -27,6 +23,6 @@ export function searchScores(results: readonly Result[], limit: Limit | null): L
 export function searchOutcome(results: readonly Result[], least: number): SearchOutcome {
   const limit = limitOf(results);
   const scores = searchScores(results, limit);
-  const found = withTokens(spans(scores, SEARCH_CONFIDENCE), underLimit(results, limit));
+  const found = withTokens(searchSpans(scores), underLimit(results, limit));
   return { spans: found, control: controlOf(scores, least), limit, rows: scores.length };
 }

@@ -28,6 +28,7 @@ export interface Span extends Crossing {
 }
 
 const SPAN_LEVELS: readonly number[] = [0.8, 0.5];
+const CONFIDENCE = 0.95;
 const RESAMPLES = 1000;
 /** The fewest rows at one load whose mean score is reliable enough to overrule the fitted curve. */
 export const TELLING_ROWS = 5;
@@ -129,8 +130,8 @@ function crossing({ totals, curve }: Fit, level: number): number {
   return startsUnder ? -1 : last.load + 1;
 }
 
-/** The spans at 0.8 and 0.5, by a seeded cluster bootstrap. None with fewer than two loads. */
-export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[] {
+/** A fixed ladder's spans at 0.8 and 0.5, by a seeded cluster bootstrap. None with fewer than two loads. */
+export function spans(scores: readonly LoadedScore[]): Span[] {
   const totals = totalsByLoad(scores);
   if (totals.length < 2) return [];
   const least = (totals[0] as LoadTotal).load;
@@ -152,7 +153,7 @@ export function spans(scores: readonly LoadedScore[], confidence = 0.95): Span[]
     const load = crossing(fitted, level);
     if (fits.length === 0) return { level, ...bounded(load), low: null, high: null };
     // Hesterberg's (2015) expanded percentiles: plain ones are too narrow with few clusters.
-    const tail = normalTail(Math.sqrt(count / (count - 1)) * tQuantile((1 + confidence) / 2, count - 1));
+    const tail = normalTail(Math.sqrt(count / (count - 1)) * tQuantile((1 + CONFIDENCE) / 2, count - 1));
     const loads = fits.map((fit) => crossing(fit, level)).sort((a, b) => a - b);
     const skipped = Math.floor(tail * RESAMPLES);
     let low = Math.min(load, loads[skipped] as number);

@@ -1,14 +1,15 @@
 // The span search finds the load at which one provider's score on one axis falls to a half.
 //
-// It climbs from cheap loads, and then spends its rows around the likely crossing (see span-rounds.ts). It ends when
-// the span's interval is narrow enough, or runs off the range of loads. Given the same replies, it asks the same rows,
-// so a resumed search retraces its path through the journal.
+// It climbs from cheap loads, and then spends its rows around the likely crossing (see span-rounds.ts). It ends at the
+// first planned look (see stats/span-looks.ts) at which the span's interval is narrow enough, or lies off the range of
+// loads. Given the same replies, it asks the same rows, so a resumed search retraces its path through the journal.
 import { isBlocked } from '../../analysis/limit.js';
 import type { Result } from '../../analysis/read/result.js';
 import { settleOutcomes } from '../../analysis/run-outcomes.js';
 import { type SearchOutcome, searchOutcome, searchScores } from '../../analysis/search-outcome.js';
 import { maxOf } from '../../core/groups.js';
 import type { Span } from '../../stats/span.js';
+import { SEARCH_LOOKS } from '../../stats/span-looks.js';
 import type { Policy } from './policy.js';
 import { type LoadRange, nextLoads } from './span-rounds.js';
 
@@ -32,6 +33,8 @@ export interface Search {
   /** The same calls, with the outcomes that the whole search shows, such as an overflow. */
   results: Result[];
   outcome: SearchOutcome;
+  /** Whether the last round reached the rows of a planned look. */
+  isLook: boolean;
   ending: Ending;
 }
 
@@ -39,8 +42,6 @@ export interface Search {
 export const DEFAULT_BUDGET = 400_000;
 export const DEFAULT_PRECISION = 2;
 
-/** An interval from fewer rows is too often narrow by luck. */
-const FEWEST_ROWS = 30;
 const ROWS_AT_AN_END = 6;
 /** Ends a search that no budget would, such as one on a score that sits at a half whatever the load. */
 const MOST_ROWS = 2000;
@@ -49,7 +50,7 @@ export const halfSpan = ({ spans }: SearchOutcome): Span | undefined => spans.fi
 
 /** Why a search that has come this far stops, if it does. `top` is the heaviest load that it may still ask. */
 export function endingNow(
-  { results, outcome }: Search,
+  { results, outcome, isLook }: Search,
   { range: { least }, precision }: Goal,
   top: number,
 ): Ending | undefined {
@@ -58,8 +59,13 @@ export function endingNow(
   const enoughAt = (load: number): boolean =>
     results.filter(({ row, outcome }) => row.load === load && outcome !== 'error').length >= ROWS_AT_AN_END;
   if (!low || !high) return top === least && enoughAt(least) ? 'range' : undefined;
-  if ((low.where === 'above' && enoughAt(top)) || (high.where === 'below' && enoughAt(least))) return 'range';
-  if (outcome.rows < FEWEST_ROWS || high.load > precision * Math.max(1, low.load)) return undefined;
+  // Rows at the top are the dearest. So an end of the range at which every row agrees need not wait for a look.
+  const scores = searchScores(results, outcome.limit);
+  const isSettledAt = (end: number, agrees: (value: number) => boolean): boolean =>
+    enoughAt(end) && (isLook || scores.every(({ load, value }) => load !== end || agrees(value)));
+  if (low.where === 'above' && isSettledAt(top, (value) => value >= 0.5)) return 'range';
+  if (high.where === 'below' && isSettledAt(least, (value) => value < 0.5)) return 'range';
+  if (!isLook || high.load > precision * Math.max(1, low.load)) return undefined;
   if (low.where === 'at' && high.where === 'at') return 'precision';
   // The interval runs off the end of the range, and more rows there would not close it.
   return where === 'at' ? undefined : enoughAt(where === 'above' ? top : least) ? 'range' : undefined;
@@ -85,7 +91,8 @@ function controlRounds({ results }: Search, loads: number[]): number[][] {
 
 export function* spanSearch(goal: Goal): Policy<Trial, Search> {
   const { least } = goal.range;
-  let search: Search = { asked: [], results: [], outcome: searchOutcome([], least), ending: 'budget' };
+  let search: Search = { asked: [], results: [], outcome: searchOutcome([], least), isLook: false, ending: 'budget' };
+  let looksTaken = 0;
   let ceiling = goal.range.top;
   let controls: number[][] = [];
   while (search.asked.length < MOST_ROWS) {
@@ -105,7 +112,10 @@ export function* spanSearch(goal: Goal): Policy<Trial, Search> {
 
     const asked = [...search.asked, ...round.toSorted((a, b) => a.row.sample - b.row.sample)];
     const results = settleOutcomes(asked);
-    search = { ...search, asked, results, outcome: searchOutcome(results, least) };
+    const outcome = searchOutcome(results, least);
+    const looksDue = SEARCH_LOOKS.filter((rows) => rows <= outcome.rows).length;
+    search = { ...search, asked, results, outcome, isLook: looksDue > looksTaken };
+    looksTaken = Math.max(looksTaken, looksDue);
     if (results.some(({ row, outcome }) => row.sample >= firstSample && outcome !== 'error')) continue;
     const failedLoads = asked.slice(tried.length).map(({ row }) => row.load);
     controls = control ? [] : controlRounds(search, failedLoads);

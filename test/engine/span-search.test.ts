@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { drive } from '../../engine/drive.js';
 import { halfSpan, spanSearch } from '../../engine/policies/span-search.js';
 import { formatSearch, searchMeaning } from '../../report/wording/spans.js';
+import { SEARCH_LOOKS } from '../../stats/span-looks.js';
 import { scoringRunner, simulatedRunner, targetFor } from '../../tools/bench/simulated-model.js';
 
 const { axis: AXIS, range } = targetFor('sustained');
@@ -35,6 +36,29 @@ test('it climbs from cheap loads, and finds the span to the precision asked', as
     covered += low.load <= 60 && 60 <= high.load;
   }
   expect(covered).toBeGreaterThanOrEqual(17);
+});
+
+test('it stops for precision only in a round that reaches a planned look', async () => {
+  for (let seed = 0; seed < 8; seed++) {
+    const rows = [];
+    const { answer } = await drive(spanSearch(GOAL), model(falling(60), seed), GOAL.budget, ({ outcome }) =>
+      rows.push(outcome.rows),
+    );
+    expect(answer.ending).toBe('precision');
+    expect(SEARCH_LOOKS.filter((look) => rows.at(-1) < look && look <= answer.outcome.rows)).not.toEqual([]);
+  }
+});
+
+test('on a cliff, the interval covers the gap between the loads that held and those that broke', async () => {
+  const { outcome, trials } = await search(
+    GOAL,
+    model((load) => Number(load < 50)),
+  );
+  const loads = trials.map(({ load }) => load);
+  const { low, high } = halfSpan(outcome);
+  expect(low.load).toBeLessThanOrEqual(Math.max(...loads.filter((load) => load < 50)));
+  expect(high.load).toBeGreaterThanOrEqual(Math.min(...loads.filter((load) => load >= 50)));
+  expect(high.load / low.load).toBeLessThanOrEqual(2);
 });
 
 test('it stops within its budget', async () => {

@@ -10,6 +10,7 @@ import type { Trial } from '../../engine/policies/span-search.js';
 import { type Target, targetOf } from '../../engine/span-target.js';
 import { SUITES } from '../../suites/list.js';
 import { simulatedResult } from './simulated-result.js';
+import type { Family } from './span-families.js';
 
 const sizes = new Map<string, number>();
 
@@ -48,6 +49,12 @@ export function scoringRunner(axis: string, scoreOf: (trial: Trial) => number): 
     return simulatedResult(row, { score: scoreOf(trial), queries: [] });
   };
   return { size, run: async (trials) => ({ results: trials.map(resultOf), tokens: sum(trials, size) }) };
+}
+
+/** A simulated model of a family, whose mean score falls to 0.5 at `span`. */
+export function familyRunner(axis: string, { mean, draw }: Family, span: number, seed: string): Runner<Trial> {
+  if (!draw) return simulatedRunner(axis, (load) => mean(load / span), seed);
+  return scoringRunner(axis, ({ load, sample }) => draw(mean(load / span), stream(seed, load, sample)));
 }
 
 /** A simulated model that gets a whole row right with some chance at each load. */

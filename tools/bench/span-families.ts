@@ -21,6 +21,7 @@ export const TUNED_ON: Record<string, Family> = {
   'fixed memory': { mean: (share) => Math.min(1, 0.5 / share) },
   cliff: { mean: (share) => (share < 1 ? 0.98 : 0.02) },
   'floor of 0.25': { mean: (share) => 0.25 + 0.75 / (1 + 2 * share ** 3) },
+  'cliff to a floor': { mean: (share) => (share < 1 ? 0.98 : 0.25) },
   'three questions': {
     mean: (share) => 1 / (1 + share ** 2),
     draw: (chance, random) => shareRight(3, chance, random),
