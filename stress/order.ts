@@ -2,7 +2,7 @@
 //
 // A heavier load only adds to a lighter one. So where a test's own material stands first, each of its requests starts
 // with most of the one before, and those rows make a chain from light to heavy. A cache has a request only once that call
-// has ended, so a chain's rows are set as far apart as there are calls at once.
+// has ended, so the test's other chains take turns with it, up to as many as there are calls at once.
 import { groupBy, maxOf } from '../core/groups.js';
 import { range } from '../core/random.js';
 import type { StressRun } from './axes/axis.js';
@@ -28,11 +28,15 @@ export function inOrderOfAsking(trials: readonly StressTrial[], { sources, evalS
     trials.filter((trial) => !isShared(trial)),
     ({ test }) => test.source,
   );
-  const chainOf = ({ test: { axis }, draw, position = axis.positions[0] }: StressTrial): string =>
-    [axis.name, draw, position].join();
-  const chains = sources.flatMap((source) => [...groupBy(bySource.get(source) ?? [], chainOf).values()]);
+  const ownRows = sources.flatMap((source) =>
+    [...groupBy(bySource.get(source) ?? [], ({ test }) => test.axis).values()].flatMap((rows) => {
+      const loaded = rows.filter(({ addedItems }) => addedItems > 0);
+      const chains = [...groupBy(loaded, ({ draw, position }) => `${draw} ${position}`).values()];
+      return [...rows.filter(({ addedItems }) => addedItems === 0), ...inLanes(chains, evalSettings.maxConcurrency)];
+    }),
+  );
   const byDraw = groupBy(trials.filter(isShared), ({ test, load, draw, position }) =>
     [test.axis.name, load, draw, position].join(),
   );
-  return [...inLanes(chains, evalSettings.maxConcurrency), ...[...byDraw.values()].flat()];
+  return [...ownRows, ...[...byDraw.values()].flat()];
 }

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { countTokens } from '../../core/tokens.js';
 import { beforeAll } from '../../index.js';
+import { inOrderOfAsking } from '../../stress/order.js';
 import { docOf, lockerTests, stressed } from '../support/stress.js';
 
 let told;
@@ -218,4 +219,20 @@ test.each([
   [{ load: 5 }, 'Did you mean "loads"?'],
 ])('%j is refused', async (options, message) => {
   await expect(stressed(options)).rejects.toThrow(message);
+});
+
+test('one call at a time, a request starts with the whole of the one before wherever a load allows that', async () => {
+  const trials = [0, 1000, 4000].flatMap((load) =>
+    (load ? ['start', 'end'] : [undefined]).map((position) => ({ load, position, draw: 0, addedItems: load })),
+  );
+  const stressedTest = { axis: {}, source: 'a test' };
+  const order = (maxConcurrency) =>
+    inOrderOfAsking(
+      trials.map((trial) => ({ ...trial, test: stressedTest })),
+      { sources: ['a test'], evalSettings: { maxConcurrency } },
+    ).map(({ load, position = '' }) => load + position);
+  expect(order(1)).toEqual(['0', '1000start', '4000start', '1000end', '4000end']);
+  expect(order(4)).toEqual(['0', '1000start', '1000end', '4000start', '4000end']);
+  const [light, heavy] = (await stressed({ loads: [1000, 4000], positions: 'start' }, ONE)).rows.slice(1);
+  expect(heavy.sent.startsWith(light.sent)).toBe(true);
 });
