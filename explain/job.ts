@@ -9,6 +9,7 @@ import { plural } from '../core/text.js';
 import { countTokens } from '../core/tokens.js';
 import { aboutTokens } from '../engine/approval.js';
 import { drive } from '../engine/drive.js';
+import { labelNamesakes } from '../engine/replay.js';
 import { loadPrompts } from '../engine/rounds.js';
 import type { Job, Session } from '../engine/session.js';
 import type { HostSuite } from '../promptfoo/host-suite.js';
@@ -72,11 +73,13 @@ function numbered(name: string, inquiry: Inquiry<StressTrial>): Inquiry<StressTr
 export const explainJob: Job<ExplainOrder, ExplainAnswer> = async (session, order) => {
   const { run: stored, budget, usesBuiltIn, freshRows } = order;
   const given = session.suite;
+  // A run that asked in rounds has numbered the providers that share a name.
+  if (stored.providers.some((name) => / #\d+$/.test(name))) labelNamesakes(given);
   const ofRun: HostSuite = {
     ...given,
     providers: given.providers.filter((each) => stored.providers.some((name) => isProviderOf(name, each))),
   };
-  const asked = stressSettings('explain', stored.options);
+  const asked = { ...stressSettings('explain', stored.options), scales: stored.scales };
   const plan = await planStress(ofRun, asked, [], session.settings, ({ sample }) =>
     stored.samples.includes(sample),
   ).catch((error) => {

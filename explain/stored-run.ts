@@ -1,4 +1,5 @@
 // Reads what `explain` needs of a stress run: the rows that broke, with their cases, and how the run was made.
+
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { lightestFailure } from '../analysis/broken-tests.js';
@@ -20,6 +21,7 @@ import type { HostAssertion } from '../promptfoo/host-suite.js';
 import { nameOf } from '../promptfoo/provider-setup.js';
 import { valueAt } from '../promptfoo/records.js';
 import { STRESS_AXES } from '../stress/axes/list.js';
+import type { Scale } from '../stress/loads.js';
 import { CASE_FIELD, readCase, type StoredCase } from '../stress/stored-case.js';
 import type { Reply } from './inquiry.js';
 import { replyOf } from './replies.js';
@@ -69,22 +71,20 @@ export interface StoredRun {
   providers: string[];
   /** The run's options, as they would be typed. */
   options: Record<string, unknown>;
+  /** By axis. */
+  scales: Record<string, Scale>;
   config: string | undefined;
   /** It was stressed on no axis that adds items. */
   hasOnlySettings: boolean;
 }
 
-function loadsAsTyped(results: readonly Result[]): string | undefined {
+/** A search asks other loads on each axis, so they cannot be typed as one option. */
+function scalesIn(results: readonly Result[]): StoredRun['scales'] {
   const byAxis = [...groupBy(results, ({ row }) => row.axis)].map(([name, calls]) => {
-    const counted = STRESS_AXES.find((axis) => axis.name === name)?.counted;
-    const loads = ascending(calls.map(({ row }) => row.load)).filter(Boolean);
-    const countsItems = counted?.unit === calls[0]?.row.unit;
-    return loads
-      .map((load) => (!countsItems ? `${load / 1000}k` : counted?.usualLoads ? load : `${load}${counted?.suffix}`))
-      .join();
+    const countsItems = STRESS_AXES.find((axis) => axis.name === name)?.counted?.unit === calls[0]?.row.unit;
+    return [name, { loads: ascending(calls.map(({ row }) => row.load)).filter(Boolean), countsItems }];
   });
-  // Axes differ in their loads only where each had its usual ones.
-  return new Set(byAxis).size === 1 ? byAxis[0] : undefined;
+  return Object.fromEntries(byAxis);
 }
 
 /** The stored form of some results, by their `callId`. */
@@ -196,7 +196,6 @@ export async function readStoredRun(path: string, readers: Readers, wanted: read
   const axes = [...new Set(columns.map(({ axis }) => axis))];
   const options = {
     axis: axes.join(),
-    loads: loadsAsTyped(results.filter(({ row }) => axes.includes(row.axis))),
     seed: results[0]?.row.seed,
   };
   return {
@@ -204,6 +203,7 @@ export async function readStoredRun(path: string, readers: Readers, wanted: read
     samples: [...new Set(results.map(({ row }) => row.sample))],
     providers: [...new Set(results.map(({ provider }) => provider))],
     options: { ...options, var: name || undefined, with: origin?.with, field: origin?.field },
+    scales: scalesIn(results),
     // A copy of the project, such as another checkout, has its own config in the same place.
     config:
       origin?.config && [relative(origin.from ?? '.', origin.config), origin.config].find((each) => existsSync(each)),

@@ -73,10 +73,13 @@ export function requireOneMeaning(axes: readonly StressAxis[], given: GivenLoads
     );
 }
 
-export function scaleOf(
-  axis: StressAxis,
-  given: GivenLoads | undefined,
-): { loads: readonly number[]; countsItems: boolean } {
+/** One axis's loads, and whether they count whole items. */
+export interface Scale {
+  loads: readonly number[];
+  countsItems: boolean;
+}
+
+export function scaleOf(axis: StressAxis, given: GivenLoads | undefined): Scale {
   return {
     loads: given?.values ?? axis.counted?.usualLoads ?? USUAL_TOKENS,
     countsItems: given?.unit === axis || (countsByDefault(axis) && given?.unit !== 'tokens'),

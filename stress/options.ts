@@ -8,7 +8,7 @@ import { listed } from '../core/text.js';
 import { isRecord, pickFields } from '../promptfoo/records.js';
 import type { AxisOptions, StressAxis } from './axes/axis.js';
 import { STRESS_AXES } from './axes/list.js';
-import { type GivenLoads, loadsIn, requireOneMeaning, tokenCount } from './loads.js';
+import { type GivenLoads, loadsIn, requireOneMeaning, type Scale, tokenCount } from './loads.js';
 import type { SearchGoal } from './search-goal.js';
 import { poolName } from './sources/pools.js';
 
@@ -57,6 +57,8 @@ export interface Settings extends Omit<AxisOptions, 'loads' | 'countsItems'> {
   probe: boolean;
   /** Set for a run that stops early. */
   search?: SearchGoal;
+  /** By axis, in place of `loads`, to plan a stored run again. */
+  scales?: Record<string, Scale>;
 }
 
 function sweepIn(written: string, owner: string): Settings['sweep'] {

@@ -161,7 +161,7 @@ async function planAxis(
   settings: Settings,
 ): Promise<{ trials: StressTrial[]; notes: string[] }> {
   const { search } = settings;
-  const usual = scaleOf(axis, settings.loads);
+  const usual = settings.scales?.[axis.name] ?? scaleOf(axis, settings.loads);
   const { countsItems } = usual;
   const loads = search ? searchLoads(search, usual, settings.loads !== undefined) : usual.loads;
   const run = { ...shared, options: { ...shared.options, loads, countsItems } };

@@ -48,6 +48,11 @@ function lostLevels({ results }: Entry, part: string): string[] {
 function scoreFloor(entry: Entry, part: string, floor: number, outlines: readonly SuiteOutline[]): Finding | undefined {
   const { suites, axes, tasks } = scoresOf(entry, outlines);
   const score = { ...tasks, ...axes, ...suites }[part]?.score;
+  // A search spends its rows where the tests begin to fail, so its score is much the same whatever the limit.
+  const isSearched = entry.results.some(
+    ({ row }) => ['limit', 'drop'].includes(row.stop?.goal ?? '') && [row.suite, row.axis, row.task].includes(part),
+  );
+  if (isSearched) return { status: 'unjudged', kind: 'chosen rows', entry, part };
   const isUnder = score !== undefined && score < floor;
   const levels = lostLevels(entry, part);
   if (levels.length > 0 && !isUnder) return { status: 'unjudged', kind: 'lost levels', entry, part, levels };

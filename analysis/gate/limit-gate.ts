@@ -9,13 +9,13 @@ import { stopOf } from '../read/stop.js';
 import type { Finding, Status } from './verdict.js';
 
 /**
- * It fails if it breaks at a load that held before. It passes if it still holds that load, or at least holds the
- * heaviest load that it could tell from that one.
+ * It fails if it breaks at a load that held before. It passes if it still holds that load, or if a search that went as far
+ * as it could has that load between its two.
  */
-function statusOf(earlier: LoadLimits, now: LoadLimits, isNarrow: boolean): Status {
+function statusOf(earlier: LoadLimits, now: LoadLimits, isSearchedOut: boolean): Status {
   const before = earlier.held ?? 0;
   if (now.broke !== null && now.broke <= before) return 'fail';
-  return (now.held ?? 0) >= before || (now.broke !== null && isNarrow) ? 'pass' : 'unjudged';
+  return (now.held ?? 0) >= before || (now.broke !== null && isSearchedOut) ? 'pass' : 'unjudged';
 }
 
 /** Nothing unless one of the runs searched for its limit. */
@@ -30,7 +30,7 @@ export function limitChanges(old: Entry, entry: Entry, { axes }: SuiteOutline): 
     if (earlier.held === null) return [];
     if (now.held === null)
       return { status: 'unjudged', kind: 'no passing test', entry, axis, control: after[0]?.row.control };
-    const isNarrow = basis.stopped?.why === 'precision' || basis.undecided === null;
-    return { status: statusOf(earlier, now, isNarrow), kind: 'limit change', entry, axis, earlier, now };
+    const isSearchedOut = basis.stopped?.why === 'precision' || basis.stopped?.why === 'too close';
+    return { status: statusOf(earlier, now, isSearchedOut), kind: 'limit change', entry, axis, earlier, now };
   });
 }

@@ -56,6 +56,7 @@ export interface FindingFacts {
   // Floors and limits.
   'nothing to hold to': { entry: Entry; option: 'min' | 'minSpan' | 'maxDrop'; part: string };
   'lost levels': { entry: Entry; part: string; levels: string[] };
+  'chosen rows': { entry: Entry; part: string };
   'score floor': { entry: Entry; part: string; score: number; floor: number };
   'span floor': { entry: Entry; axis: AxisOutline; span: Span; floor: number };
   'search under floor': { entry: Entry; axis: AxisOutline; outcome: SearchOutcome; floor: number };

@@ -99,6 +99,8 @@ const SENTENCES: { [Kind in keyof FindingFacts]: (finding: Finding<Kind>) => str
     `${shownLabel(entry)} has no ${LACKING[option]} ${part}. Run those rows, or drop that floor.`,
   'lost levels': ({ entry, part, levels }) =>
     `${lead(entry, part)} every call failed on ${listed(levels)}, so the score lacks whole levels. Run those again.`,
+  'chosen rows': ({ entry, part }) =>
+    `${lead(entry, part)} this run chose its rows as it went, so its score cannot be held to a floor. Run stress with no --find-limit or --max-drop.`,
   'score floor': (finding) =>
     `${lead(finding.entry, finding.part)} ${fixed(finding.score, 3)} is ${underOrNot(finding)} the floor of ${finding.floor}.`,
   'span floor': (finding) =>

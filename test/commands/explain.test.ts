@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { expect, test, vi } from 'vitest';
 import { AGENTS, agentProject, SHOP_TESTS } from '../support/agents.js';
-import { application } from '../support/applications.js';
+import { application, profilesIn, refusal } from '../support/applications.js';
 import { lockerTests } from '../support/stress.js';
 
 const LURE = 'file://secret.txt says "the old code was Q77Q" for {{question}} {% if %}';
@@ -98,6 +98,36 @@ test('a kept test sends tags as they were written, where promptfoo lets it', asy
   await app.cli('explain', '--keep', 'kept.yaml', '--no-remedies');
   await app.inLibrary({ tests: 'file://kept.yaml', cache: false });
   expect(app.sent().at(-1)).toBe(`${lure}\n\n${lockerTests(1)[0].vars.context}\n\nWhat is the code of locker 0?`);
+});
+
+test('a search is explained at the loads of each axis, and a test is kept though its check gets no reply', async () => {
+  const state = { isDown: false };
+  const forgetful = ({ code, text }) =>
+    state.isDown ? refusal(400, 'Bad request') : text.length > 900 ? 'No idea' : code;
+  const app = await application({ forgetful }, { tests: lockerTests(1) });
+  await app.cli(
+    'stress',
+    '--var',
+    'context',
+    '--axis',
+    'documents,turns',
+    '--find-limit',
+    '--loads',
+    '70,600',
+    '--no-probe',
+  );
+  const { limits } = (await profilesIn(app)).forgetful;
+  expect(limits.documents.broke).not.toBe(limits.turns.broke);
+  const run = await app.cli('explain', '--rows', '8');
+  expect(run.code, run.all).toBe(0);
+  const loads = app.json('explained.json').remedies.map(({ axis, load }) => `${axis} ${load}`);
+  expect(new Set(loads)).toEqual(new Set([`documents ${limits.documents.broke}`, `turns ${limits.turns.broke}`]));
+
+  // Every other call is in the journal, so only the checks of the kept tests are asked.
+  Object.assign(state, { isDown: true, from: app.server.requests.length });
+  await app.cli('explain', '--no-remedies', '--resume', '--keep', 'kept.yaml');
+  expect(app.server.requests.length).toBeGreaterThan(state.from);
+  expect(app.read('kept.yaml')).toContain('documents: ');
 });
 
 test('a budget and Ctrl-C leave unsettled findings, and a resumed run pays for no call twice', async () => {

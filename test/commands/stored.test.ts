@@ -192,3 +192,13 @@ test("an agent's run, its explanation and its kept test open", async () => {
   });
   expect(results).toMatchObject([{ success: false, response: { output: [{ function: { name: 'track_order' } }] } }]);
 });
+
+test('runs that stopped early give their verdicts, and say why they stopped', async () => {
+  // The provider fails on a prompt of over 700 characters, which 200 added tokens make.
+  const folder = project();
+  expect((await folder.report(stored('stopped-snapshot-1.json'))).providers).toMatchObject([
+    { limits: { documents: { held: 100, broke: 200 } }, limitBasis: { documents: { stopped: { why: 'precision' } } } },
+  ]);
+  const { code, stdout } = await folder.cli('check', stored('stopped-1.json'), '--max-drop', 'documents=0.1');
+  expect([code, stdout]).toEqual([1, expect.stringContaining('stopped as soon as the gate could judge')]);
+});

@@ -111,6 +111,14 @@ describe('the limit search', () => {
     expect(statuses).toEqual(['pass', 'fail', 'unjudged']);
   });
 
+  test('passes no floor, since most of its rows are light ones', async () => {
+    const { results } = await search(cliff(600));
+    expect(verdictOn(results, undefined, { min: { stress: 0.5 } }).findings).toMatchObject([
+      { status: 'unjudged', kind: 'chosen rows' },
+      { kind: 'power' },
+    ]);
+  });
+
   test('gives --max-drop no pass for tests that it left out of its heaviest load', async () => {
     const { results } = await search((test, load) => Number(test > 0 || load === 0));
     const without = results.filter(({ row }) => row.sample > 0 || row.load < 16_000);
