@@ -8,9 +8,11 @@ import type { Observation } from '../stats/stratified.js';
 import { type Control, controlOf } from './control.js';
 import { type ScoredRow, scoredRow } from './entries.js';
 import { isBlocked, type Limit, limitOf, underLimit } from './limit.js';
+import { withSparedFailures } from './limit-evidence.js';
 import { ownTestsIn, passPairs } from './own-tests.js';
 import type { Result } from './read/result.js';
 import { isOwnTest, sampleOf } from './read/row-facts.js';
+import { stopOf } from './read/stop.js';
 import { type SizedSpan, withTokens } from './span-tokens.js';
 
 /** How the score on one axis changes with its load. */
@@ -64,7 +66,8 @@ const testDrop = (pairs: readonly PassPair[]): Difference | null => (pairs.lengt
 /** From one entry's calls on one axis, whose lightest load is `least`. */
 export function loadCurve(results: readonly Result[], least: number): LoadCurve {
   const limit = limitOf(results);
-  const tests = results.some(({ row }) => isOwnTest(row)) ? ownTestsIn(results).counted : undefined;
+  const own = results.some(({ row }) => isOwnTest(row)) ? ownTestsIn(results) : undefined;
+  const tests = own && stopOf(results)?.goal === 'limit' ? withSparedFailures(own) : own?.counted;
   const calls = underLimit(tests?.flat() ?? results, limit);
   const levels = levelsOf(calls);
   const scores = levels.flatMap(([, rows]) => rows.map(({ repeats }) => spanScore(repeats)));

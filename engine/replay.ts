@@ -1,10 +1,9 @@
 // Turns the results of a search's rounds into the rows of the worker's own eval, which stores them as one run.
 // That eval calls no model and no grader. Each row is given the response and the grade that it already has.
-import { groupBy } from '../core/groups.js';
 import { digest } from '../core/identity.js';
 import { type HostResult, type HostSuite, type HostTest, PROVIDER_ERROR } from '../promptfoo/host-suite.js';
 import { errorIn } from '../promptfoo/outcome.js';
-import { entryOf, providerName, shownNameOf } from '../promptfoo/provider-setup.js';
+import { providerName } from '../promptfoo/provider-setup.js';
 import { pickFields } from '../promptfoo/records.js';
 import { failedStatus, type Response } from '../promptfoo/response.js';
 import { presetGrade } from './calls/preset-grade.js';
@@ -26,23 +25,13 @@ function responseOf({ response = {}, error, failureReason }: HostResult): Respon
   return { ...response, error: errorIn(response), metadata: { ...response.metadata, http: undefined } };
 }
 
-/** Numbers the providers that share a name, as a report does. Call it before the first round. */
-export function labelNamesakes({ providers, providerPromptMap = {} }: HostSuite): void {
-  for (const [name, namesakes] of groupBy(providers, providerName)) {
-    for (const [at, provider] of namesakes.length > 1 ? namesakes.entries() : []) {
-      provider.label = `${shownNameOf(entryOf(provider) ?? {})} #${at + 1}`;
-      if (providerPromptMap[name]) providerPromptMap[provider.label] = providerPromptMap[name];
-    }
-  }
-}
-
 /** Call it with the result that promptfoo is about to store. */
 export function restorePrompt(stored: HostResult, asked: HostResult): void {
   stored.prompt.raw = asked.prompt.raw;
 }
 
 /**
- * Each provider must have a name of its own. Even so, a row cannot select its provider by that name, which promptfoo
+ * Each provider must have a name of its own, from `labelNamesakes`. Even so, a row cannot select its provider by that name, which promptfoo
  * also matches against ids and the start of other labels. So each provider gets its own copy of each prompt, and a row
  * selects that copy by its id.
  *

@@ -9,10 +9,10 @@ import type { Call } from '../engine/conclusion.js';
 import { drive } from '../engine/drive.js';
 import { ladder, pricedLadder } from '../engine/policies/ladder.js';
 import { askTogether, type Progress } from '../engine/policies/questions.js';
-import { labelNamesakes } from '../engine/replay.js';
 import type { TrialRows } from '../engine/runner.js';
 import type { Job, Session } from '../engine/session.js';
 import { stressOptionsIn } from '../promptfoo/hook-options.js';
+import { labelNamesakes } from '../promptfoo/namesakes.js';
 import { providerName } from '../promptfoo/provider-setup.js';
 import { isRecord } from '../promptfoo/records.js';
 import { type Expansion, expand } from './expand.js';
@@ -117,5 +117,6 @@ export const stressJob: Job<StressOrder, null> = async (session, { flags, search
   if (search) await runSearches(session, expansion, rows, trials, search);
   else if (isPriced) await runPricedLadder(session, expansion, rows, trials);
   else await drive(ladder(trials), session.runner(rows), NO_BUDGET);
+  if (isPriced) session.tell(`It cost ${formatSum(session.dollars())}, with probes and graders.`);
   return null;
 };

@@ -79,13 +79,16 @@ export function dropTests(
   if (pairs.length === 0) return [{ status: 'unjudged', kind: 'no shared rows', entry, suite }];
   const whole = dropTest(entry, suite, pairs, tolerance, 'unjudged');
   const byAxis = groupBy(all, ({ row }) => row.axis);
+  const lost = axes
+    .filter(({ name }) => !byAxis.has(name) && old.rows.some(({ row }) => row.suite === suite && row.axis === name))
+    .map(({ name }): Finding => ({ status: 'note', kind: 'in one run', entry, part: name }));
   // With only one axis, its test would repeat the suite's.
-  if ('status' in whole || byAxis.size === 1) return [whole];
+  if ('status' in whole || byAxis.size === 1) return [whole, ...lost];
   const ofAxes = axes.flatMap(({ name }) => {
     const onAxis = suiteRows(byAxis.get(name) ?? [], suite);
     return onAxis.length > 0 ? dropTest(entry, name, onAxis, tolerance, 'note') : [];
   });
-  return [whole, ...ofAxes];
+  return [whole, ...ofAxes, ...lost];
 }
 
 /**

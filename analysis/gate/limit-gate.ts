@@ -8,6 +8,9 @@ import type { SuiteOutline } from '../outline.js';
 import { stopOf } from '../read/stop.js';
 import type { Finding, Status } from './verdict.js';
 
+/** A search whose two loads are further apart than this factor says too little to pass on. */
+const WIDEST = 4;
+
 /**
  * It fails if it breaks at a load that held before. It passes if it still holds that load, or if a search that went as far
  * as it could has that load between its two.
@@ -30,7 +33,9 @@ export function limitChanges(old: Entry, entry: Entry, { axes }: SuiteOutline): 
     if (earlier.held === null) return [];
     if (now.held === null)
       return { status: 'unjudged', kind: 'no passing test', entry, axis, control: after[0]?.row.control };
-    const isSearchedOut = basis.stopped?.why === 'precision' || basis.stopped?.why === 'too close';
+    const isSearchedOut =
+      basis.stopped?.why === 'precision' ||
+      (basis.stopped?.why === 'too close' && (now.broke ?? 0) <= WIDEST * now.held);
     return { status: statusOf(earlier, now, isSearchedOut), kind: 'limit change', entry, axis, earlier, now };
   });
 }

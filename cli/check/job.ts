@@ -16,13 +16,13 @@ import { aboutTokens } from '../../engine/approval.js';
 import { drive } from '../../engine/drive.js';
 import { askTogether, type Progress } from '../../engine/policies/questions.js';
 import { COMPARISON_LOOKS, inSeededOrder, reasonsByRow, runningGate } from '../../engine/policies/running-gate.js';
-import { labelNamesakes } from '../../engine/replay.js';
 import type { Job } from '../../engine/session.js';
 import { readersFor } from '../../kaggle/run-file.js';
 import { requireWholeChats } from '../../promptfoo/chats.js';
 import { isRow } from '../../promptfoo/config-rows.js';
 import type { HostSuite, HostTest } from '../../promptfoo/host-suite.js';
 import { isListed, runsPrompt } from '../../promptfoo/lists.js';
+import { labelNamesakes } from '../../promptfoo/namesakes.js';
 import { SUITES } from '../../suites/list.js';
 import { chosenSuites } from '../../suites/load.js';
 

@@ -1,10 +1,10 @@
 // The part of a user's config that a search runs with: every provider, one prompt, and none of the config's tests.
 
 import { InputError } from '../../core/input-error.js';
-import { labelNamesakes } from '../../engine/replay.js';
 import type { Session } from '../../engine/session.js';
 import { isRow } from '../../promptfoo/config-rows.js';
 import type { HostSuite, HostTest } from '../../promptfoo/host-suite.js';
+import { labelNamesakes } from '../../promptfoo/namesakes.js';
 import { ROW_NOT_IN_REQUEST } from '../../promptfoo/outcome.js';
 import { entryOf, type ProviderEntry, setupOf, shownNameOf } from '../../promptfoo/provider-setup.js';
 import { choosePrompt } from './choose-prompt.js';

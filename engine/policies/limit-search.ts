@@ -53,7 +53,7 @@ function callsAt(goal: LimitGoal, own: OwnTests, results: readonly Result[], loa
   );
   // Where calls fail by chance, a test that has failed with no load may still pass.
   const tests = goal.tests.filter(({ sample }) => own.isNoisy || sound.has(sample));
-  const made = results.filter(({ row }) => row.load === load).length;
+  const made = results.filter(({ row }) => row.load === load && (own.isNoisy || sound.has(row.sample))).length;
   const look = LIMIT_LOOKS.find((calls) => calls > made) ?? 0;
   // A load holds only once every test has been seen there.
   const lacksOnlyTests =

@@ -32,7 +32,8 @@ const GUESS_CALLS = 18;
 /** Margins that never rise with the load, by pooling adjacent violators. */
 function smoothed(evidence: readonly LoadEvidence[]): number[] {
   const pools: { total: number; calls: number; size: number }[] = [];
-  for (const { margin, calls } of evidence) {
+  for (const { margin, calls: made } of evidence) {
+    const calls = Math.max(1, made);
     let pool = { total: margin * calls, calls, size: 1 };
     for (let last = pools.at(-1); last && last.total / last.calls < pool.total / pool.calls; last = pools.at(-1)) {
       pools.pop();

@@ -13,7 +13,7 @@ import { formatStop } from '../wording/stops.js';
 
 const LONGEST_NAME = 60;
 const SEARCH_NOTE =
-  'A search asks every test at the load that held, unless it broke at a lighter one. Other loads may have only a few calls, so more tests may break than are listed.';
+  'A search asks every test at the load that held, unless it broke at a lighter one. Other loads may have only a few calls, so more tests may break than are listed. It chooses its own rows, so compare its limits and not its score.';
 
 const count = (load: number | null): string => load?.toLocaleString('en') ?? ABSENT;
 

@@ -1,5 +1,6 @@
 // The `sweep` axis adds nothing. It sets how much the application retrieves for itself, by a key of its provider's config
 // or by a var.
+
 import { InputError } from '../../core/input-error.js';
 import { listed } from '../../core/text.js';
 import { readConfig } from '../../promptfoo/config.js';
@@ -7,6 +8,7 @@ import { withEnvFilled } from '../../promptfoo/environment.js';
 import { isModelApi } from '../../promptfoo/families.js';
 import type { HostProvider } from '../../promptfoo/host-suite.js';
 import { visitLeaves } from '../../promptfoo/leaves.js';
+import { nameAsWritten } from '../../promptfoo/namesakes.js';
 import { copyWith, settingPaths } from '../../promptfoo/provider-copies.js';
 import { entryOf, fingerprint, type ProviderEntry, providerName } from '../../promptfoo/provider-setup.js';
 import { usesVar } from '../../promptfoo/templates.js';
@@ -40,11 +42,11 @@ async function providersWithKey(run: StressRun): Promise<Map<HostProvider, unkno
   const found = new Map<HostProvider, unknown>();
   for (const written of (await writtenProviders(run)).filter((each) => hasKey(each, name))) {
     const { label } = entryOf(written) as ProviderEntry;
-    if (label && !run.suite.providers.some((provider) => provider.label === label)) continue;
+    if (label && !run.suite.providers.some((provider) => nameAsWritten(provider) === label)) continue;
     // A provider's own code chooses its id, so only a loaded copy can be matched by name.
     const copy = await copyWith(written, name, values[0] as number, run.evalSettings);
     const match = run.suite.providers.find(
-      (provider) => !found.has(provider) && providerName(provider) === providerName(copy),
+      (provider) => !found.has(provider) && nameAsWritten(provider) === providerName(copy),
     );
     if (match) found.set(match, written);
   }

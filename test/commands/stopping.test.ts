@@ -64,6 +64,18 @@ describe('stress', () => {
     expect(again.stdout.split('Gate:')[1]).toBe(run.stdout.split('Gate:')[1]);
   });
 
+  test('--find-limit sweeps two providers of one name apart', async () => {
+    const folder = project();
+    folder.write(
+      'app.mjs',
+      "export default class { constructor({ config }) { this.config = config; } id() { return 'app'; } async callApi(output) { return { output: this.config.topK > this.config.most ? '?' : output }; } }",
+    );
+    const providers = [5, 50].map((most) => ({ id: 'file://app.mjs', config: { topK: 3, most } }));
+    folder.write('promptfooconfig.yaml', { prompts: [PROMPT], providers, tests: lockerTests(12) });
+    const { stdout } = await folder.cli('stress', '--sweep', 'topK=3,20', '--find-limit', '--no-probe');
+    expect(stdout).toMatch(/#1, sweep: held at 3, broke at 20 topK.*#2, sweep: held at 20 topK/s);
+  });
+
   test('a search that its budget stops holds no load, and a resumed one pays for nothing twice', async () => {
     const app = await application({ flawless }, { evaluateOptions: { maxConcurrency: 1 } });
     const search = [...STRESS, '--find-limit', '--loads', '250,500'];
@@ -126,6 +138,7 @@ describe('a budget in dollars', () => {
       2,
       expect.stringMatching(/held at 0 added tokens.* no load has a verdict/),
     ]);
+    expect(stopped.stderr).toContain('It cost $0.79');
     expect(app.read('stress.json') + app.read('stress.journal')).not.toContain('secret-of-the-grader');
 
     expect((await app.cli(...ladder, '$1', '--resume')).code).toBe(2);

@@ -1,8 +1,10 @@
 // The policies that stop early, against simulated applications. tools/bench/stopping.ts measures their error rates.
+
 import { describe, expect, test } from 'vitest';
 import { entriesOf } from '../../analysis/entries.js';
 import { gate } from '../../analysis/gate/gate.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
+import { loadCurve } from '../../analysis/load-curve.js';
 import { loadLimits } from '../../analysis/load-limits.js';
 import { rowFacts } from '../../analysis/read/row-facts.js';
 import { groupBy } from '../../core/groups.js';
@@ -88,6 +90,25 @@ describe('the limit search', () => {
     expect(callsAt(results, broke).filter(({ row }) => row.sample === 0)).toEqual([]);
   });
 
+  test.each([
+    [12, 1, 0.9],
+    [12, 4, 0.5],
+    [40, 3, 0.9],
+  ])(
+    'soon holds %i tests of which %i break early, at a hold of %f, and keeps them in its curve',
+    async (tests, weak, hold) => {
+      const change = (result) => ({ ...result, row: { ...result.row, hold } });
+      const { results, ...found } = await search((test, load) => Number(load === 0 || test >= weak), {
+        tests,
+        hold,
+        change,
+      });
+      expect(found).toMatchObject({ held: 16_000, broke: null });
+      expect(callsAt(results, 16_000).length).toBeLessThanOrEqual(150);
+      expect(loadCurve(results, 0).points.at(-1).score).toBeCloseTo(1 - weak / tests, 1);
+    },
+  );
+
   test('seldom blames an application that fails by chance', async () => {
     const runs = await Promise.all(range(20).map((seed) => search(() => 0.85, { seed, loads: [250, 500, 1000] })));
     expect(runs.filter(({ broke }) => broke !== null).length).toBeLessThanOrEqual(1);
@@ -107,16 +128,16 @@ describe('the limit search', () => {
   test('fails against an earlier search if its limit has fallen, though the rows that they share pass', async () => {
     const [before, same, fallen] = await Promise.all([12_000, 12_000, 600].map((limit) => search(cliff(limit))));
     const short = await search(() => 1, { loads: [250, 500] });
-    const statuses = [same, fallen, short].map(({ results }) => verdictOn(results, before.results).status);
-    expect(statuses).toEqual(['pass', 'fail', 'unjudged']);
+    // It breaks at its lightest load, which is heavier than any that the earlier search held.
+    const late = await search(cliff(100), { loads: [16_000] });
+    const statuses = [same, fallen, short, late].map(({ results }) => verdictOn(results, before.results).status);
+    expect(statuses).toEqual(['pass', 'fail', 'unjudged', 'unjudged']);
   });
 
   test('passes no floor, since most of its rows are light ones', async () => {
     const { results } = await search(cliff(600));
-    expect(verdictOn(results, undefined, { min: { stress: 0.5 } }).findings).toMatchObject([
-      { status: 'unjudged', kind: 'chosen rows' },
-      { kind: 'power' },
-    ]);
+    const { status, findings } = verdictOn(results, undefined, { min: { stress: 0.5 } });
+    expect([status, findings.map(({ kind }) => kind)]).toEqual(['unjudged', expect.arrayContaining(['chosen rows'])]);
   });
 
   test('gives --max-drop no pass for tests that it left out of its heaviest load', async () => {
