@@ -7,7 +7,7 @@ import type { Finding } from '../../analysis/gate/verdict.js';
 import type { Result } from '../../analysis/read/result.js';
 import type { RowFacts } from '../../analysis/read/row-facts.js';
 import type { StopReason } from '../../analysis/read/stop.js';
-import { groupBy } from '../../core/groups.js';
+import { groupBy, maxOf, sum } from '../../core/groups.js';
 import { shuffled, stream } from '../../core/random.js';
 import type { Suite } from '../../core/suite.js';
 import { type Next, withStop } from './questions.js';
@@ -24,12 +24,17 @@ export interface Comparison {
 
 export const DEFAULT_DETECT = 0.15;
 
+const FIRST_SHARE = 0.25;
 /** The shares of an axis's rows at which the gate looks. */
-const SHARES = [0.25, 0.5, 1];
+const SHARES = [FIRST_SHARE, 0.5, 1];
 /** An axis that then seems to have dropped has each row asked this many times in all. */
 const REPEATS = 3;
-/** Repeats take chance out of this run and not out of the baseline, so they add only about half as much evidence again. */
-export const COMPARISON_LOOKS = [...SHARES, 1.5];
+/**
+ * The looks are those shares, and two more. When one axis goes on to half ahead of the others, its suite is seen at
+ * about 0.35. The last look is after the repeats. They take chance out of this run and not out of the baseline, so they
+ * add only about half as much evidence again.
+ */
+export const COMPARISON_LOOKS = [0.25, 0.35, 0.5, 1, 1.5];
 
 /** Any first part of this order has about the same share of each task and load. */
 export function inSeededOrder(rows: readonly RowFacts[]): RowFacts[] {
@@ -90,13 +95,21 @@ export function runningGate(comparison: Comparison, results: readonly Result[]):
   if (findings.some(({ status }) => status === 'fail')) return 'verdict';
 
   const byAxis = groupBy(results, ({ row }) => axisOf(row));
-  const next = [...groupBy(rows, axisOf)].flatMap(([name, ofAxis]) => {
+  const axes = [...groupBy(rows, axisOf)].map(([name, ofAxis]) => {
     const { suite, axis } = ofAxis[0] as RowFacts;
     const parts = [suite, axis, `${suite}_${axis}`];
     const own = findings.filter(
       (finding) => 'part' in finding && parts.includes(finding.part) && finding.kind !== 'in one run',
     );
-    return nextRows(ofAxis, byAxis.get(name) ?? [], own, detect);
+    const excess = maxOf(own, (finding) =>
+      finding.kind === 'unsettled change' && finding.part !== suite ? finding.drop - finding.bound : 0,
+    );
+    const firstRows = Math.ceil(FIRST_SHARE * ofAxis.length);
+    return { next: nextRows(ofAxis, byAxis.get(name) ?? [], own, detect), excess, firstRows };
   });
+  // After the first look, the axis that seems to have dropped most goes on alone, since its drop would end the run.
+  const isFirstLook = new Set(results.map(({ row }) => row.key)).size === sum(axes, ({ firstRows }) => firstRows);
+  const [worst] = axes.filter(({ excess }) => excess > 0).sort((a, b) => b.excess - a.excess);
+  const next = worst && isFirstLook ? worst.next : axes.flatMap((axis) => axis.next);
   return next.length > 0 ? next : 'verdict';
 }

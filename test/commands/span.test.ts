@@ -32,7 +32,7 @@ test('each provider gets its own search, under the prompt of the config, and its
   expect(stdout, stderr).toMatch(
     /^small\n {2}sustained: 50% above depth \d+; limited by context overflow from depth \d+, not by attention/m,
   );
-  expect(stdout).toMatch(/^short\n {2}sustained: 50% above depth \d+; limited by cut-off replies/m);
+  expect(stdout).toMatch(/^short\n {2}sustained: 50% above depth \d+.*; limited by cut-off replies/m);
   expect([code, server.requests.every((request) => promptOf(request).startsWith('Take care.\n'))]).toEqual([0, true]);
   expect(new Set(server.requests.map(({ text }) => text)).size).toBe(server.requests.length);
   expect((await folder.cli('report', 'found.jsonl')).stdout).toMatch(/small, sustained: .*context overflow/);

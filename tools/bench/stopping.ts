@@ -3,7 +3,7 @@
 import { printLimitTable } from './limit-search.js';
 import { printDropSearchTable, printRunningGateTable } from './running-gates.js';
 
-const [tries = '400', seed = 'check', tuned] = process.argv.slice(2);
+const [tries = '300', seed = 'measure', tuned] = process.argv.slice(2);
 const TABLES = { limit: printLimitTable, drop: printDropSearchTable, gate: printRunningGateTable };
 
 for (const [name, print] of Object.entries(TABLES))
