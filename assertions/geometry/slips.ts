@@ -50,6 +50,7 @@ function soleSuspect(suspects: readonly Suspect[], grades: readonly QueryGrade[]
 
 /**
  * Whether a match is unlikely to be luck: a second wrong answer fits the same suspect, or this one fits very closely.
+ * The second answer must be numeric, since a wrong name in a `closer` or `farthest` query often fits by chance.
  */
 function isBeyondLuck(suspect: Suspect, grades: readonly QueryGrade[], at: number, suspects: number): boolean {
   const isWrongNumber = (grade: QueryGrade): boolean => isMiss(grade) && typeof grade.answer !== 'string';

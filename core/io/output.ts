@@ -1,4 +1,5 @@
 // Every command writes its files through here. The path is checked before the work starts, and the write is atomic.
+// It makes missing folders, follows links, and keeps the mode of a file that it replaces.
 import { accessSync, constants, lstatSync, mkdirSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';

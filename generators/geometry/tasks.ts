@@ -22,6 +22,7 @@ export const GEOMETRY_AXES = {
   shifting: {
     unit: 'transforms',
     least: 0,
+    // Each new transform is checked against all the others, so time grows with about the cube of their number.
     most: 128,
     search: { start: 1, top: 128 },
     about: 'Shifting attention keeps up with transforms.',

@@ -6,7 +6,7 @@ import { isAt, sameAs } from './lines.js';
 
 const CHAINS = 6;
 const POINTS_IN_FILLER = 8;
-/** A fixed rule, so that no tokenizer can change a row. */
+/** A fixed rule, so that no tokenizer can change a row. SmolLM2 counts about 0.9 tokens for each of these. */
 export const CHARACTERS_A_TOKEN = 4;
 
 export const chainCount = (queries: number): number => Math.max(CHAINS, queries);
