@@ -1,5 +1,7 @@
 // For rows that are a user's own test under load: which tests broke, where, and how.
+
 import { inOrder, type Position } from '../core/positions.js';
+import { byName } from '../core/text.js';
 import { passed, positionOf, type TestCalls } from './own-tests.js';
 import { lightestFirst } from './read/evidence.js';
 import type { Result, WrongCall } from './read/result.js';
@@ -55,5 +57,5 @@ function brokenTest(calls: TestCalls): BrokenTest[] {
 export function brokenTests(tests: readonly TestCalls[]): BrokenTest[] {
   return tests
     .flatMap(brokenTest)
-    .sort((a, b) => a.axis.localeCompare(b.axis) || a.load - b.load || a.test.localeCompare(b.test, 'en'));
+    .sort((a, b) => a.axis.localeCompare(b.axis) || a.load - b.load || byName(a.test, b.test));
 }

@@ -2,6 +2,7 @@ import { sum } from '../core/groups.js';
 import { capAdvice } from '../promptfoo/families.js';
 import type { RowPair } from './entries.js';
 import type { Result } from './read/result.js';
+import { isOwnTest } from './read/row-facts.js';
 
 /** A fall in score that comes from replies truncated at the output cap, and not from attention. */
 export interface CutOffFall {
@@ -11,6 +12,10 @@ export interface CutOffFall {
 }
 
 const isCutOff = ({ outcome }: Result): boolean => outcome === 'cut off';
+
+/** A benchmark reply that the cap ended before any answer. On a user's own test that is an ordinary failure. */
+export const isLostToCap = (result: Result): boolean =>
+  isCutOff(result) && !isOwnTest(result.row) && result.grade?.score === 0;
 
 /** Undefined unless most of the fall between the paired runs is on rows whose reply was truncated in the second run. */
 export function cutOffFall(pairs: readonly RowPair[]): CutOffFall | undefined {

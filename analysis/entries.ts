@@ -1,7 +1,9 @@
 // Groups results into entries, the units that a report scores and compares.
+
 import { groupBy, mean } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { STANDARD_VARIANT } from '../core/run.js';
+import { byName } from '../core/text.js';
 import type { Observation } from '../stats/stratified.js';
 import { distinctCalls } from './distinct-calls.js';
 import { type PromptName, promptIdsOf, promptNames, providerNames } from './names.js';
@@ -159,7 +161,7 @@ export function entriesOf(results: readonly Result[]): Entry[] {
       });
     },
   );
-  return entries.sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
+  return entries.sort((a, b) => byName(a.label, b.label));
 }
 
 /** The rows behind a suite's score: its standard tasks, or its opt-in tasks if only those were run. */

@@ -3,28 +3,25 @@ import { basename } from 'node:path';
 import { groupBy } from '../core/groups.js';
 import type { Suite } from '../core/suite.js';
 import type { Estimate } from '../stats/estimate.js';
-import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from '../stats/paired.js';
+import { type Difference, holm, SIGNIFICANCE } from '../stats/paired.js';
 import { type About, aboutOf } from './about.js';
-import { cutOffFall, formatCutOffFall } from './cut-off-falls.js';
-import { type Entry, entriesOf, rowPairs, suiteRows } from './entries.js';
-import { missingFrom } from './missing-rows.js';
+import { type Entry, entriesOf } from './entries.js';
+import { errorLines } from './error-lines.js';
+import { type LoadLimits, loadLimits } from './load-limits.js';
 import { outlinesOf } from './outline.js';
 import { scoresOf } from './profile.js';
 import { publicEntries, publicNames } from './public.js';
-import type { Result } from './read/result.js';
-import { isAdaptive } from './read/row-facts.js';
+import { isOwnTest } from './read/row-facts.js';
+import { type RunChange, runChange } from './run-change.js';
+import { dateOf, inRunOrder, type RunFile, type RunOrder } from './run-order.js';
 
-export interface HistoryPoint extends Estimate {
+export interface HistoryPoint extends Estimate, RunChange {
   /** The index of its run in `runs`. */
   run: number;
-  /** This score minus that of the latest earlier run that has one, on the rows that they share. */
-  change: Difference | null;
   /** Set where the paired test finds the change significant. */
   mark: 'fell' | 'rose' | null;
-  /** Set where the score is down because more replies were cut off, in a sentence that says so. */
-  cutOff: string | null;
-  /** Why the score may not compare with its neighbours. */
-  caution: string | null;
+  /** For a user's own tests on one axis. */
+  limits: LoadLimits | null;
 }
 
 export interface Series {
@@ -36,54 +33,32 @@ export interface Series {
   points: HistoryPoint[];
 }
 
+/** One entry's failed calls in one run. A score leaves them out, so a series alone would hide them. */
+export interface Outage {
+  label: string;
+  simulated: boolean;
+  run: number;
+  /** With no `calls`, the entry is in an earlier run and not in this one. */
+  calls: number;
+  failed: number;
+  /** The commonest error. */
+  message: string;
+}
+
 export interface History {
   version: 1;
   protocol: string;
   about: About;
   runs: { name: string; date: string | null }[];
+  order: RunOrder;
   history: Series[];
-}
-
-export interface RunFile {
-  path: string;
-  results: readonly Result[];
+  outages: Outage[];
 }
 
 interface Step {
   entry: Entry;
   point: HistoryPoint;
   p: number;
-}
-
-const dateOf = ({ results }: RunFile): string | undefined => results[0]?.origin?.date;
-
-function stepOf(
-  entry: Entry,
-  before: Entry | undefined,
-  { suite, axis }: Pick<Series, 'suite' | 'axis'>,
-  suites: readonly Suite[],
-): Omit<HistoryPoint, keyof Estimate | 'run'> & { p: number } {
-  const isIn = ({ row }: { row: Result['row'] }): boolean =>
-    row.suite === suite && (axis ?? row.axis) === row.axis && !isAdaptive(row);
-  const [rows, earlier] = [entry, before].map((each) => suiteRows(each?.rows.filter(isIn) ?? [], suite));
-  const isAlike = before && rows?.[0]?.row.protocol === earlier?.[0]?.row.protocol;
-  const pairs = isAlike ? suiteRows(rowPairs(entry, before).filter(isIn), suite) : [];
-  const falls = pairs.map((pair) => ({ ...pair, first: pair.second, second: pair.first, value: -pair.value }));
-  const cutOff = cutOffFall(falls);
-  const cautions = [
-    missingFrom(entry.run.results, suites).length > 0 && 'an unfinished run',
-    entry.results.some((each) => isIn(each) && !each.grade) && 'some calls failed',
-    before &&
-      pairs.length < Math.max(rows?.length ?? 0, earlier?.length ?? 0) &&
-      (pairs.length > 0 ? 'not all the same rows' : 'no shared rows'),
-  ];
-  return {
-    change: pairs.length > 0 ? paired(pairs) : null,
-    mark: null,
-    cutOff: cutOff ? formatCutOffFall(cutOff) : null,
-    caution: cautions.filter(Boolean).join('; ') || null,
-    p: pairs.length > 0 ? Math.min(1, 2 * pAbove(pairs, 0), 2 * pAbove(falls, 0)) : 1,
-  };
 }
 
 /** Marks the significant changes. As in the gate, the p-values of one entry in one run are Holm-adjusted together. */
@@ -99,16 +74,34 @@ function mark(steps: readonly Step[]): void {
   }
 }
 
-/** Runs are put in order of their dates if all have one, and are otherwise taken as given. */
-export function buildHistory(files: readonly RunFile[], suites: readonly Suite[], isPublic = false): History {
-  const ordered = files.every(dateOf)
-    ? files.toSorted((a, b) => Date.parse(dateOf(a) as string) - Date.parse(dateOf(b) as string))
-    : files;
-  const names = publicNames();
+/** Follows an entry from run to run, even if its prompt is numbered differently in each. */
+const identityOf = ({ label, run }: Entry): string => label.replace(run.label, () => run.key);
+
+function limitsOf({ results }: Entry, { suite, axis }: Series): LoadLimits | null {
+  const calls = results.filter(({ row }) => isOwnTest(row) && row.suite === suite && (axis ?? row.axis) === row.axis);
+  return new Set(calls.map(({ row }) => row.axis)).size === 1 ? loadLimits(calls).limits : null;
+}
+
+function outagesIn(runs: readonly Entry[][]): Outage[] {
+  return runs.flatMap((entries, run) => {
+    const present = new Set(entries.map(identityOf));
+    const gone = (runs[run - 1] ?? []).filter((entry) => !present.has(identityOf(entry)));
+    const failing = entries.flatMap(({ label, simulated, results }) => {
+      const errors = results.flatMap(({ grade, error = '' }) => (grade ? [] : error));
+      const message = errorLines(errors)[0]?.message ?? '';
+      return errors.length > 0 ? { label, simulated, run, calls: results.length, failed: errors.length, message } : [];
+    });
+    return [
+      ...failing,
+      ...gone.map(({ label, simulated }) => ({ label, simulated, run, calls: 0, failed: 0, message: '' })),
+    ];
+  });
+}
+
+function seriesIn(runs: readonly Entry[][], suites: readonly Suite[]): Series[] {
   const series = new Map<string, Series & { last?: Entry }>();
   const steps: Step[] = [];
-  for (const [run, { results }] of ordered.entries()) {
-    const entries = isPublic ? publicEntries(results, names) : entriesOf(results);
+  for (const [run, entries] of runs.entries()) {
     const outlines = outlinesOf(
       suites,
       entries.flatMap((entry) => entry.results),
@@ -120,10 +113,10 @@ export function buildHistory(files: readonly RunFile[], suites: readonly Suite[]
         for (const axis of [null, ...(scored.length > 1 ? scored : [])]) {
           const estimate = axis === null ? scores.suites[suite] : scores.axes[axis];
           if (!estimate) continue;
-          const key = JSON.stringify([entry.label.replace(entry.run.label, () => entry.run.key), suite, axis]);
+          const key = JSON.stringify([identityOf(entry), suite, axis]);
           const soFar = series.get(key) ?? { label: entry.label, simulated: entry.simulated, suite, axis, points: [] };
-          const { p, ...step } = stepOf(entry, soFar.last, soFar, suites);
-          const point = { run, ...estimate, ...step };
+          const { p, ...change } = runChange(entry, soFar.last, soFar, suites);
+          const point = { run, ...estimate, ...change, mark: null, limits: limitsOf(entry, soFar) };
           steps.push({ entry, point, p });
           series.set(key, { ...soFar, points: [...soFar.points, point], last: entry });
         }
@@ -131,6 +124,13 @@ export function buildHistory(files: readonly RunFile[], suites: readonly Suite[]
     }
   }
   mark(steps);
+  return [...groupBy(series.values(), ({ label }) => label).values()].flat().map(({ last: _last, ...each }) => each);
+}
+
+export function buildHistory(files: readonly RunFile[], suites: readonly Suite[], isPublic = false): History {
+  const { ordered, order } = inRunOrder(files);
+  const names = publicNames();
+  const runs = ordered.map(({ results }) => (isPublic ? publicEntries(results, names) : entriesOf(results)));
   const about = aboutOf(
     files.flatMap(({ results }) => results),
     isPublic,
@@ -143,8 +143,8 @@ export function buildHistory(files: readonly RunFile[], suites: readonly Suite[]
     protocol: about.options[0]?.protocol ?? '',
     about,
     runs: ordered.map((file, at) => ({ name: nameOf(file, at), date: dateOf(file) ?? null })),
-    history: [...groupBy(series.values(), ({ label }) => label).values()]
-      .flat()
-      .map(({ last: _last, ...each }) => each),
+    order,
+    history: seriesIn(runs, suites),
+    outages: outagesIn(runs),
   };
 }

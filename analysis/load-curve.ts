@@ -22,12 +22,16 @@ export interface LoadCurve {
   /** The score at the lowest load minus that at the highest, paired by sample, or for a user's own tests by test. */
   drop: Difference | null;
   spans: SizedSpan[];
+  /** The heaviest tested load at which it and every lighter one score `HOLDING_SCORE` or more. Null on a user's own tests, which have `LoadLimits`. */
+  holds: number | null;
   control: Control | null;
   /** Loads at or above the limit are left out of every figure here. */
   limit: Limit | null;
   /** How many calls were truncated or overflowed. They are left out of every figure here. */
   leftOut: number;
 }
+
+export const HOLDING_SCORE = 0.8;
 
 /** A row's value for fitting a span: the mean of its repeats' `spanValue`, or of their scores if they have none. */
 export function spanScore(repeats: readonly Result[]): LoadedScore {
@@ -73,8 +77,11 @@ export function loadCurve(results: readonly Result[], least: number): LoadCurve 
   const scores = levels.flatMap(([, rows]) => rows.map(({ repeats }) => spanScore(repeats)));
   const [heaviest = 0] = levels.at(-1) ?? [];
   const totals = totalsByLoad(scores);
+  const points = levels.map(([load, rows]) => ({ load, ...estimate(rows), ...addedAt(rows) }));
+  const fallen = points.findIndex(({ score }) => score < HOLDING_SCORE - 1e-9);
   return {
-    points: levels.map(([load, rows]) => ({ load, ...estimate(rows), ...addedAt(rows) })),
+    points,
+    holds: own ? null : (points.slice(0, fallen < 0 ? undefined : fallen).at(-1)?.load ?? null),
     drop: tests
       ? testDrop(heaviest > (results[0]?.row.control ?? 0) ? passPairs(tests, heaviest) : [])
       : sampleDrop(sampleDrops(results)),

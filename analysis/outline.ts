@@ -1,6 +1,7 @@
 import { UNEXPLAINED } from '../core/grade.js';
 import { groupBy } from '../core/groups.js';
 import { type Grid, namedTasks, type Suite } from '../core/suite.js';
+import { byName } from '../core/text.js';
 import type { Result } from './read/result.js';
 
 export interface AxisOutline {
@@ -45,11 +46,9 @@ export interface SuiteOutline {
   credit?: string | undefined;
 }
 
-const byNumber = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
-
 /** The known names in their order, and then the others that were seen. */
 const withOthers = (known: readonly string[], seen: Iterable<string>): string[] => [
-  ...new Set([...known, ...[...new Set(seen)].sort(byNumber)]),
+  ...new Set([...known, ...[...new Set(seen)].sort(byName)]),
 ];
 
 export const axisOutline = (
@@ -72,7 +71,7 @@ function gridOf({ title, rowHead, brief, columns, cellOf }: Grid, tasks: readonl
   });
   const heads = (side: 'row' | 'column'): string[] => {
     const names = [...new Set(cells.map((cell) => cell[side]))];
-    return names.every((name) => /\d/.test(name)) ? names.sort(byNumber) : names;
+    return names.every((name) => /\d/.test(name)) ? names.sort(byName) : names;
   };
   return { title, rowHead, brief, rows: heads('row'), columns: [...(columns ?? heads('column'))], cells };
 }

@@ -9,8 +9,10 @@
 //
 // A test that fails with no load and passes under load then counts, and offsets a test that broke. That is fair only if
 // it failed by chance. So if more tests do that than chance can explain, all that fail with no load are left out again.
+
 import { groupBy, mean } from '../core/groups.js';
 import type { Position } from '../core/positions.js';
+import { byName } from '../core/text.js';
 import type { Passes, PassPair } from '../stats/pass-rates.js';
 import { chanceOfAtLeast } from '../stats/poisson-binomial.js';
 import { isFlawless } from './read/evidence.js';
@@ -97,7 +99,7 @@ export function ownTestsIn(results: readonly Result[]): OwnTests {
   const failing = tests.filter((test) => !counts(test)).map(([call]) => call?.row.sourceTest ?? '');
   return {
     counted: tests.filter(counts),
-    failing: failing.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })),
+    failing: failing.sort(byName),
     helped: tests.filter((test) => !counts(test) && test.some(passed)).length,
     isNoisy,
   };

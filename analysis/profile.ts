@@ -2,6 +2,7 @@ import { groupBy, mean } from '../core/groups.js';
 import { type Estimate, estimate } from '../stats/estimate.js';
 import { type BrokenTest, brokenTests } from './broken-tests.js';
 import { byPosition, type PositionScore } from './by-position.js';
+import { isLostToCap } from './cut-off-falls.js';
 import { type Entry, type ScoredRow, suiteRows } from './entries.js';
 import { type LoadCurve, loadCurve } from './load-curve.js';
 import { type LimitBasis, type LoadLimits, loadLimits } from './load-limits.js';
@@ -111,6 +112,14 @@ function positionScores(results: readonly Result[], outlines: readonly SuiteOutl
   );
 }
 
+/** Leaves out the rows of a suite on which the cap ended every reply. A score of 0 there would say nothing of the model. */
+export function withoutUnfinishedSuites(entry: Entry): Entry {
+  const bySuite = [...groupBy(entry.rows, ({ row }) => row.suite).values()];
+  const lost = bySuite.filter((rows) => rows.every(({ repeats }) => repeats.every(isLostToCap)));
+  const suites = new Set(lost.map(([first]) => first?.row.suite));
+  return suites.size > 0 ? { ...entry, rows: entry.rows.filter(({ row }) => !suites.has(row.suite)) } : entry;
+}
+
 export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Profile {
   const { label, provider, prompt, simulated, results } = entry;
   const axes = axisNamesOf(outlines);
@@ -128,8 +137,8 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
     provider,
     prompt,
     simulated,
-    ...scoresOf(entry, outlines),
-    parts: partScores(entry, outlines),
+    ...scoresOf(withoutUnfinishedSuites(entry), outlines),
+    parts: partScores(withoutUnfinishedSuites(entry), outlines),
     curves: tabulate(
       axes,
       (axis) => fixed.filter(({ row, outcome }) => row.axis === axis && outcome !== 'error'),

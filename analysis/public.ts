@@ -59,18 +59,25 @@ export function publicEntries(
   return entries;
 }
 
-/** What `explain` found, under the names that `publicEntries` gave, and with no texts. `results` are those that it was given. */
+/** What `explain` found, under the names that `publicEntries` gave, and with no texts. `results` and `entries` are what it took and gave. */
 export function publicExplained(
   { version, breaks, remedies }: Explained,
   results: readonly Result[],
+  entries: readonly Entry[],
   { tests }: Names,
 ): Explained {
   const [items, providers, prompts] = ['item', 'provider', 'own prompt'].map(numbering) as [Namer, Namer, Namer];
   const clusters = new Map(results.map(({ row }) => [row.sourceTest, row.cluster.replace(row.stratum, '')]));
   const testName = (test: string): string => tests(clusters.get(test) ?? test);
-  // A label may hold an address, a path or a prompt's text.
+  // A label may hold an address, a path or a prompt's text. The same entry is found under its public label by a call.
+  const labelsByCall = new Map(
+    entries.flatMap(({ label, results: calls }) => calls.map(({ callId }) => [callId, label])),
+  );
+  const labels = new Map(
+    entriesOf(results).map(({ label, results: calls }) => [label, labelsByCall.get(calls[0]?.callId ?? '')]),
+  );
   const subject = ({ provider }: { provider: string }): { provider: string; prompt: string } => ({
-    provider: /^(?!https?:|wss?:|webhook:|exec:|file:)[\w.:@-]{1,60}$/.test(provider) ? provider : providers(provider),
+    provider: labels.get(provider) ?? providers(provider),
     prompt: '',
   });
   return {

@@ -1,7 +1,10 @@
 // Builds a suite's leaderboard. Only entries that were scored on nearly the same rows are ranked together.
+
 import { plural } from '../core/text.js';
+import { capAdvice } from '../promptfoo/families.js';
 import type { Estimate } from '../stats/estimate.js';
 import { type Difference, holm, pAbove, paired, SIGNIFICANCE } from '../stats/paired.js';
+import { isLostToCap } from './cut-off-falls.js';
 import { type Entry, rowPairs, type ScoredRow, suiteRows } from './entries.js';
 import type { Profile } from './profile.js';
 import { isAdaptive } from './read/row-facts.js';
@@ -38,6 +41,8 @@ interface Contender {
   asked: Set<string>;
   isStandard: boolean;
   isUnfinished: boolean;
+  /** Set if the cap ended most of its replies, so that its score measures the cap. */
+  cappedReason: string | undefined;
 }
 
 /** Entries are ranked together if their rows differ by no more than this share. */
@@ -49,8 +54,10 @@ function unshared(keys: ReadonlySet<string>, other: ReadonlySet<string>): number
   return keys.size + other.size - 2 * shared;
 }
 
+const canBeRanked = ({ rows, cappedReason }: Contender): boolean => rows.length > 0 && !cappedReason;
+
 const matches = (contender: Contender, reference: Contender): boolean =>
-  contender.rows.length > 0 && unshared(contender.scored, reference.scored) <= LEEWAY * reference.scored.size;
+  canBeRanked(contender) && unshared(contender.scored, reference.scored) <= LEEWAY * reference.scored.size;
 
 /**
  * The entry whose rows define the leaderboard. It prefers standard rows, then a complete run, then the rows that most
@@ -58,23 +65,34 @@ const matches = (contender: Contender, reference: Contender): boolean =>
  */
 function referenceContender(contenders: readonly Contender[]): Contender | undefined {
   const merits = new Map(
-    contenders
-      .filter(({ rows }) => rows.length > 0)
-      .map((contender) => {
-        const { scored, asked, isStandard, isUnfinished } = contender;
-        const isWhole = scored.size >= (1 - LEEWAY) * asked.size && !isUnfinished;
-        return [
-          contender,
-          [+isStandard, +isWhole, contenders.filter((other) => matches(other, contender)).length, scored.size],
-        ];
-      }),
+    contenders.filter(canBeRanked).map((contender) => {
+      const { scored, asked, isStandard, isUnfinished } = contender;
+      const isWhole = scored.size >= (1 - LEEWAY) * asked.size && !isUnfinished;
+      return [
+        contender,
+        [+isStandard, +isWhole, contenders.filter((other) => matches(other, contender)).length, scored.size],
+      ];
+    }),
   );
   const better = ([, a]: [Contender, number[]], [, b]: [Contender, number[]]): number =>
     b.map((merit, at) => merit - (a[at] as number)).find(Boolean) ?? 0;
   return [...merits].sort(better)[0]?.[0];
 }
 
-function whyApart({ rows, scored, asked, isStandard }: Contender, reference: Contender | undefined): string {
+function cappedReasonOf(rows: readonly ScoredRow[]): string | undefined {
+  const replies = rows.flatMap(({ repeats }) => repeats);
+  const lost = replies.filter(isLostToCap);
+  if (2 * lost.length <= replies.length) return undefined;
+  const which =
+    lost.length === replies.length ? 'every reply was' : `${lost.length} of its ${replies.length} replies were`;
+  return `${which} cut off. ${capAdvice(lost[0]?.providerId ?? '')}`;
+}
+
+function whyApart(
+  { rows, scored, asked, isStandard, cappedReason }: Contender,
+  reference: Contender | undefined,
+): string {
+  if (cappedReason) return cappedReason;
   if (rows.length === 0 || !reference) return 'every call failed';
   if (reference.isStandard && !isStandard) return 'it ran only opt-in tasks, and the others ran the standard ones';
   if (unshared(asked, reference.asked) <= LEEWAY * reference.asked.size && scored.size < reference.scored.size)
@@ -139,6 +157,7 @@ export function standingsOn(
           asked,
           isStandard: rows[0]?.row.standard ?? false,
           isUnfinished: unfinished.includes(entry.label),
+          cappedReason: cappedReasonOf(rows),
         };
   });
   const reference = referenceContender(contenders);

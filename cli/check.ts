@@ -6,13 +6,15 @@ import { pickFields } from '../promptfoo/records.js';
 import { check } from '../report/check.js';
 import { toMarkdown } from '../report/formats/markdown.js';
 import { toText } from '../report/formats/text.js';
+import { command, sourcesOf } from '../report/wording/commands.js';
 import type { GateRunFlags } from './check/run.js';
-import { budgetFrom, collect, FORCE, numberFrom, pairsIn, reuseFlags } from './flags.js';
+import { budgetFrom, collect, FORCE, FULL, numberFrom, pairsIn, reuseFlags } from './flags.js';
 import { examples, warn } from './output.js';
 import { ADD_SUITE, type Suites } from './suite-flag.js';
 
 interface Flags extends GateRunFlags {
   run?: boolean;
+  full?: boolean;
   against?: string[];
   min?: string[];
   minSpan?: string[];
@@ -28,7 +30,7 @@ interface Flags extends GateRunFlags {
 const RUN_FLAGS = ['config', 'detect', 'budget', 'out', 'resume', 'cache', 'force'];
 
 export function checkCommand(program: Command, suites: Suites): void {
-  const command = program
+  const subcommand = program
     .command('check')
     .description('gate a run in CI: exit 0 on a pass, 1 on a low score or a real drop, 2 if it cannot judge')
     .argument('[files...]', "the run: promptfoo's JSON or JSONL, or Kaggle run files or folders")
@@ -45,6 +47,7 @@ export function checkCommand(program: Command, suites: Suites): void {
     .option('--allow-cached', "judge replies that came from promptfoo's cache")
     .option('--max-errors <share>', "the share of each suite's calls that may fail (default: 0)")
     .addOption(new Option('-f, --format <format>', 'how to print').choices(['text', 'markdown']).default('text'))
+    .option(...FULL)
     .option(...ADD_SUITE)
     .addHelpText(
       'after',
@@ -65,9 +68,9 @@ export function checkCommand(program: Command, suites: Suites): void {
     )
     .option('-o, --out <file>', 'a .json or .jsonl file for the results (default: check.json)')
     .option(...FORCE);
-  reuseFlags(command);
-  command.action(async (files: string[], all: Flags) => {
-    const { min, minSpan, maxDrop, format, suite: _suite, run, ...flags } = all;
+  reuseFlags(subcommand);
+  subcommand.action(async (files: string[], all: Flags) => {
+    const { min, minSpan, maxDrop, format, full, suite: _suite, run, ...flags } = all;
     const idle = run ? undefined : RUN_FLAGS.find((name) => name in flags);
     if (idle) throw new InputError(`--${idle} is for --run. Add that, or leave it out.`);
     if (run && files.length > 0)
@@ -84,7 +87,15 @@ export function checkCommand(program: Command, suites: Suites): void {
     const results = run
       ? await (await import('./check/run.js')).runGate(all, options, readers, warn)
       : await readResults(files, readers);
-    const { sections, exitCode } = await check(results, options, readers);
+    // To print a run that this command paid for in full, it need not be run again.
+    const sources = sourcesOf(run ? [results[0]?.source ?? ''] : files, results);
+    const again = run
+      ? command('check', ...sources.files, '--against', ...(flags.against ?? []), '--full')
+      : 'add --full';
+    const { sections, exitCode } = await check(results, options, readers, {
+      sources,
+      fullTables: full ? undefined : again,
+    });
     process.exitCode = exitCode;
     process.stdout.write((format === 'text' ? toText : toMarkdown)(sections));
   });

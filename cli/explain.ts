@@ -13,8 +13,9 @@ import type { ExplainAnswer, ExplainOrder } from '../explain/job.js';
 import { FRESH_ROWS } from '../explain/trial-of-remedies.js';
 import { foundConfig } from '../promptfoo/config.js';
 import { toText } from '../report/formats/text.js';
+import { briefExplained, restSection } from '../report/sections/brief-explained.js';
 import { causeSection, remedySection } from '../report/sections/explained.js';
-import { budgetFrom, collect, FORCE, numberFrom } from './flags.js';
+import { budgetFrom, collect, FORCE, FULL, numberFrom } from './flags.js';
 import { examples, say, warn } from './output.js';
 import type { Suites } from './suite-flag.js';
 
@@ -24,6 +25,7 @@ interface Flags extends RunFlags {
   try?: string[];
   keep?: string;
   remedies: boolean;
+  full?: boolean;
   rows: number;
   budget?: Budget;
 }
@@ -110,14 +112,12 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
     ...explained.remedies.map(({ stage }) => stage),
   ].includes('unsettled');
   if (!isStopped) finished.journal.markFinished();
-  warn(
-    `${formatSpent(finished.answer, flags.budget)} in all. The findings are in ${out}, for "promptfoo-attention report ${path} ${out}".`,
-  );
-  process.stdout.write(
-    toText(
-      [causeSection(explained), remedySection(explained), { title: 'Regression tests', notes }].filter(hasContent),
-    ),
-  );
+  warn(`${formatSpent(finished.answer, flags.budget)} in all. The findings are in ${out}.`);
+  const kept = { title: 'Regression tests', notes };
+  const sections = flags.full
+    ? [causeSection(explained), remedySection(explained), kept]
+    : [...briefExplained(explained), kept, restSection({ files: [path, out] })];
+  process.stdout.write(toText(sections.filter(hasContent)));
   if (isStopped)
     warn(
       'Some of it is unsettled. Add --resume to go on, with a larger --budget if that stopped it. Mixed controls need --no-cache, which asks afresh.',
@@ -153,6 +153,7 @@ export function explainCommand(program: Command, suites: Suites): void {
     .option('--resume', 'go on from the journal, and pay only for what it lacks')
     .option('--no-cache', 'forget an unfinished run, and ask everything again')
     .option(...FORCE)
+    .option(...FULL)
     .addHelpText(
       'after',
       examples('explain stress.json --keep regressions.yaml', 'explain --no-remedies --try new-prompt.txt'),

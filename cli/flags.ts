@@ -28,6 +28,8 @@ export interface RowFlags {
 
 export const FORCE = ['--force', 'overwrite a file that this command did not write'] as const;
 
+export const FULL = ['--full', 'print every table, and not one screen'] as const;
+
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** The values of a flag that takes `name=value`, several times or with commas. */

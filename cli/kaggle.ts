@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { openOutput } from '../core/io/output.js';
 import { rowsFor } from '../core/rows.js';
-import { plural } from '../core/text.js';
+import { plural, shellWord } from '../core/text.js';
 import { OUTPUT_CAP } from '../promptfoo/fair-provider.js';
 import { FORCE, numberFrom, rowFlags } from './flags.js';
 import { examples, say, warn } from './output.js';
@@ -14,8 +14,6 @@ interface Flags {
   maxTokens: number;
   force?: boolean;
 }
-
-const quoted = (path: string): string => (/^[\w./\\:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
 
 export function kaggleCommand(program: Command, suites: Suites): void {
   const help = examples('kaggle export --out tasks', "kaggle export --out tasks --seed 7 --tasks 'shifting_*'");
@@ -48,6 +46,6 @@ export function kaggleCommand(program: Command, suites: Suites): void {
     warn('Warning: a public task publishes its prompts and keys. Export it with a seed that you use for nothing else.');
     if (row.given().news)
       warn('Warning: these files hold real articles, which a public task would republish. Keep the tasks private.');
-    for (const { slug, name } of files) say(`kaggle b t push ${slug} -f ${quoted(join(out, name))}`);
+    for (const { slug, name } of files) say(`kaggle b t push ${slug} -f ${shellWord(join(out, name))}`);
   });
 }

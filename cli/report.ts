@@ -1,18 +1,20 @@
 import { type Command, Option } from 'commander';
 import { entriesOf } from '../analysis/entries.js';
-import { buildHistory, type RunFile } from '../analysis/history.js';
+import { buildHistory } from '../analysis/history.js';
 import { withHold } from '../analysis/load-limits.js';
 import { publicEntries, publicExplained, publicNames } from '../analysis/public.js';
 import { isExplainedFile, readExplained } from '../analysis/read/explained.js';
 import { type Readers, readResults } from '../analysis/read/read-results.js';
-import type { Report } from '../analysis/report-data.js';
+import type { RunFile } from '../analysis/run-order.js';
+import { testGrids } from '../analysis/test-grid.js';
 import { withoutSeed } from '../core/identity.js';
 import { InputError } from '../core/input-error.js';
 import { openOutput } from '../core/io/output.js';
 import { listed } from '../core/text.js';
 import { buildReport } from '../report/build-report.js';
-import { FORMATS, type Format, formatOf, render } from '../report/formats/render.js';
-import { FORCE, numberFrom } from './flags.js';
+import { FORMATS, type Format, formatOf, render, type View } from '../report/formats/render.js';
+import { sourcesOf } from '../report/wording/commands.js';
+import { FORCE, FULL, numberFrom } from './flags.js';
 import { examples, warn } from './output.js';
 import { ADD_SUITE, type Suites } from './suite-flag.js';
 
@@ -24,14 +26,15 @@ interface Flags {
   history?: boolean;
   hold?: number;
   force?: boolean;
+  full?: boolean;
 }
 
 async function reportOn(
   files: readonly string[],
   readers: Readers,
-  hold: number | undefined,
-  isPublic: boolean,
-): Promise<Report> {
+  { hold, public: isPublic = false, full }: Flags,
+  format: Format,
+): Promise<string> {
   const findings = files.filter(isExplainedFile);
   const runs = files.filter((path) => !findings.includes(path));
   if (findings.length > 0 && runs.length === 0)
@@ -40,27 +43,46 @@ async function reportOn(
     );
   const results = withHold(await readResults(runs, readers), hold);
   const names = publicNames();
-  const report = buildReport(isPublic ? publicEntries(results, names) : entriesOf(results), readers.suites, isPublic);
-  if (findings.length === 0) return report;
-  const explained = readExplained(findings);
-  const rows = new Set(results.map(({ row }) => row.key));
-  if (!explained.breaks.every(({ row }) => rows.has(withoutSeed(row))))
-    throw new InputError(
-      `${listed(findings)} explains a row that ${listed(runs)} lacks. Name the run that it was made from.`,
-    );
-  return { ...report, explained: isPublic ? publicExplained(explained, results, names) : explained };
+  const entries = isPublic ? publicEntries(results, names) : entriesOf(results);
+  const report = buildReport(entries, readers.suites, isPublic);
+  if (findings.length > 0) {
+    const explained = readExplained(findings);
+    const rows = new Set(results.map(({ row }) => row.key));
+    if (!explained.breaks.every(({ row }) => rows.has(withoutSeed(row))))
+      throw new InputError(
+        `${listed(findings)} explains a row that ${listed(runs)} lacks. Name the run that it was made from.`,
+      );
+    report.explained = isPublic ? publicExplained(explained, results, entries, names) : explained;
+  }
+  const view: View = { isFull: full, sources: isPublic ? { files: ['FILES'] } : sourcesOf(files, results) };
+  if (format === 'html') view.grids = testGrids(entries);
+  if (view.grids?.length && !isPublic)
+    view.calls = await (await import('../stress/shown-calls.js')).shownCalls(view.grids, report.explained);
+  return render(report, format, view);
+}
+
+async function historyOf(
+  files: readonly string[],
+  readers: Readers,
+  { hold, public: isPublic = false, full }: Flags,
+  format: Format,
+): Promise<string> {
+  const runs: RunFile[] = [];
+  for (const path of files) runs.push({ path, results: withHold(await readResults([path], readers), hold) });
+  return render(buildHistory(runs, readers.suites, isPublic), format, { isFull: full, sources: { files } });
 }
 
 export function reportCommand(program: Command, suites: Suites): void {
   program
     .command('report')
-    .description('say which model leads, and where and how each breaks')
+    .description('say what an application or a model holds, where it breaks, and why')
     .argument(
       '[files...]',
       "promptfoo's JSON or JSONL, snapshots, explain's findings, or Kaggle run files or folders (default: the latest stored eval)",
     )
     .addOption(new Option('-f, --format <format>', "(default: from --out's name, or text)").choices(FORMATS))
     .option('-o, --out <file>', 'write to a file instead of the terminal')
+    .option(...FULL)
     .option(...ADD_SUITE)
     .option(...FORCE)
     .option('--rescore', 'grade the stored replies again, with no model calls')
@@ -72,21 +94,19 @@ export function reportCommand(program: Command, suites: Suites): void {
       numberFrom(0.01, 1),
     )
     .addHelpText('after', examples('report', 'report shard-*.jsonl --out report.html', 'report --history runs/*.json'))
-    .action(
-      async (files: string[], { format, out, rescore, force, history, hold, public: isPublic = false }: Flags) => {
-        if (history && files.length < 2) throw new InputError('--history needs two or more files, one for each run.');
-        const output =
-          out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
-        const readers = { ...suites.readers, rescore };
-        const runs: RunFile[] = [];
-        for (const path of history ? files : []) runs.push({ path, results: await readResults([path], readers) });
-        const shown = history
-          ? buildHistory(runs, readers.suites, isPublic)
-          : await reportOn(files, readers, hold, isPublic);
-        const text = await render(shown, format ?? formatOf(out));
-        if (!output) return void process.stdout.write(text);
-        await output.write(text);
-        warn(`Wrote ${out}.`);
-      },
-    );
+    .action(async (files: string[], flags: Flags) => {
+      const { format, out, rescore, force, history } = flags;
+      if (history && files.length < 2) throw new InputError('--history needs two or more files, one for each run.');
+      const output =
+        out === undefined ? undefined : await openOutput({ path: out, kind: 'report', inputs: files, force });
+      const text = await (history ? historyOf : reportOn)(
+        files,
+        { ...suites.readers, rescore },
+        flags,
+        format ?? formatOf(out),
+      );
+      if (!output) return void process.stdout.write(text);
+      await output.write(text);
+      warn(`Wrote ${out}.`);
+    });
 }

@@ -1,12 +1,10 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { lightestFailure } from '../analysis/broken-tests.js';
 import { entriesOf } from '../analysis/entries.js';
 import { missingFrom } from '../analysis/missing-rows.js';
 import { readResults } from '../analysis/read/read-results.js';
 import type { Result } from '../analysis/read/result.js';
 import { dollarsIn, isInDollars } from '../core/budget.js';
-import { groupBy } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import type { RunFlags } from '../engine/run-job.js';
 import { foundConfig } from '../promptfoo/config.js';
@@ -15,11 +13,12 @@ import { OVER_BUDGET } from '../promptfoo/outcome.js';
 import { pickFields, valueAt } from '../promptfoo/records.js';
 import { check } from '../report/check.js';
 import { toText } from '../report/formats/text.js';
+import { reportCommand, sourcesOf } from '../report/wording/commands.js';
 import { STRESS_AXES } from '../stress/axes/list.js';
 import { stressSettings } from '../stress/options.js';
 import { STRESS } from '../stress/rows.js';
 import { poolName } from '../stress/sources/pools.js';
-import { collect, FORCE, reuseFlags } from './flags.js';
+import { collect, FORCE, FULL, reuseFlags } from './flags.js';
 import { examples, warn } from './output.js';
 import { type SearchFlags, searchFlags, searchIn } from './stress-search.js';
 import type { Suites } from './suite-flag.js';
@@ -31,6 +30,7 @@ interface Flags extends RunFlags, SearchFlags {
   with?: string;
   sweep?: string;
   preview?: boolean;
+  full?: boolean;
   probe: boolean;
 }
 
@@ -89,6 +89,7 @@ export function stressCommand(program: Command, suites: Suites): void {
     .option('--allow-cached', "let the config's gate judge replies from the cache or the journal")
     .option('-o, --out <file>', 'a .json or .jsonl file for the results', 'stress.json')
     .option(...FORCE)
+    .option(...FULL)
     .addHelpText(
       'after',
       examples(
@@ -105,7 +106,7 @@ export function stressCommand(program: Command, suites: Suites): void {
   reuseFlags(command);
   command.action(async (all: Flags) => {
     const { config: path, out, dryRun, preview = false, probe, cache, resume, force, allowCached, ...others } = all;
-    const { findLimit, precision, maxDrop, axis: namedAxes, ...rest } = others;
+    const { findLimit, precision, maxDrop, full, axis: namedAxes, ...rest } = others;
     const typed: Pick<Flags, 'with' | 'sweep'> = pickFields(rest, (name) => !(name in FILTERS));
     const filters = Object.entries(FILTERS).flatMap(([name, [flag]]) =>
       ((valueAt(rest, name) ?? []) as string[]).map((value) => `${/--\S+/.exec(flag)}=${value}`),
@@ -155,11 +156,6 @@ export function stressCommand(program: Command, suites: Suites): void {
     const { readers } = suites;
     const results = await readResults([run.path], readers);
     const entries = entriesOf(results);
-    const hasBreaks = entries.some((entry) =>
-      [...groupBy(entry.results, ({ row }) => row.cluster).values()].some(
-        (calls) => calls[0]?.row.control === undefined && lightestFailure(calls),
-      ),
-    );
     const isWhole = entries.every(
       (entry) =>
         entry.results.every(({ outcome }) => outcome !== 'error') && missingFrom(entry.run.results, []).length === 0,
@@ -172,13 +168,14 @@ export function stressCommand(program: Command, suites: Suites): void {
     if (configGate && search)
       warn("The floors and limits of the config's gate are for a whole ladder, so they were not applied.");
     else if (configGate && !gate) warn("The config's gate sets no limit on these rows, so they were not judged.");
+    const sources = sourcesOf([run.path], results);
     const { sections, exitCode } = await check(
       results,
       gate && { ...gate, ...(allowCached && { allowCached }) },
       readers,
+      { sources, fullTables: full ? undefined : reportCommand(sources, '--full') },
     );
     process.stdout.write(toText(sections));
-    if (hasBreaks) warn(`To find what broke them, and what to change: npx promptfoo-attention explain ${run.path}`);
     if (!isWhole) warn(resumeAdvice(results));
     process.exitCode = exitCode;
   });

@@ -21,12 +21,19 @@ export function plural(count: number, noun: string): string {
 
 export const percent = (share: number): string => `${fixed(100 * share, 1)}%`;
 
-const MOST_LISTED = 6;
+const NUMBERS_BY_VALUE = new Intl.Collator('en', { numeric: true });
+
+/** Sorts "test 2" before "test 10". */
+export const byName = (a: string, b: string): number => NUMBERS_BY_VALUE.compare(a, b);
+
+/** A path or a name as one word of a shell command. */
+export const shellWord = (text: string): string =>
+  /^[\w./\\:=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 /** "a, b and c". A long list ends with how many more there are. */
-export function listed(items: readonly string[]): string {
-  const more = items.length - MOST_LISTED;
-  const shown = more > 1 ? [...items.slice(0, MOST_LISTED), `${more} more`] : items;
+export function listed(items: readonly string[], most = 6): string {
+  const more = items.length - most;
+  const shown = more > 1 ? [...items.slice(0, most), `${more} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 

@@ -64,7 +64,7 @@ jobs:
         with: { pattern: shard-*, merge-multiple: true }
       - name: Report
         run: |
-          npx promptfoo-attention report shard-*.jsonl --format markdown >> "$GITHUB_STEP_SUMMARY"
+          npx promptfoo-attention report shard-*.jsonl --format markdown --full >> "$GITHUB_STEP_SUMMARY"
           npx promptfoo-attention report shard-*.jsonl --out attention.html
           npx promptfoo-attention snapshot shard-*.jsonl --out new/attention-baseline.json
       - uses: actions/upload-artifact@v7

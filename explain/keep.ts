@@ -1,4 +1,10 @@
 // Makes a shrunk case into an ordinary promptfoo test, and checks that it still fails as one.
+//
+// Added documents go into their var, and tools into `options.tools` beside a copy of the application's own. Turns and
+// calls go into the var that holds the chat's messages, if one does. Anything else, such as tools for Ollama, goes into
+// the test's metadata, for the beforeAll hook to apply. With several providers or prompts, the test names those that it
+// broke on. `promptfoo eval -t` runs the file in place of the config's tests, but it still runs the config's
+// `scenarios`.
 
 import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';

@@ -6,9 +6,9 @@ import { lightestFailure } from '../analysis/broken-tests.js';
 import { entriesOf } from '../analysis/entries.js';
 import { loadLimits } from '../analysis/load-limits.js';
 import { passed, positionOf } from '../analysis/own-tests.js';
-import { jsonValues } from '../analysis/read/json-file.js';
+import { storedForms } from '../analysis/read/find-row.js';
 import { fromPromptfoo, type PromptfooResult } from '../analysis/read/promptfoo-result.js';
-import { promptfooResults, type Readers, readResults } from '../analysis/read/read-results.js';
+import { type Readers, readResults } from '../analysis/read/read-results.js';
 import type { Result } from '../analysis/read/result.js';
 import { factsIn, isBaseline, isOwnTest } from '../analysis/read/row-facts.js';
 import { ascending, groupBy } from '../core/groups.js';
@@ -87,17 +87,6 @@ function scalesIn(results: readonly Result[]): StoredRun['scales'] {
   return Object.fromEntries(byAxis);
 }
 
-/** The stored form of some results, by their `callId`. */
-async function rawResults(path: string, wanted: readonly Result[]): Promise<Map<string, PromptfooResult>> {
-  const ids = new Set(wanted.map(({ row }) => row.id));
-  const found = new Map<string, PromptfooResult>();
-  for await (const value of jsonValues(path))
-    for (const raw of promptfooResults(value, path) as PromptfooResult[])
-      if (ids.has(String(factsIn(raw.testCase?.metadata)?.id)))
-        found.set(fromPromptfoo(raw, path, { suites: [] })?.callId ?? '', raw);
-  return found;
-}
-
 const testOf = (calls: readonly Result[]): StoredTest => ({
   name: calls[0]?.row.sourceTest ?? '',
   sample: calls[0]?.row.sample ?? 0,
@@ -133,7 +122,8 @@ export async function readStoredRun(path: string, readers: Readers, wanted: read
     wanted,
     failures.map(({ row }) => row.sourceTest ?? ''),
   );
-  const raws = await rawResults(path, failures);
+  const raws = new Map<string, PromptfooResult>();
+  for await (const [{ callId }, raw] of storedForms(path, failures)) raws.set(callId, raw);
 
   function breakOf(calls: readonly Result[]): StoredBreak[] {
     const failure = lightestFailure(calls);

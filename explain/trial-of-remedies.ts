@@ -1,6 +1,9 @@
 // Finds out which remedies help. The best of several on one set of rows is partly the luckiest, and a row that failed often
 // passes when it is merely asked again. So one is chosen on a first set of rows, and its gain is measured only on fresh
 // ones, each paired with a plain rerun.
+//
+// A remedy with a confirmed gain is also asked on every test with no load, and any test that passes less often there is
+// named as harmed. The rows for choosing, and the calls with no load, both shrink and grow with --rows.
 import type { RemedyFigures } from '../analysis/read/explained.js';
 import { mean } from '../core/groups.js';
 import { range } from '../core/random.js';

@@ -1,5 +1,10 @@
 // Classifies how one call to a provider ended, so that a truncated reply, a context overflow or an error is not
 // mistaken for a lapse of attention.
+//
+// An overflow is a prompt that the server refused as too long, as with HTTP 413, or shortened, or a request over the
+// account's tokens a minute. Any other status of 400 or more is an error. So are a throttle, an outage, a reply with no
+// text and no tokens, a cap that the model or the account has no room for, and a fault of the config. promptfoo caches
+// an empty reply like any other, so only --no-cache asks it again.
 import { chatIn } from '../core/input-text.js';
 import { countTokens } from '../core/tokens.js';
 import { CHAT_FLATTENED, losesTurns } from './chats.js';

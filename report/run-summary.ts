@@ -1,4 +1,5 @@
 // The summary and exit code that the `afterAll` hook gives at the end of a promptfoo eval.
+
 import { gateOptions } from '../analysis/gate/gate-options.js';
 import { EXIT } from '../analysis/gate/verdict.js';
 import { joinColumns, setupsOf } from '../analysis/read/columns.js';
@@ -16,6 +17,7 @@ import { valueAt } from '../promptfoo/records.js';
 import { safeProviderName } from '../promptfoo/secrets.js';
 import { check } from './check.js';
 import { toText } from './formats/text.js';
+import { command } from './wording/commands.js';
 
 /** The parts of promptfoo's `afterAll` context that the hook reads. */
 export interface AfterAllContext {
@@ -71,7 +73,10 @@ export async function summarizeRun(
       const exitCode = raw.length === 0 || options || notes ? EXIT.unjudged : EXIT.pass;
       return { text: notes || "No attention rows ran. Check the config's tests and any --filter option.\n", exitCode };
     }
-    const { sections, exitCode } = await check(results, options, readers);
+    const { sections, exitCode } = await check(results, options, readers, {
+      sources: { files: [] },
+      fullTables: command('report', '--full'),
+    });
     return { text: toText(sections) + notes, exitCode };
   } catch (error) {
     const lead = error instanceof InputError ? '' : 'The attention summary failed. ';

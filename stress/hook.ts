@@ -1,4 +1,8 @@
 // Stress inside the user's own `promptfoo eval`. It has a budget, but no journal or retry: that eval is theirs to rerun.
+//
+// promptfoo 0.126 refuses its own --resume once a hook has wrapped the prompts. After an interruption, the user runs
+// the eval again, and promptfoo's cache answers. This hook must come after the user's own: it would miss the tests that
+// they add, and one that replaces the prompts would turn the loaded rows into errors.
 import { isInDollars } from '../core/budget.js';
 import { InputError } from '../core/input-error.js';
 import { printable } from '../core/text.js';

@@ -6,9 +6,10 @@ import { plural, printable } from '../core/text.js';
 import { shownNameOf } from '../promptfoo/provider-setup.js';
 import { valueAt } from '../promptfoo/records.js';
 import { outputText } from '../promptfoo/response.js';
+import type { Request, StressAxis } from './axes/axis.js';
 import { STRESS_AXES } from './axes/list.js';
 import { textsIn } from './sources/document-shapes.js';
-import { CASE_FIELD, readCase, rebuildRequest } from './stored-case.js';
+import { CASE_FIELD, readCase, rebuildRequest, type StoredCase } from './stored-case.js';
 
 const NO_CASE = 'This row was stored without its case, so this is the prompt as promptfoo stored it.';
 const NOT_EXACT =
@@ -22,25 +23,40 @@ const holds = (prompt: string, value: unknown): boolean =>
     [String(text), JSON.stringify(text).slice(1, -1)].some((form) => prompt.includes(form)),
   );
 
-export function requestOf({ testCase, prompt: stored, response, provider }: PromptfooResult): string {
-  const storedCase = readCase(valueAt(testCase, CASE_FIELD));
-  const axis = STRESS_AXES.find(({ name }) => name === storedCase?.axis);
-  const raw = String(stored?.raw ?? '');
-  if (!storedCase || !axis)
-    return `${NO_CASE}\n\nPROMPT\n${typeof response?.prompt === 'string' ? response.prompt : raw}`;
+/** The vars that the prompt does not hold, as text. A var can also go straight into a request, as in an HTTP body. */
+export const varsBeside = (prompt: string, vars: Request['vars']): [name: string, text: string][] =>
+  Object.entries(vars)
+    .filter(([, value]) => !holds(prompt, value))
+    .map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value, null, 2)]);
 
-  const { prompt, vars, tools, earlier = [], isExact } = rebuildRequest(axis, storedCase, raw, String(provider?.id));
-  // A var can also go straight into a request, as in an HTTP body.
-  const beside = Object.entries(vars).filter(([, value]) => !holds(prompt, value));
-  const { items, setting } = storedCase;
+interface SentRequest {
+  prompt: string;
+  /** Why it may not be quite what was sent. */
+  notes: string[];
+  /** The rest of the request, if the row was stored with its case. */
+  rebuilt?: Request & { axis: StressAxis; stored: StoredCase };
+}
+
+export function sentRequest({ testCase, prompt: asStored, response, provider }: PromptfooResult): SentRequest {
+  const stored = readCase(valueAt(testCase, CASE_FIELD));
+  const axis = STRESS_AXES.find(({ name }) => name === stored?.axis);
+  const raw = String(asStored?.raw ?? '');
+  if (!stored || !axis)
+    return { notes: [NO_CASE], prompt: typeof response?.prompt === 'string' ? response.prompt : raw };
+  const { isExact, ...request } = rebuildRequest(axis, stored, raw, String(provider?.id));
+  const notes = [...(isExact ? [] : [NOT_EXACT]), ...(response?.metadata?.attentionSentOtherText ? [RESUMED] : [])];
+  return { notes, prompt: request.prompt, rebuilt: { ...request, axis, stored } };
+}
+
+export function requestOf(result: PromptfooResult): string {
+  const { notes, prompt, rebuilt } = sentRequest(result);
+  const { vars = {}, tools, earlier = [] } = rebuilt ?? {};
+  const { items = [], setting } = rebuilt?.stored ?? {};
   return [
-    ...(isExact ? [] : [NOT_EXACT]),
-    ...(response?.metadata?.attentionSentOtherText ? [RESUMED] : []),
+    ...notes,
     ...earlier.map((message, at) => `MESSAGE ${at + 1}, sent first in the same session\n${message}`),
     `PROMPT\n${prompt}`,
-    ...beside.map(
-      ([name, value]) => `VAR ${name}\n${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`,
-    ),
+    ...varsBeside(prompt, vars).map(([name, text]) => `VAR ${name}\n${text}`),
     ...(tools ? [`TOOLS\n${tools.map((tool) => JSON.stringify(tool)).join('\n')}`] : []),
     ...(setting ? [`SET\n${setting}`] : []),
     ...(items.length > 0 ? [`ADDED: ${plural(items.length, 'item')}\n${items.map(({ id }) => id).join('\n')}`] : []),

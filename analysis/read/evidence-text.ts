@@ -30,6 +30,9 @@ export interface Evidence {
   key: string;
 }
 
+/** The id of the one query of a row that its own assertions grade. Its key is the assertions that failed. */
+export const WHOLE_TEST = 'test';
+
 const LONGEST_TEXT = 40_000;
 const LONGEST_IN_EXAMPLE = 4000;
 const LONGEST_LINE = 400;
@@ -57,6 +60,10 @@ export function evidenceOf({ prompt, reply, grade: { reason, queries } }: MissTe
     lines: linesAround(text, named),
     reply: shortened(reply, longest),
     reason,
-    key: queries.map(({ id, key }) => `${id} ${formatAnswer(key, ![key].flat().every(Number.isInteger))}`).join('\n'),
+    key: queries
+      .map(
+        ({ id, key }) => (id === WHOLE_TEST ? '' : `${id} `) + formatAnswer(key, ![key].flat().every(Number.isInteger)),
+      )
+      .join('\n'),
   };
 }

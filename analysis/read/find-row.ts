@@ -1,4 +1,5 @@
 // Finds a row by its id, either by generating it again or by looking it up in a results file.
+
 import { type RowAddress, readRowId } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
 import { fileError } from '../../core/io/data-file.js';
@@ -9,8 +10,9 @@ import { buildRows } from '../../core/rows.js';
 import { runOf } from '../../core/run.js';
 import { axisNames, type LoadedSuite, namedTasks } from '../../core/suite.js';
 import { jsonValues } from './json-file.js';
-import type { PromptfooResult } from './promptfoo-result.js';
+import { fromPromptfoo, type PromptfooResult } from './promptfoo-result.js';
 import { promptfooResults } from './read-results.js';
+import type { Result } from './result.js';
 import { factsIn } from './row-facts.js';
 
 /** The rows that could have this address. Options with few values are each tried, so the user need not pass them. */
@@ -65,6 +67,18 @@ export async function storedResults(id: string, path: string): Promise<Promptfoo
   }
   if (found.length === 0) throw new InputError(`${path} has no row ${id}. Check the id against the row's metadata.`);
   return found;
+}
+
+/** Reads a file again for the stored form of some of its results, whose texts were dropped to save memory. */
+export async function* storedForms(path: string, wanted: readonly Result[]): AsyncGenerator<[Result, PromptfooResult]> {
+  const rows = new Set(wanted.map(({ row }) => row.id));
+  const calls = new Map(wanted.map((result) => [result.callId, result]));
+  for await (const value of jsonValues(path))
+    for (const raw of promptfooResults(value, path) as PromptfooResult[]) {
+      if (!rows.has(String(factsIn(raw.testCase?.metadata)?.id))) continue;
+      const result = calls.get(fromPromptfoo(raw, path, { suites: [] })?.callId ?? '');
+      if (result) yield [result, raw];
+    }
 }
 
 /** A benchmark row as its generator made it. promptfoo puts a config's default assertions before the row's own. */

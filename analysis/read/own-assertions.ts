@@ -1,8 +1,9 @@
 // Grades the rows that promptfoo scored with the user's assertions, and not with this package's grader.
+
 import type { GradedCall } from '../../assertions/call.js';
 import type { QueryGrade } from '../../core/grade.js';
 import type { Position } from '../../core/positions.js';
-import { shortened } from '../../core/text.js';
+import { excerpt, shortened } from '../../core/text.js';
 import { saysTransformThrew } from '../../promptfoo/error-wording.js';
 import { graderFault } from '../../promptfoo/graders.js';
 import { type Call, endingOf, isFailure, NOTHING_ADDED } from '../../promptfoo/outcome.js';
@@ -11,6 +12,7 @@ import { valueAt } from '../../promptfoo/records.js';
 import { outputText } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
 import { formatCall } from '../../promptfoo/tools/wording.js';
+import { WHOLE_TEST } from './evidence-text.js';
 import { metricPasses } from './metric-passes.js';
 import { storedCalls } from './noted-calls.js';
 import type { TestTexts } from './result.js';
@@ -25,6 +27,30 @@ interface Verdict {
 
 const LONGEST_REPLY = 2000;
 
+const LONGEST_ASSERTION = 300;
+
+/** As in "icontains: 21". */
+function formatAssertion(assertion: unknown): string {
+  const value = valueAt(assertion, 'value');
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return excerpt([valueAt(assertion, 'type'), text].filter(Boolean).join(': '), LONGEST_ASSERTION);
+}
+
+/** promptfoo lists the result of an `assert-set` beside those of its members, which are the ones that say something. */
+export function failedAssertions({ gradingResult }: Verdict): { assertion: string; reason: string }[] {
+  return (gradingResult?.componentResults ?? [])
+    .filter((part) => !valueAt(part, 'pass') && valueAt(part, 'assertion.type') && !valueAt(part, 'componentResults'))
+    .map((part) => ({
+      assertion: formatAssertion(valueAt(part, 'assertion')),
+      reason: shortened(String(valueAt(part, 'reason') ?? ''), LONGEST_REPLY),
+    }));
+}
+
+const keyOf = (verdict: Verdict): string =>
+  failedAssertions(verdict)
+    .map(({ assertion }) => assertion)
+    .join('\n');
+
 /** The grade of a row that brought its own assertions, or that got no text for ours to grade. */
 export function promptfooScored({ score: given = 0, success, gradingResult }: Verdict, call: Call): GradedCall {
   const { outcome, problem, declined } = endingOf(call);
@@ -35,8 +61,8 @@ export function promptfooScored({ score: given = 0, success, gradingResult }: Ve
   const cause = outcome === 'cut off' ? 'truncated' : declined ? 'declined' : undefined;
   const miss = cause ? ({ tier: 'REFUSED', cause } as const) : ({ tier: score > 0 ? 'APPROX' : 'WRONG' } as const);
   const query = {
-    id: 'test',
-    key: 'its assertions',
+    id: WHOLE_TEST,
+    key: keyOf({ gradingResult: gradingResult ?? null }),
     ...((success ?? score === 1) ? ({ tier: 'EXACT' } as const) : miss),
   };
   return { outcome, grade: { score, reason: gradingResult?.reason ?? '', queries: [query] } };
@@ -61,7 +87,7 @@ export function ownTestScored(verdict: Verdict, call: Call, load: number, positi
   const { error = '', metadata } = call.response;
   const parts = metricPasses(verdict.gradingResult?.componentResults, verdict.testCase);
   if (saysTransformThrew(safeMessage(error, call.providerId))) {
-    const query = { id: 'test', key: 'its assertions', tier: 'REFUSED', cause: 'unreadable', position } as const;
+    const query = { id: WHOLE_TEST, key: '', tier: 'REFUSED', cause: 'unreadable', position } as const;
     return {
       outcome: 'answered',
       grade: { score: 0, spanValue: 0, parts, reason: reasonIn(verdict, call), queries: [query] },

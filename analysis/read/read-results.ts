@@ -19,6 +19,9 @@ export interface Readers extends ReadOptions {
   readOther?(value: unknown, source: string): Result[] | undefined;
 }
 
+/** The `source` of results that were read from no file. */
+export const LATEST_EVAL = "promptfoo's latest eval";
+
 type Keeper = (result: Result) => Result;
 
 /** The promptfoo results in a file's value: a whole export, a list, or one line of JSONL. */
@@ -109,7 +112,7 @@ async function filesAt(path: string): Promise<string[]> {
 /** The attention results in files and folders, or in promptfoo's latest eval if none is named. */
 export async function readResults(paths: readonly string[], options: Readers): Promise<Result[]> {
   const keepWorst = evidenceKeeper();
-  if (paths.length === 0) return withLatestEval((path) => readOne(path, "promptfoo's latest eval", options, keepWorst));
+  if (paths.length === 0) return withLatestEval((path) => readOne(path, LATEST_EVAL, options, keepWorst));
   const lists: Result[][] = [];
   for (const path of paths) {
     try {

@@ -1,4 +1,7 @@
 // Holds a run to its budget while it runs, by what providers report. A plan cannot see what an application adds itself.
+//
+// Under a budget in dollars, a provider or grader whose first reply has no cost is refused. A later reply with no cost
+// counts as that provider's dearest call. A resumed run counts what it has already paid.
 import { type Budget, isInDollars } from '../../core/budget.js';
 import { OVER_BUDGET } from '../../promptfoo/outcome.js';
 import { shownNameOf } from '../../promptfoo/provider-setup.js';

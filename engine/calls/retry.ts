@@ -1,3 +1,7 @@
+// Retries a failure that may pass, such as an outage or a throttle. An overflow, a wrong key, or a request that the
+// server calls invalid would only fail again, so it is not retried. A failed call is not written to the journal, so
+// --resume asks it again.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callState } from './call-state.js';
 import type { CallWrapper } from './wrap-calls.js';

@@ -1,5 +1,9 @@
 // For an application that takes one message at a time and keeps a session: sends a row's earlier messages one by one.
 // It stands between the journal and the budget. So a row that has its reply sends none of them again, and each one counts.
+//
+// Each row is a new session, and each message is sent with the latest id that the application gave. An HTTP provider
+// gets that id from its `sessionParser`. Without one, each row makes up its own. A row that was interrupted starts its
+// session again under --resume.
 import { randomUUID } from 'node:crypto';
 import type { Vars } from '../../promptfoo/host-suite.js';
 import type { ProviderEntry } from '../../promptfoo/provider-setup.js';

@@ -7,7 +7,7 @@ import type { SizedSpan } from '../../analysis/span-tokens.js';
 import { isMiss, UNEXPLAINED } from '../../core/grade.js';
 import { groupBy } from '../../core/groups.js';
 import { plural } from '../../core/text.js';
-import { limitSentences } from '../sections/limits.js';
+import { limitSentences, worstPosition } from '../sections/limits.js';
 import { formatDifference } from '../wording/estimates.js';
 import { shownLabel } from '../wording/labels.js';
 import { formatLimit, formatLoad, formatTokens } from '../wording/spans.js';
@@ -27,12 +27,6 @@ function breaksAt(level: number, { curves, searches }: Profile, axes: readonly A
     const falls = level === 0.5 ? span?.where !== 'above' : span?.where === 'at' && (curve?.drop?.low ?? 0) > 0;
     return span && falls ? { axis, span } : [];
   });
-}
-
-function worstPosition({ positions }: Profile, axis: string): string[] {
-  const [worst, ...better] = positions[axis]?.toSorted((a, b) => a.score - b.score) ?? [];
-  const standsOut = worst && better.length > 0 && better.every(({ low }) => (low ?? 0) > (worst.high ?? 1));
-  return standsOut ? [`It does worst where the answer's position is "${worst.position}".`] : [];
 }
 
 /** Words for where the score falls. If no tested load lies on the slope, gives the two loads around the fall. */

@@ -7,10 +7,12 @@ import { isAdaptive, isOwnTest } from '../../analysis/read/row-facts.js';
 import type { Figures } from '../../analysis/report-data.js';
 import { groupBy } from '../../core/groups.js';
 import { listed, plural } from '../../core/text.js';
-import { nameOf, shownLabel } from '../wording/labels.js';
+import { nameOf, SIMULATED, shownLabel } from '../wording/labels.js';
 
 /** A fault in more than this share of an entry's calls affects its score enough to mention. */
 const MANY = 0.05;
+/** The tables and the notes have the rest. */
+const MOST_NAMED = 3;
 
 const unableOn = ({ curves, searches }: Profile): string[] =>
   Object.keys({ ...curves, ...searches }).filter((axis) => (curves[axis]?.control ?? searches[axis]?.control)?.unable);
@@ -26,7 +28,7 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
       const detail = detailOf(profile);
       return detail ? `${shownLabel(profile)}${detail === true ? '' : ` (${detail})`}` : [];
     });
-    return names.length > 0 ? [sentence(listed(names))] : [];
+    return names.length > 0 ? [sentence(listed(names, MOST_NAMED))] : [];
   };
   const many = (count: number, { calls }: Profile): string | false => count > MANY * calls && `${count} of ${calls}`;
   const allFailed = ({ errors, calls }: Profile): boolean => errors === calls;
@@ -39,6 +41,10 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
     entryOf(profile).results.every(({ grade, cached }) => cached || !grade);
   const unranked = Object.entries(apart).flatMap(([suite, exclusions]) =>
     exclusions.map((each) => ({ suite, ...each })),
+  );
+  // A user's own tests are compared by their limits, and not by rank.
+  const ownSuites = new Set(
+    entries.flatMap(({ results }) => results.flatMap(({ row }) => (isOwnTest(row) ? row.suite : []))),
   );
   const failed = providers.filter(allFailed).map(({ label }) => label);
 
@@ -57,15 +63,18 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
     ),
     ...[
       ...groupBy(
-        unranked.filter(({ label }) => !failed.includes(label)),
-        ({ label, reason }) => `${label}\n${reason}`,
-      ).values(),
-    ].map(
-      (exclusions) =>
-        `${nameOf(figures, exclusions[0]?.label ?? '')} is not ranked on ${listed(exclusions.map(({ suite }) => suite))}: ${exclusions[0]?.reason}.`,
-    ),
+        unranked.filter(({ label, suite }) => !failed.includes(label) && !ownSuites.has(suite)),
+        ({ reason }) => reason,
+      ),
+    ].map(([reason, exclusions]) => {
+      const names = [...new Set(exclusions.map(({ label }) => nameOf(figures, label)))];
+      const suites = listed([...new Set(exclusions.map(({ suite }) => suite))]);
+      return names.length > 1
+        ? `${listed(names, MOST_NAMED)} are not ranked on ${suites}. For each, ${reason}.`
+        : `${names[0]} is not ranked on ${suites}: ${reason}.`;
+    }),
     ...caution(
-      (each) => !isSearch(each) && isBenchmark(each) && many(each.cutOff, each),
+      (each) => !isSearch(each) && isBenchmark(each) && each.cutOff < each.calls && many(each.cutOff, each),
       (names) => `Replies were cut off for ${names}. They lower a score, and say nothing about attention.`,
     ),
     ...caution(
@@ -85,6 +94,6 @@ export function cautions(figures: Figures, entries: readonly Entry[], lacking: r
       (names) => `Several runs are averaged for ${names}. To see them apart, use --history.`,
     ),
     ...caution(isReplay, (names) => `Every reply came from promptfoo's cache for ${names}, so no model was called.`),
-    ...(providers.some(({ simulated }) => simulated) ? ['Entries marked "simulated" are scripts, not models.'] : []),
+    ...(providers.some(({ simulated }) => simulated) ? [SIMULATED] : []),
   ];
 }

@@ -12,7 +12,7 @@ import { STANDARD_VARIANT } from '../../core/run.js';
 import type { Suite } from '../../core/suite.js';
 import { fixed, listed, plural } from '../../core/text.js';
 import { capAdvice } from '../../promptfoo/families.js';
-import { shownLabel } from '../wording/labels.js';
+import { SIMULATED, shownLabel } from '../wording/labels.js';
 import { formatPickedRerun, formatReplays, runName } from '../wording/runs.js';
 import { formatLoad } from '../wording/spans.js';
 import { formatStop } from '../wording/stops.js';
@@ -44,7 +44,8 @@ function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: 
   if (variants.size > 0 && !isOneChoice)
     warnings.push(`Some ${suite} rows were made with other options: ${[...variants].join('; ')}.`);
   const all = new Set(rows.map(({ row }) => row.key)).size;
-  if (rowSets.some((rowSet) => rowSet.length < all)) {
+  const isSearched = rows.some(({ row }) => isOwnTest(row) && row.stop);
+  if (!isSearched && rowSets.some((rowSet) => rowSet.length < all)) {
     warnings.push(
       `Not every entry has a score on the same ${suite} rows. Only those that have, within 5%, are ranked together.`,
     );
@@ -55,10 +56,18 @@ function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: 
 /** From this share of replies with no answer, a score says more about the format than about attention. */
 const MANY_UNANSWERED = 0.2;
 
+function unansweredWarnings(profile: Profile): string[] {
+  const { unanswered, calls } = profile;
+  if (unanswered <= MANY_UNANSWERED * calls) return [];
+  return [
+    `${shownLabel(profile)}: ${unanswered} of ${calls} replies were unreadable, empty or declined. They score 0, which may say little about attention.`,
+  ];
+}
+
 function callWarnings(profile: Profile, results: readonly Result[]): string[] {
   const providerId = results[0]?.providerId ?? '';
   const ownTests = results.some(({ row }) => isOwnTest(row));
-  const { calls, errors, overflows, errorMessages, cutOff, unanswered, overruled } = profile;
+  const { calls, errors, overflows, errorMessages, cutOff, overruled } = profile;
   const of = (count: number): string => `${count} of ${plural(calls, 'call')}`;
   const stopped = groupBy(
     overflows > 0 ? results.filter(({ outcome }) => outcome === 'overflow') : [],
@@ -81,10 +90,9 @@ function callWarnings(profile: Profile, results: readonly Result[]): string[] {
     cutOff > 0 && `${cutOff} of ${calls} replies were cut off. ${cutOffEffect}. ${capAdvice(providerId)}.`,
     overruled > 0 &&
       `${of(overruled)} got a grade in promptfoo that this report overrules, because the run as a whole shows an overflow or a cut-off.`,
-    !ownTests &&
-      unanswered > MANY_UNANSWERED * calls &&
-      `${unanswered} of ${calls} replies were unreadable, empty or declined. They score 0, which may say little about attention.`,
-  ].flatMap((warning) => (warning ? `${shownLabel(profile)}: ${warning}` : []));
+  ]
+    .flatMap((warning) => (warning ? `${shownLabel(profile)}: ${warning}` : []))
+    .concat(ownTests ? [] : unansweredWarnings(profile));
 }
 
 function controlWarnings(profile: Profile, outlines: readonly SuiteOutline[]): string[] {
@@ -119,6 +127,10 @@ function runWarnings(entry: Entry, suites: readonly Suite[]): string[] {
   ];
 }
 
+/** The warnings that only repeat a caution at greater length. */
+export const repeatsOfCautions = (profiles: readonly Profile[], outlines: readonly SuiteOutline[]): string[] =>
+  profiles.flatMap((profile) => [...unansweredWarnings(profile), ...controlWarnings(profile, outlines)]);
+
 /** What a reader should know before acting on the scores. */
 export function warningsOf(
   entries: readonly Entry[],
@@ -126,9 +138,7 @@ export function warningsOf(
   outlines: readonly SuiteOutline[],
   suites: readonly Suite[],
 ): string[] {
-  const simulated = profiles.some((profile) => profile.simulated)
-    ? ['Entries marked "simulated" are scripted baselines, not models.']
-    : [];
+  const simulated = profiles.some((profile) => profile.simulated) ? [SIMULATED] : [];
   const resultsOf = ({ label }: Profile): Result[] => entries.find((entry) => entry.label === label)?.results ?? [];
   const picked = [...(entries[0]?.run.picked ?? [])].map(
     (files) => `${formatPickedRerun(...files)} Its second tries are left out.`,

@@ -155,20 +155,23 @@ export function toCsv(report: Report): string {
 /** `load` holds the number of the run. */
 export function historyCsv(history: History): string {
   const figures = (series: Series): Field[][] =>
-    series.points.flatMap(({ run, score, low, high, rows, change, mark }) => [
+    series.points.flatMap(({ run, score, low, high, rows, change, mark, cause }) => [
+      ...(mark && cause ? [['cause', seriesName(series), run + 1, cause, null, null, null]] : []),
       ['history', seriesName(series), run + 1, score, low, high, rows],
       ...(change
         ? [[mark ?? 'change', seriesName(series), run + 1, change.difference, change.low, change.high, change.rows]]
         : []),
     ]);
-  const runs = history.runs.map(({ name, date }, at) => ['run', name, at + 1, date, null, null, null]);
-  return csvOf(
-    [...groupBy(history.history, ({ label }) => label)].flatMap(([label, allSeries]) =>
-      [...allSeries.flatMap(figures), ...runs, ...aboutRecords(history)].map((record) => [
-        label,
-        allSeries[0]?.simulated,
-        ...record,
-      ]),
-    ),
+  const outages = history.outages.flatMap(({ label, simulated, run, failed, calls }) =>
+    failed > 0 ? [[label, simulated, 'failed-calls', history.runs[run]?.name, run + 1, failed, null, null, calls]] : [],
   );
+  const runs = history.runs.map(({ name, date }, at) => ['run', name, at + 1, date, null, null, null]);
+  const scores = [...groupBy(history.history, ({ label }) => label)].flatMap(([label, allSeries]) =>
+    [...allSeries.flatMap(figures), ...runs, ...aboutRecords(history)].map((record) => [
+      label,
+      allSeries[0]?.simulated,
+      ...record,
+    ]),
+  );
+  return csvOf([...scores, ...outages]);
 }

@@ -1,7 +1,6 @@
 import type { Miss } from '../../analysis/misses.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { PromptLine } from '../../analysis/read/evidence-text.js';
-import type { WrongCall } from '../../analysis/read/result.js';
 import { excerpt, fixed } from '../../core/text.js';
 import { slipMix } from '../sections/tally-sections.js';
 import { shownLabel } from '../wording/labels.js';
@@ -47,32 +46,12 @@ export function slipCard(profile: Profile, longest: number): Markup {
   return card(shownLabel(profile), bars.length > 0 ? bars : html`<small>${noSlips(profile)}</small>`);
 }
 
-function wrongCall(call: WrongCall | null): Markup {
-  if (!call) return NOTHING;
-  const parts = call.parts.map(({ text, marked }) => (marked ? html`<mark>${text}</mark>` : html`${text}`));
-  const made = html`<div class="long"><h4>Call after</h4><pre tabindex="0">${parts.length > 0 ? parts : 'A call is missing.'}</pre></div>`;
-  return html`${texts({ 'Call before': call.expected || 'None.' })}${made}${texts({ 'Taken from': call.source ?? '' })}`;
-}
-
-export function brokenCard(profile: Profile, isFolded: boolean): Markup {
-  const tests = profile.broken.map(
-    ({ test, axis, load, positions, cause, before, after, reason, added, slip, call }) => {
-      const where = [
-        `${axis} ${load.toLocaleString('en')}`,
-        ...positions,
-        ...(cause === 'assertions' ? [] : [cause]),
-        ...(slip ? [slip] : []),
-      ].join(', ');
-      return html`<details class="test"><summary>${test} <small>${where}</small></summary>${wrongCall(call)}${texts({ Grade: reason, ...(!call?.parts.length && { 'Reply before': before, 'Reply after': after }), Added: added })}</details>\n`;
-    },
-  );
-  return tests.length > 0 ? card(shownLabel(profile), tests, isFolded) : NOTHING;
-}
-
-export function missCard(profile: Profile): Markup {
+/** Only the first `printed` are printed, and the card says so. */
+export function missCard(profile: Profile, printed: number): Markup {
   const misses = profile.misses.map(
-    ({ id, score, reason, lines, key, reply, prompt }) =>
-      html`<details class="miss"><summary><code>${id}</code> scored ${fixed(score)} <small>${excerpt(reason, 90)}</small></summary>${texts({ Grade: reason })}${numbered(lines)}${texts({ Key: key, Reply: reply, Prompt: prompt })}</details>\n`,
+    ({ id, score, reason, lines, key, reply, prompt }, at) =>
+      html`<details class="miss${at < printed ? '' : ' on-screen'}"><summary><code>${id}</code> scored ${fixed(score)} <small>${excerpt(reason, 90)}</small></summary>${texts({ Grade: reason })}${numbered(lines)}${texts({ Key: key, Reply: reply, Prompt: prompt })}</details>\n`,
   );
-  return misses.length > 0 ? card(shownLabel(profile), misses, true) : NOTHING;
+  const note = html`<p class="on-paper">In print, ${Math.min(printed, misses.length)} of ${misses.length}, without the reply and the prompt. The page has the rest.</p>`;
+  return misses.length > 0 ? card(shownLabel(profile), [...misses, note], true) : NOTHING;
 }

@@ -35,7 +35,11 @@ export function leaderboardCard(report: Report, suite: string): Markup {
 export function spendCard(report: Report, suite: string): Markup {
   const standings = report.leaderboards[suite] ?? [];
   const measures = [
-    { what: 'cost of a run', of: ({ cost }: Standing) => cost, format: formatDollars },
+    {
+      what: `cost of the ${plural(standings[0]?.rows ?? 0, 'ranked row')}`,
+      of: ({ cost }: Standing) => cost,
+      format: formatDollars,
+    },
     { what: 'median time of a call', of: ({ latencyMs }: Standing) => latencyMs, format: formatTime },
   ];
   const measure = measures.find(({ of }) => standings.filter(of).length > 1);
@@ -89,9 +93,10 @@ export function curveCard(report: Report, profile: Profile, isFolded: boolean): 
   return chartsCard(profile, figures, isFolded);
 }
 
-export function positionCard(profile: Profile, isFolded: boolean): Markup {
-  const figures = Object.entries(profile.positions).map(
-    ([name, scores]) => html`<figure><figcaption>${name}</figcaption>${positionChart(scores)}</figure>`,
-  );
+export function positionCard({ suites }: Report, profile: Profile, isFolded: boolean): Markup {
+  // Each axis of a user's own tests has positions of its own, so one chart of them all would mean nothing.
+  const figures = Object.entries(profile.positions)
+    .filter(([name]) => !suites.some((suite) => suite.ownTests && suite.name === name))
+    .map(([name, scores]) => html`<figure><figcaption>${name}</figcaption>${positionChart(scores)}</figure>`);
   return chartsCard(profile, figures, isFolded);
 }

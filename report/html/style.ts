@@ -1,10 +1,10 @@
 import { html } from './markup.js';
 
-/** One hue throughout, and a number beside every colour, so that no reader needs to tell colours apart. */
+/** There is a number, a sign or a word beside every colour, so that no reader needs to tell colours apart. */
 export const STYLE = html`<style>
-:root { color-scheme: light dark; --page: #f7f7f4; --card: #fff; --ink: #181c22; --soft: #555e6b; --rule: #dcdfe3; --mark: #1b5fb0; --heat: #8dbbf0; --other: #b9c0ca; --warn: #b4530a; --marked: #ffe9b3; }
+:root { color-scheme: light dark; --page: #f7f7f4; --card: #fff; --ink: #181c22; --soft: #555e6b; --rule: #dcdfe3; --mark: #1b5fb0; --heat: #8dbbf0; --other: #b9c0ca; --warn: #b4530a; --marked: #ffe9b3; --own: #e7f1fd; --fail: #ffd3c2; --mixed: #fff1cc; }
 @media screen and (prefers-color-scheme: dark) {
-  :root { --page: #101318; --card: #191d24; --ink: #eef1f5; --soft: #a5aebb; --rule: #313843; --mark: #7db7ff; --heat: #24589b; --other: #4c5666; --warn: #f2a65a; --marked: #4d3a10; }
+  :root { --page: #101318; --card: #191d24; --ink: #eef1f5; --soft: #a5aebb; --rule: #313843; --mark: #7db7ff; --heat: #24589b; --other: #4c5666; --warn: #f2a65a; --marked: #5c4510; --own: #16283f; --fail: #6b2a14; --mixed: #40340f; }
 }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
@@ -81,10 +81,67 @@ details.card > summary { font-weight: 600; }
 details.card[open] > summary { margin-bottom: 8px; }
 h4 { margin: 10px 0 2px; font-size: .8rem; color: var(--soft); }
 pre { margin: 0; padding: 10px; max-height: 22em; overflow: auto; white-space: pre-wrap; font-size: .8rem; background: var(--page); border-radius: 6px; }
+pre mark, .part mark { margin: 0; padding: 0 1px; border: 0; text-decoration: underline; }
+code { font-size: .86em; }
+:focus-visible { outline: 2px solid var(--mark); outline-offset: 1px; }
+.on-paper { display: none; }
+svg text.value { fill: var(--ink); font-size: 10px; stroke: var(--card); stroke-width: 3; stroke-linejoin: round; paint-order: stroke; }
+svg.spend text.value { font-size: 13px; stroke-width: 7; }
+svg .stalk { stroke: var(--soft); stroke-width: .6; }
+.key { margin: 6px 0 0; padding-left: 2em; font-size: .8rem; }
+.verdict { border-left: 4px solid var(--mark); }
+.verdict h2 { margin: 0; font-size: 1.55rem; line-height: 1.25; }
+.verdict h2 small { display: block; margin-bottom: 2px; font-size: .88rem; font-weight: 400; letter-spacing: 0; }
+.verdict summary small { margin-right: 10px; font-size: .88rem; font-weight: 400; }
+.verdict h4 { font-size: .88rem; }
+.card.verdict ul, .verdict .advice p { color: var(--ink); font-size: .95rem; }
+.verdict p { margin: 8px 0 0; max-width: none; }
+.advice { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); gap: 0 28px; }
+.advice code { display: block; margin-top: 4px; padding: 6px 10px; border-radius: 6px; background: var(--page); }
+.see { display: block; padding: 4px 0 0 20px; font-size: .9rem; }
+.tests { table-layout: fixed; }
+.tests th:first-child { width: 44%; font-weight: 400; }
+.tests thead th + th { text-align: center; color: var(--ink); }
+.tests thead small { display: block; font-weight: 400; }
+.tests th small { font-style: italic; }
+.tests td { padding: 2px; text-align: center; }
+.tests td > * { display: block; padding: 4px 0; border-radius: 5px; color: var(--ink); text-decoration: none; scroll-margin: 40vh 0; }
+.tests td i { font-style: normal; }
+.tests td > a:hover { text-decoration: underline; }
+.tests .pass > * { background: var(--own); }
+.tests .mixed > * { background: var(--mixed); font-weight: 700; }
+.tests .fail > * { background: var(--fail); font-weight: 700; }
+.tests .unseen > * { border: 1px dashed var(--soft); }
+.panel { display: none; }
+.panel h3 { font-size: 1.1rem; }
+.panel p { margin-bottom: 8px; font-size: .9rem; }
+.panel .cause { color: var(--ink); font-weight: 600; }
+.close { position: sticky; top: 0; float: right; margin: 0 0 8px 12px; padding: 6px 14px; border: 1px solid var(--rule); border-radius: 16px; background: var(--card); text-decoration: none; }
+.part { margin: 0 0 4px; padding: 6px 10px; border: 0; border-left: 4px solid transparent; font: .8rem/1.45 ui-monospace, monospace; white-space: pre-wrap; background: var(--page); }
+.part b, .part summary { font: 600 .78rem system-ui, sans-serif; }
+.part b { display: block; }
+.part.added { border-left: 4px dotted var(--other); color: var(--soft); }
+.part.own { border-left: 4px solid var(--mark); background: var(--own); }
+.part.culprit { border-left: 4px double var(--warn); background: var(--mixed); }
+@media screen {
+  .panel:target { display: block; position: fixed; z-index: 1; inset: 0 0 0 auto; width: min(100%, 720px); padding: 16px 18px; overflow-y: auto; overscroll-behavior: contain; background: var(--card); border-left: 1px solid var(--rule); box-shadow: -8px 0 32px #0004; outline: 0; }
+}
 footer { margin-top: 36px; font-size: .85rem; }
 @media screen and (max-width: 760px) {
-  .charts { grid-template-columns: repeat(2, minmax(0, 1fr)); }
-  svg text { font-size: 15px; }
+  .charts { grid-template-columns: repeat(auto-fill, minmax(260px, 1fr)); }
+  main { padding-top: 20px; }
+  h1 { font-size: 1.5rem; }
+  .verdict h2 { font-size: 1.25rem; }
+  .verdict summary strong { display: block; }
+  .tests, .tests thead, .tests tbody { display: block; }
+  .tests thead { position: sticky; top: 0; background: var(--card); }
+  .tests tr { display: flex; flex-wrap: wrap; }
+  .tests tr > * { flex: 1 1 0; min-width: 0; border: 0; }
+  .tests tr > :first-child { flex-basis: 100%; padding-top: 8px; font-size: .84rem; }
+  .tests thead th + th { padding: 2px 1px; font-size: .66rem; }
+  .tests thead small { font-size: .6rem; }
+  .tests td { padding: 1px; font-size: .72rem; }
+  .tests td > * { padding: 7px 0; }
   .card { padding: 12px; }
   table { font-size: .76rem; }
   th, td { padding: 4px 3px; }
@@ -95,6 +152,7 @@ footer { margin-top: 36px; font-size: .85rem; }
   .wide thead { display: none; }
   .wide, .wide tbody { display: block; }
   .wide tr { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); border-top: 1px solid var(--rule); }
+  .wide.brief tr { grid-template-columns: repeat(6, minmax(0, 1fr)); }
   .wide th { grid-column: 1 / -1; border: 0; font-size: .9rem; }
   .wide td { border-top-color: transparent; text-align: center; overflow-wrap: anywhere; }
   .wide td::before { content: attr(data-head); display: block; font-size: .62rem; opacity: .75; }
@@ -104,16 +162,20 @@ footer { margin-top: 36px; font-size: .85rem; }
   body { font-size: 11px; }
   html { font-size: 11px; }
   main { padding: 0; }
-  nav, h2 a, .long, .miss:nth-of-type(n + 3) { display: none; }
-  h2, h2 + p, h3, summary { break-after: avoid; }
-  tr, .miss, .tiles > section, .columns > section { break-inside: avoid; }
-  details:not(.examples, .test:nth-of-type(n + 3))::details-content { content-visibility: visible; }
+  nav, h2 a, .long, .on-screen, .see, .close, .whole { display: none; }
+  p.on-paper, .panel.printed { display: block; }
+  span.on-paper { display: inline; }
+  .panel { margin-bottom: 14px; padding-top: 8px; border-top: 1px solid var(--rule); }
+  h2 { margin-top: 20px; }
+  footer { margin-top: 8px; break-before: avoid; }
+  h2, h2 + p, h3, h4, details.card > summary { break-after: avoid; }
+  tr, .miss, .slip, .part, section.verdict { break-inside: avoid; }
+  details:not(.examples, .cause, .added, .rest)::details-content { content-visibility: visible; }
   summary { list-style: none; }
   summary.slip > :first-child { color: inherit; text-decoration: none; }
-  .test .long:not(:last-child) { display: block; }
   .miss summary small { display: none; }
-  .columns { grid-template-columns: 1fr 1fr; }
-  .tiles > details { grid-column: 1 / -1; }
+  .columns, .tiles { display: block; }
+  svg.spend { max-width: 420px; }
   .scroll { overflow: visible; }
   pre { max-height: none; padding: 0; }
 }

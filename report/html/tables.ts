@@ -6,6 +6,9 @@ const MOST_OPEN_ROWS = 20;
 /** On a phone, a table with more columns shows each row as a block, so that no column is out of sight. */
 const MOST_PHONE_COLUMNS = 4;
 
+/** Cells that hold only a figure such as "0.95" fit more to a line. */
+const LONGEST_BRIEF = 4;
+
 function cellMarkup(cell: Cell, head: string | undefined): Markup {
   if (typeof cell === 'string') return html`<td data-head="${head ?? ''}">${cell}</td>`;
   const [value = '', interval] = cell.text.split(/ \(|\)/);
@@ -19,8 +22,9 @@ export function tableMarkup({ head, rows }: NonNullable<Section['table']>): Mark
     return html`<tr>${rows[at - 1]?.[0] === first ? '' : header}${rest.map((cell, column) => cellMarkup(cell, head[column + 1]))}</tr>\n`;
   });
   const align = (column: number): string => (rows.some((row) => typeof row[column] === 'object') ? 'heat' : '');
+  const isBrief = rows.every((row) => row.slice(1).every((cell) => textOf(cell).length <= LONGEST_BRIEF));
   const titles = head.map((title, column) => html`<th scope="col" class="${align(column)}">${title}</th>`);
-  return html`<div class="scroll" tabindex="0"><table class="${head.length > MOST_PHONE_COLUMNS ? 'wide' : ''}"><thead><tr>${titles}</tr></thead><tbody>${body}</tbody></table></div>`;
+  return html`<div class="scroll" tabindex="0"><table class="${head.length > MOST_PHONE_COLUMNS ? 'wide' : ''}${isBrief ? ' brief' : ''}"><thead><tr>${titles}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
 export function sectionCard(section: Section, isFolded = (section.table?.rows.length ?? 0) > MOST_OPEN_ROWS): Markup {

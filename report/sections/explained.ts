@@ -67,22 +67,26 @@ export function commonCulprits(breaks: readonly ExplainedBreak[]): string[] {
     .map(({ id, tests }) => `${id} is a culprit in ${plural(tests, 'test')}.`);
 }
 
-export function causeSection({ breaks }: Explained): Section {
-  const detail = (broken: ExplainedBreak): string[] => [
+/** One break's title, and under it the cause, the reply and any culprits. */
+export function breakLines(broken: ExplainedBreak, longestQuote = LONGEST_QUOTE): string[] {
+  const lines = [
     [causeSentence(broken), ...quoteSentence(broken)].join(' '),
-    ...(broken.reply && broken.cause !== 'flaky' ? [`Reply: ${excerpt(broken.reply, LONGEST_QUOTE)}`] : []),
+    ...(broken.reply && broken.cause !== 'flaky' ? [`Reply: ${excerpt(broken.reply, longestQuote)}`] : []),
     ...(broken.cause === 'items' && broken.own
       ? [
-          ...broken.items.map(({ text }) => `Culprit: ${excerpt(text, LONGEST_QUOTE)}`),
-          `Its own: ${excerpt(broken.own, LONGEST_QUOTE)}`,
+          ...broken.items.map(({ text }) => `Culprit: ${excerpt(text, longestQuote)}`),
+          `Its own: ${excerpt(broken.own, longestQuote)}`,
         ]
       : []),
   ];
-  const notes = breaks.flatMap((broken) => [breakTitle(broken), ...detail(broken).map((line) => `  ${line}`)]);
-  return { title: 'Causes', notes: [...commonCulprits(breaks), ...notes] };
+  return [breakTitle(broken), ...lines.map((line) => `  ${line}`)];
 }
 
-function harmOf({ unloaded }: TriedRemedy): string {
+export function causeSection({ breaks }: Explained): Section {
+  return { title: 'Causes', notes: [...commonCulprits(breaks), ...breaks.flatMap((broken) => breakLines(broken))] };
+}
+
+export function harmOf({ unloaded }: TriedRemedy): string {
   if (!unloaded) return '';
   const { calls, before, after, harmed } = unloaded;
   const counts = `Over all the tests, ${after} of ${calls} calls pass, against ${before} without it.`;
@@ -97,7 +101,7 @@ function verdictOf({ confirmed, stage, high, unloaded }: TriedRemedy): string {
   return (high ?? 0) < 0 ? 'worse' : stage === 'measured' ? 'not confirmed' : stage;
 }
 
-function adviceOn(tried: readonly TriedRemedy[]): string[] {
+function remedyNotes(tried: readonly TriedRemedy[]): string[] {
   const { provider, axis, load, unit } = tried[0] as TriedRemedy;
   const lead = `${provider}, ${axis}, at ${load.toLocaleString('en')} ${unit}:`;
   const confirmed = tried.filter((remedy) => remedy.confirmed).sort((a, b) => b.gain - a.gain);
@@ -105,7 +109,7 @@ function adviceOn(tried: readonly TriedRemedy[]): string[] {
     return confirmed.map((remedy) =>
       [
         lead,
-        `${remedy.name} helps.`,
+        `"${remedy.name}" helps.`,
         remedy.advice,
         remedy.reply && `A reply that now passes: "${excerpt(remedy.reply, LONGEST_QUOTE)}"`,
         harmOf(remedy),
@@ -137,6 +141,6 @@ export function remedySection({ remedies }: Explained): Section {
   return {
     title: 'Remedies',
     table: { head: ['Model', 'Axis', 'Remedy', 'Rows', 'Share that pass', 'Gain', 'Tokens', 'Verdict'], rows },
-    notes: [...groupBy(remedies, ({ provider, axis }) => `${provider} ${axis}`).values()].flatMap(adviceOn),
+    notes: [...groupBy(remedies, ({ provider, axis }) => `${provider} ${axis}`).values()].flatMap(remedyNotes),
   };
 }

@@ -5,13 +5,15 @@ import type { Profile } from '../../analysis/profile.js';
 import type { Report } from '../../analysis/report-data.js';
 import { groupBy } from '../../core/groups.js';
 import { ABSENT, type Section } from '../../core/table.js';
-import { excerpt, fixed, listed, plural } from '../../core/text.js';
+import { byName, excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatDifference } from '../wording/estimates.js';
 import { shownLabel } from '../wording/labels.js';
+import { formatHeadline, formatItemCounts } from '../wording/loads.js';
 import { baselineName, formatLimits, onTheseTests } from '../wording/runs.js';
 import { formatStop } from '../wording/stops.js';
 
 const LONGEST_NAME = 60;
+const MOST_NAMED = 3;
 const SEARCH_NOTE =
   'A search asks every test at the load that held, unless it broke at a lighter one. Other loads may have only a few calls, so more tests may break than are listed. It chooses its own rows, so compare its limits and not its score.';
 
@@ -38,16 +40,34 @@ function formatUndecided(
     : `At ${count(load)}, too many calls failed or are missing to tell.`;
 }
 
-function formatCauses({ broken }: Profile, axis: string): string {
-  const brokenOnAxis = broken.filter((each) => each.axis === axis);
-  const causes = Object.entries({ 'cut off': 'by being cut off', 'transform threw': 'by making your transform throw' })
-    .map(([cause, words]) => ({ words, tests: brokenOnAxis.filter((each) => each.cause === cause).length }))
-    .flatMap(({ words, tests }) => (tests > 0 ? `${tests} ${words}` : []));
-  const slips = [...groupBy(brokenOnAxis, ({ slip }) => slip)]
+export function worstPosition({ positions }: Profile, axis: string): string[] {
+  const [worst, ...better] = positions[axis]?.toSorted((a, b) => a.score - b.score) ?? [];
+  const standsOut = worst && better.length > 0 && better.every(({ low }) => (low ?? 0) > (worst.high ?? 1));
+  return standsOut ? [`It does worst where the answer's position is "${worst.position}".`] : [];
+}
+
+/** How an agent's calls went wrong, where each test first broke. */
+export function formatSlips({ broken }: Profile, axis: string): string[] {
+  const onAxis = broken.filter((each) => each.axis === axis);
+  const slips = [...groupBy(onAxis, ({ slip }) => slip)]
     .sort(([, a], [, b]) => b.length - a.length)
     .flatMap(([slip, { length }]) => (slip ? `${length} ${slip}` : []));
-  const firstSlips = slips.length > 0 ? ` Their first slips: ${listed(slips)}.` : '';
-  return `${plural(brokenOnAxis.length, 'test')} failed at some load${causes.length > 0 ? `, ${listed(causes)}` : ''}.${firstSlips}`;
+  return slips.length > 0 ? [`Their first slips: ${listed(slips)}.`] : [];
+}
+
+const FAILED_BY = {
+  'cut off': 'by being cut off',
+  declined: 'by being declined or filtered',
+  'transform threw': 'by making your transform throw',
+};
+
+export function formatFailures(profile: Profile, axis: string): string {
+  const onAxis = profile.broken.filter((each) => each.axis === axis);
+  const causes = Object.entries(FAILED_BY)
+    .map(([cause, words]) => ({ words, tests: onAxis.filter((each) => each.cause === cause).length }))
+    .flatMap(({ words, tests }) => (tests > 0 ? `${tests} ${words}` : []));
+  const failed = `${plural(onAxis.length, 'test')} failed at some load${causes.length > 0 ? `, ${listed(causes)}` : ''}.`;
+  return [failed, ...formatSlips(profile, axis)].join(' ');
 }
 
 /** For the metrics that broke, or that held where the tests as a whole did not. */
@@ -60,27 +80,36 @@ function metricSentences({ metrics, limits }: Profile, axis: string): string[] {
   return found.length > 0 ? [`By metric: ${found.join('; ')}.`] : [];
 }
 
-/** The verdict on one axis, in a few sentences that agree with the tables. */
-export function limitSentences(profile: Profile, axis: string): string[] {
+/** Each entry on each axis on which a user's own tests were run. */
+export const stressedAxes = ({ providers }: Report): { profile: Profile; axis: string }[] =>
+  providers
+    .toSorted((a, b) => byName(a.label, b.label))
+    .flatMap((profile) => Object.keys(profile.limits).map((axis) => ({ profile, axis })));
+
+/** What a reader should know of the limits on one axis, apart from the loads themselves. */
+export function limitDetails(profile: Profile, axis: string): string[] {
   const limits = profile.limits[axis];
   const basis = profile.limitBasis[axis];
   if (!limits || !basis) return [];
-  const { tests, failAsWritten, undecided, noisy, control, helped, stopped } = basis;
+  const { failAsWritten, undecided, noisy, control, helped, stopped } = basis;
   const baseline = baselineName(limits.unit, control);
   const { drop } = profile.curves[axis] ?? {};
-  const lead = `${shownLabel(profile)}, ${axis}:`;
-  const found = formatLimits(limits);
-  const none = failAsWritten.length > 0 ? `no test passes at ${baseline}` : `no call at ${baseline} got a reply`;
-  const names = listed(failAsWritten.map((name) => `"${excerpt(name, LONGEST_NAME)}"`));
+  const names = listed(
+    failAsWritten.map((name) => `"${excerpt(name, LONGEST_NAME)}"`),
+    MOST_NAMED,
+  );
   const where = control === null ? 'as written' : `at ${baseline}`;
   const fail = failAsWritten.length === 1 ? `fails ${where}, and is` : `fail ${where}, and are`;
   return [
-    found ? `${lead} ${found}, ${onTheseTests(tests)}.` : `${lead} ${none}, so there is no limit to find.`,
-    found && limits.broke === null && !undecided && stopped?.goal !== 'limit' && 'No heavier load was tested.',
+    limits.held !== null &&
+      limits.broke === null &&
+      !undecided &&
+      stopped?.goal !== 'limit' &&
+      'No heavier load was tested.',
     undecided && formatUndecided(profile, axis, undecided),
-    stopped && formatStop(stopped),
+    // A search that has found a break has no need of a wider range.
+    stopped && !(stopped.why === 'range' && limits.broke !== null) && formatStop(stopped),
     drop && (drop.low ?? 0) > 0 && `The share that pass falls by ${formatDifference(drop)}.`,
-    profile.broken.some((each) => each.axis === axis) && formatCauses(profile, axis),
     noisy && 'Some calls seem to fail by chance, whatever the load.',
     failAsWritten.length > 0 && `${plural(failAsWritten.length, 'test')} ${fail} in no curve: ${names}.`,
     control !== null &&
@@ -91,12 +120,33 @@ export function limitSentences(profile: Profile, axis: string): string[] {
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-/** What the terminal shows first after a stress run. A full report has these sentences among its findings. */
-export function verdictSection({ providers }: Report): Section {
-  const notes = providers.flatMap((profile) =>
-    Object.keys(profile.limits).map((axis) => limitSentences(profile, axis).join(' ')),
-  );
-  return { title: 'Verdict', notes };
+/** The verdict on one axis, in a few sentences that agree with the tables. */
+export function limitSentences(profile: Profile, axis: string): string[] {
+  const limits = profile.limits[axis];
+  const basis = profile.limitBasis[axis];
+  if (!limits || !basis) return [];
+  const baseline = baselineName(limits.unit, basis.control);
+  const found = formatLimits(limits);
+  const none = basis.failAsWritten.length > 0 ? `no test passes at ${baseline}` : `no call at ${baseline} got a reply`;
+  const verdict = found
+    ? `${found}${formatItemCounts(profile, axis)}, ${onTheseTests(basis.tests)}`
+    : `${none}, so there is no limit to find`;
+  return [
+    `${shownLabel(profile)}, ${axis}: ${verdict}.`,
+    ...limitDetails(profile, axis),
+    ...(profile.broken.some((each) => each.axis === axis) ? [formatFailures(profile, axis)] : []),
+  ];
+}
+
+/** Every verdict on a line of its own. */
+export function headlineSection(report: Report): Section {
+  const rows = stressedAxes(report).map(({ profile, axis }) => [
+    shownLabel(profile),
+    axis,
+    formatHeadline(profile, axis),
+    count(profile.limitBasis[axis]?.tests ?? 0),
+  ]);
+  return { title: 'Verdict', table: { head: ['Model', 'Axis', 'Limit', 'Tests'], rows } };
 }
 
 export function limitSection({ providers }: Report): Section {

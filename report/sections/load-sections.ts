@@ -1,4 +1,4 @@
-import type { LoadCurve } from '../../analysis/load-curve.js';
+import { HOLDING_SCORE, type LoadCurve } from '../../analysis/load-curve.js';
 import { type AxisOutline, axesOf } from '../../analysis/outline.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { WrongCall } from '../../analysis/read/result.js';
@@ -20,7 +20,7 @@ function sizeNote(curve: LoadCurve | undefined): string[] {
   return sizes.length > 0 ? [`On average, a test was given ${sizes.join('; ')}.`] : [];
 }
 
-export function loadSections({ providers, suites }: Report): Section[] {
+export function loadSections({ providers, suites }: Pick<Report, 'providers' | 'suites'>): Section[] {
   return axesOf(suites).map((axis) => {
     const loads = ascending(providers.flatMap(({ curves }) => curves[axis.name]?.points.map(({ load }) => load) ?? []));
     const rowOf = (label: string, curve: LoadCurve | undefined): Cell[] => [
@@ -35,7 +35,7 @@ export function loadSections({ providers, suites }: Report): Section[] {
     ]);
     return {
       title: `Score against load: ${axis.name} (${axis.unit})`,
-      table: { head: ['Model', ...loads.map(String)], rows: filledRows(rows, 1) },
+      table: { head: ['Model', ...loads.map((load) => load.toLocaleString('en'))], rows: filledRows(rows, 1) },
       notes: [
         ...sizeNote(providers.map(({ curves }) => curves[axis.name]).find(Boolean)),
         ...providers.flatMap((profile) => {
@@ -45,6 +45,37 @@ export function loadSections({ providers, suites }: Report): Section[] {
       ],
     };
   });
+}
+
+/** The heaviest load that a model holds on one axis of a benchmark, and what kept it from more, if not its attention. */
+function formatHolds(curve: LoadCurve | undefined): string {
+  if (!curve) return ABSENT;
+  const { holds, points, limit, control } = curve;
+  if (control?.unable) return 'unable';
+  const isLast = holds === (points.at(-1)?.load ?? null);
+  const blocked = limit && isLast ? `limited by ${limit.cause}` : '';
+  if (holds === null) return blocked || 'none';
+  const load = holds.toLocaleString('en');
+  return blocked ? `${load}, then ${blocked}` : isLast ? `${load} or more` : load;
+}
+
+export function holdsSections({ providers, suites }: Report): Section[] {
+  return suites
+    .filter(({ ownTests }) => !ownTests)
+    .map(({ name, axes: all }) => {
+      const axes = all.filter((axis) => providers.some(({ curves }) => curves[axis.name]));
+      const rows = providers.map((profile) => [
+        shownLabel(profile),
+        ...axes.map((axis) => formatHolds(profile.curves[axis.name])),
+      ]);
+      return {
+        title: `What each model holds: ${name}`,
+        table: { head: ['Model', ...axes.map((axis) => `${axis.name} (${axis.unit})`)], rows: filledRows(rows, 1) },
+        notes: [
+          `A model holds a load if it scored ${HOLDING_SCORE} or more there and at every lighter one that was run.`,
+        ],
+      };
+    });
 }
 
 /** For the benchmarks. A user's own tests have their limits instead. */
@@ -97,10 +128,10 @@ export function positionSection({ providers }: Report): Section {
 const MOST_BROKEN = 50;
 
 /** The wrong call, with what differs between « and ». If that would be cut off, what comes before it is left out. */
-function markedCall(call: WrongCall | null): string {
+export function markedCall(call: WrongCall | null, longest: number): string {
   const parts = call?.parts.map(({ text, marked }) => (marked ? `«${text}»` : text)) ?? [];
   const first = call?.parts.findIndex(({ marked }) => marked) ?? 0;
-  const isHidden = first > 2 && parts.slice(0, first + 1).join('').length > LONGEST_CELL;
+  const isHidden = first > 2 && parts.slice(0, first + 1).join('').length > longest;
   return (isHidden ? ['…', ...parts.slice(first - 1)] : parts).join('');
 }
 
@@ -113,7 +144,7 @@ export function brokenSection({ providers }: Report): Section {
         axis,
         excerpt(test, LONGEST_CELL),
         String(load),
-        ...[positions.join(', '), slip ?? cause, call?.expected || before, markedCall(call) || after].map(
+        ...[positions.join(', '), slip ?? cause, call?.expected || before, markedCall(call, LONGEST_CELL) || after].map(
           (text) => excerpt(text, LONGEST_CELL) || ABSENT,
         ),
       ]),

@@ -64,7 +64,7 @@ export function overallSection({ providers, suites, apart }: Report): Section {
   ]);
   return {
     title: 'Overview',
-    table: { head: ['Model', ...names, 'Cost', 'Median latency'], rows: names.length > 0 ? rows : [] },
+    table: { head: ['Model', ...names, 'Cost of all calls', 'Median latency'], rows: names.length > 0 ? rows : [] },
   };
 }
 

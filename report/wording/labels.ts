@@ -6,6 +6,8 @@ export function shownLabel({ label, simulated }: { label: string; simulated: boo
   return simulated && !/\bsimulated\b/i.test(label) ? `${label} (simulated)` : label;
 }
 
+export const SIMULATED = 'Entries marked "simulated" are scripts, not models.';
+
 export const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
 export function nameOf(report: Figures, label: string): string {

@@ -9,7 +9,7 @@ const CUT_SHORT: Partial<Record<StopReason, string>> = {
 const BY_GOAL: Record<Stop['goal'], Partial<Record<StopReason, string>>> = {
   ladder: {},
   limit: {
-    precision: 'The search stopped there, as those loads are as near as was asked.',
+    precision: 'The search stopped there, within its --precision.',
     range: 'The search stopped at the end of its range. To go further, give both ends with --loads.',
     'too close':
       'The search stopped there, as the other loads are too near the limit to call with the draws that it may make.',

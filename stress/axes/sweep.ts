@@ -1,5 +1,9 @@
 // The `sweep` axis adds nothing. It sets how much the application retrieves for itself, by a key of its provider's config
 // or by a var.
+//
+// The first value is the control, and stands in for load 0. It is asked twice, to show failures by chance. A test that
+// fails there is in no curve, although a higher value may let it pass. The provider is loaded again for each value, so
+// that a constructor which reads the key sees it too.
 
 import { InputError } from '../../core/input-error.js';
 import { listed } from '../../core/text.js';

@@ -1,4 +1,13 @@
 // The `tool-results` axis puts earlier tool calls, with their results, into an agent's chat. The results hold stale ids.
+//
+// The calls go to two tools from the catalogue, which are declared after the application's own. No result holds one of
+// the test's own ids, or what its assertions look for. With `--with filler`, the ids have an unrelated form, which
+// tests length alone.
+//
+// At the position `before`, the calls are one exchange ahead of the test's turns. At `between`, they follow the test's
+// last result, or else come before the assistant's last reply, so that theirs are the newest ids. A call from the
+// user's traces is left out if one of its arguments is in the test's request, or if it calls one of the application's
+// tools with no arguments, since it could answer the test.
 import { digest } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
 import { pick, shuffled, stream } from '../../core/random.js';

@@ -1,4 +1,8 @@
 // The `tools` axis puts other tools beside an application's own: look-alikes of those, and tools from unrelated fields.
+//
+// All tests get the same added tools in a draw, so that a provider's prefix cache can serve them. A service's cap on
+// the number of tools, such as OpenAI's 128, counts as an overflow and not as a miss. A `{{` in the description of a
+// tool from the user's pool gets a space, because promptfoo would run it as a template.
 import { digest } from '../../core/identity.js';
 import { InputError } from '../../core/input-error.js';
 import { range } from '../../core/random.js';

@@ -1,5 +1,9 @@
 // The `turns` axis puts other exchanges into a chat: before the test's own turns, or between them.
 // An application that takes one message at a time, and keeps a session, is sent them one by one.
+//
+// A turn in a load is one exchange: a user's message and the reply to it. Exchanges are written in the format of the
+// prompt, so that roles still alternate and the chat ends as it did. A prompt of plain text becomes the last user turn.
+// A tool's call is never parted from its result. Each document of a pool becomes a question about that document.
 import { shownText } from '../../core/input-text.js';
 import type { Message } from '../../core/suite.js';
 import { countTokens } from '../../core/tokens.js';

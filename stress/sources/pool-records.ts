@@ -1,5 +1,8 @@
 // Finds the documents in a pool's parsed data. Only a record's text and title are used, since any other field could
 // hold a secret key.
+//
+// Without --field, the text is the field that has the stressed var's name, or else one with a name from text-fields.ts,
+// at any depth. A record with no text is skipped.
 import { maxOf } from '../../core/groups.js';
 import { InputError } from '../../core/input-error.js';
 import { listed } from '../../core/text.js';

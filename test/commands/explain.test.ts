@@ -31,7 +31,7 @@ test('a break leads to its culprit, a remedy with its harm, and a test that fail
     'Cause: pool.json#1. It breaks with it alone (3 of 3), and passes without it (3 of 3). The wrong reply has "q77q" from it.',
   );
   expect(run.stdout).toMatch(
-    /numbered-documents helps.*HARMS "What is the code of locker 2\?".*explained.numbered-documents.md/,
+    /"numbered-documents" helps.*HARMS "What is the code of locker 2\?".*explained.numbered-documents.md/,
   );
   const { version, breaks, remedies } = app.json('explained.json');
   expect({ version, breaks }).toMatchObject({

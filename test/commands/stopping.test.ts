@@ -19,7 +19,9 @@ describe('stress', () => {
     const run = await app.cli('stress', '--var', 'context', '--find-limit', '--loads', '250,2k');
     expect(run.code).toBe(0);
     expect(run.stdout).toMatch(/flawless, documents: held at 2,000 added tokens.* end of its range/);
-    expect(run.stdout).toMatch(/forgetful, documents: held at 500, broke at 1,000 added tokens.* as near as was asked/);
+    expect(run.stdout).toMatch(
+      /forgetful, documents: held at 500, broke at 1,000 added tokens.* within its --precision/,
+    );
     expect(Math.max(...sentTo(app.server, 'forgetful').map(({ length }) => length))).toBeLessThan(6000);
 
     // Each stored row has the request that was sent, and the vars as they were written.

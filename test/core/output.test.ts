@@ -4,9 +4,9 @@ import { kindOf } from '../../core/io/file-kinds.js';
 import { openOutput } from '../../core/io/output.js';
 import { progress } from '../../core/progress.js';
 import { attentionTests } from '../../index.js';
-import { FORMATS, render } from '../../report/formats/render.js';
+import { FORMATS } from '../../report/formats/render.js';
 import { project, ROOT } from '../support/project.js';
-import { entries, reportOn, run } from '../support/results.js';
+import { entries, renderAll, reportOn, run } from '../support/results.js';
 
 const { write, path, read, folder } = project({ linked: false });
 const REPORT = '## Attention report\n\nOld';
@@ -31,7 +31,7 @@ test.each([
 test.each(FORMATS)('a report in %s is known as one, also when every call failed, and with CRLF', async (format) => {
   const rows = attentionTests({ samples: 1, tasks: ['sustained_short'] });
   for (const reply of [{ kind: 'origin' }, () => ({ error: 'boom' })]) {
-    const text = await render(reportOn(entries(run('a', rows, reply))), format);
+    const text = await renderAll(reportOn(entries(run('a', rows, reply))), format);
     for (const saved of [text, `\uFEFF${text.replaceAll('\n', '\r\n')}`])
       expect(kindOf(write('report', saved))).toBe('report');
   }

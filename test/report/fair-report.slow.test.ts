@@ -6,18 +6,18 @@ import { publicEntries } from '../../analysis/public.js';
 import { attentionTests, geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
 import { buildReport } from '../../report/build-report.js';
-import { FORMATS, render } from '../../report/formats/render.js';
+import { FORMATS } from '../../report/formats/render.js';
 import { snapshotText } from '../../report/write-snapshot.js';
 import { SUITES } from '../../suites/list.js';
 import { project } from '../support/project.js';
-import { asFile, entries, grade, reportOn, resultsIn, run } from '../support/results.js';
+import { asFile, entries, grade, renderAll, reportOn, resultsIn, run } from '../support/results.js';
 
 const { write } = project({ linked: false });
 const ROWS = geometryTests({ samples: 8 });
 const SOLVER = { kind: 'solver' };
 const solved = ({ vars }) => play(vars.prompt, SOLVER);
 const report = (...runs) => reportOn(entries(...runs));
-const text = (...runs) => render(report(...runs), 'text');
+const text = (...runs) => renderAll(report(...runs), 'text');
 
 describe('ranking', () => {
   const honest = run('honest', ROWS, { kind: 'ignores-transforms' });
@@ -46,7 +46,7 @@ describe('ranking', () => {
       { label: 'ladder', reason: 'it ran only opt-in tasks, and the others ran the standard ones' },
     ]);
     expect(shown.best.selective_short.labels).toEqual(['honest']);
-    for (const format of FORMATS) expect(await render(shown, format)).toContain('only 16 of the 144 rows');
+    for (const format of FORMATS) expect(await renderAll(shown, format)).toContain('only 16 of the 144 rows');
   });
 
   test('two interrupted runs do not push a whole one off the board, and one lost call costs no rank', () => {
@@ -77,7 +77,7 @@ describe('ranking', () => {
       'The geometry scores leave out the opt-in tasks, shifting_ladder. The curves and the table of tasks have them.',
     );
     for (const format of ['text', 'html'])
-      expect(await render(shown, format)).not.toMatch(/selective|sustained|distraction|lookalikes/i);
+      expect(await renderAll(shown, format)).not.toMatch(/selective|sustained|distraction|lookalikes/i);
   });
 });
 
@@ -148,7 +148,7 @@ describe('a slip that names a line', () => {
       );
       expect(around.at(-1).text).toBe(lines.at(-1));
     }
-    expect(await render(shown, 'html')).toContain(`<span>${at + 1}</span><mark>${lines[at]}</mark>`);
+    expect(await renderAll(shown, 'html')).toContain(`<span>${at + 1}</span><mark>${lines[at]}</mark>`);
   });
 
   test('has examples although its rows are not the worst, on bars of one scale', async () => {
@@ -165,7 +165,7 @@ describe('a slip that names a line', () => {
       ['skipped-transforms', 2],
     ]);
     expect(
-      Array.from((await render(shown, 'html')).matchAll(/<i style="width:([\d.]+)%"><\/i><span>(\d+)/g), (match) =>
+      Array.from((await renderAll(shown, 'html')).matchAll(/<i style="width:([\d.]+)%"><\/i><span>(\d+)/g), (match) =>
         match.slice(1).join(),
       ),
     ).toEqual(['33.3,48', '100,144', '83.3,120']);
@@ -204,7 +204,7 @@ describe.each(FORMATS)('in %s', (format) => {
 
   test('a public report has no seed, id, prompt, key or reply, and the same scores', async () => {
     const [open, closed] = [buildReport(publicEntries(await read()), SUITES, true), reportOn(entriesOf(await read()))];
-    const shown = (await render(open, format)).replaceAll('\\', '');
+    const shown = (await renderAll(open, format)).replaceAll('\\', '');
     expect(shown).not.toMatch(/acme|secret|Point |q_00|\.\d+\.[0-9a-f]{12}/i);
     expect(shown).toContain('This is a public report.');
     expect(open.providers.map(({ suites, curves, broken }) => [suites, curves, broken.length])).toEqual(
@@ -214,15 +214,15 @@ describe.each(FORMATS)('in %s', (format) => {
 
   test('any other says what it gives away, and both say when, by what and with what they were made', async () => {
     const [open, closed] = [buildReport(publicEntries(await read()), SUITES, true), reportOn(entriesOf(await read()))];
-    expect((await render(closed, format)).replaceAll('\\', '')).toMatch(
+    expect((await renderAll(closed, format)).replaceAll('\\', '')).toMatch(
       /gives away the seed.*your own tests.*Add --public/,
     );
-    expect((await render(closed, format)).includes('keys and replies of some rows')).toBe(
+    expect((await renderAll(closed, format)).includes('keys and replies of some rows')).toBe(
       ['html', 'json'].includes(format),
     );
     for (const each of [open, closed])
       for (const fact of [each.about.date, '0.1.0', 'protocol', 'dim=2'])
-        expect(await render(each, format)).toContain(fact);
+        expect(await renderAll(each, format)).toContain(fact);
     expect(Math.abs(Date.parse(open.about.date) - Date.now())).toBeLessThan(25 * 3600_000);
   });
 });

@@ -91,7 +91,7 @@ describe('the lead', () => {
     ],
     [
       [model('a', undefined, DEAR), model('b', oneMiss, CHEAP), model('c', heavy, { cost: 1e-5, latencyMs: 1 })],
-      'On tracking, a leads with 1.00. b cannot be told apart from it. Of these, b is the cheapest ($0.0800 a run, against up to $0.8000) and the fastest (400 ms a call, against up to 3.0 s). It scores 0.99, and may be up to 0.06 behind.',
+      'On tracking, a leads with 1.00. b cannot be told apart from it. Of these, b is the cheapest ($0.0800 for the 80 ranked rows, against up to $0.8000) and the fastest (400 ms a call, against up to 3.0 s). It scores 0.99, and may be up to 0.06 behind.',
     ],
     [
       [
@@ -99,7 +99,7 @@ describe('the lead', () => {
         model('b', undefined, { ...CHEAP, latencyMs: 410 }),
         model('c'),
       ],
-      'On tracking, a, b and c share the lead with 1.00. Of these, b is the cheapest of those with a figure ($0.0800 a run, against up to $0.8000).',
+      'On tracking, a, b and c share the lead with 1.00. Of these, b is the cheapest of those with a figure ($0.0800 for the 80 ranked rows, against up to $0.8000).',
     ],
     [
       [model('a', undefined, { ...DEAR, cost: 0, cached: true }), model('b', undefined, CHEAP)],
@@ -107,7 +107,7 @@ describe('the lead', () => {
     ],
     [
       [model('a', undefined, FEW), model('b', ({ load }) => load === '2', FEW)],
-      'On tracking, a leads with 1.00. There are too few rows to tell b from the lead.',
+      'On tracking, a leads with 1.00. Too few rows to choose between a and b. Raise samples.',
     ],
     [[model('a', () => true), model('b', () => true)], 'On tracking, every ranked entry scores 0.'],
   ])('case %#', (runs, sentence) => {

@@ -3,11 +3,11 @@ import { entriesOf } from '../../analysis/entries.js';
 import { buildHistory } from '../../analysis/history.js';
 import { trackingTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { FORMATS, render } from '../../report/formats/render.js';
+import { FORMATS } from '../../report/formats/render.js';
 import { snapshotText } from '../../report/write-snapshot.js';
 import { SUITES } from '../../suites/list.js';
 import { project } from '../support/project.js';
-import { asFile, resultsIn, run } from '../support/results.js';
+import { asFile, renderAll, resultsIn, run } from '../support/results.js';
 
 const { write } = project({ linked: false });
 const rowsOf = (seed) => trackingTests({ tasks: ['*_short'], seed });
@@ -56,14 +56,14 @@ test('a snapshot keeps its date, and files with none are taken as given', async 
 test('a run on other rows is drawn, and not tested', async () => {
   const history = buildHistory([good, await file('other.json', 5, () => true, rowsOf(1))], SUITES);
   expect(history.history[0].points[1]).toMatchObject({ score: 0, change: null, mark: null, caution: 'no shared rows' });
-  expect(await render(history, 'text')).toContain('no change was tested');
-  expect(await render(buildHistory([good, wobble], SUITES), 'text')).toContain('supports no change');
+  expect(await renderAll(history, 'text')).toContain('no change was tested');
+  expect(await renderAll(buildHistory([good, wobble], SUITES), 'text')).toContain('supports no change');
 });
 
 test.each(FORMATS)('%s shows a fall, and can be public', async (format) => {
-  expect(await render(buildHistory([good, bad], SUITES), format)).toMatch(
+  expect(await renderAll(buildHistory([good, bad], SUITES), format)).toMatch(
     /app fell on links by 1.00 in bad.json \(2026-03-03\)|fell,links,2,-1,|"mark": "fell"/,
   );
-  expect(await render(buildHistory([good, bad], SUITES), format)).toContain('acme');
-  expect(await render(buildHistory([good, bad], SUITES, true), format)).not.toContain('acme');
+  expect(await renderAll(buildHistory([good, bad], SUITES), format)).toContain('acme');
+  expect(await renderAll(buildHistory([good, bad], SUITES, true), format)).not.toContain('acme');
 });

@@ -4,11 +4,10 @@ import { entriesOf } from '../../analysis/entries.js';
 import { fromSnapshot } from '../../analysis/read/snapshot.js';
 import { attentionTests, trackingTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { render } from '../../report/formats/render.js';
 import { snapshotText } from '../../report/write-snapshot.js';
 import { spans } from '../../stats/span.js';
 import { SUITES } from '../../suites/list.js';
-import { entries, reportOn, run } from '../support/results.js';
+import { entries, renderAll, reportOn, run } from '../support/results.js';
 
 const solved = ({ vars }) => play(vars.prompt, { kind: 'solver' });
 const rightIf = (isRight) => (row) => (isRight(row.metadata) ? solved(row) : '(1, 1)');
@@ -25,10 +24,10 @@ test('a model that fails the lightest load is unable, and gets no drop or span i
   expect(report.warnings).toContainEqual(
     expect.stringContaining('m is unable to do lookalikes (0.40 at 0 other points)'),
   );
-  expect(await render(report, 'text')).toMatch(/lookalikes +unable to do the task +- +- +- +-/);
-  expect(await render(report, 'html')).toContain('Unable to do the task: 0.40 even at 0 other points');
-  expect(await render(report, 'html')).not.toContain('Falls to');
-  expect(await render(report, 'csv')).toContain('control-failed,lookalikes,0,0.4,,,10');
+  expect(await renderAll(report, 'text')).toMatch(/lookalikes +unable to do the task +- +- +- +-/);
+  expect(await renderAll(report, 'html')).toContain('Unable to do the task: 0.40 even at 0 other points');
+  expect(await renderAll(report, 'html')).not.toContain('Falls to');
+  expect(await renderAll(report, 'csv')).toContain('control-failed,lookalikes,0,0.4,,,10');
 });
 
 test.each([
@@ -38,7 +37,7 @@ test.each([
   ['was cut off there', ladder([0, 8]), () => ({ output: 'Let me see', finishReason: 'length' })],
   ['got only errors there', ladder([0, 8]), (row) => (row.metadata.load === '0' ? { error: 'Bad key' } : '(1, 1)')],
 ])('a model that %s is not called unable', async (_, rows, reply) => {
-  expect(await render(reportFor(rows, reply), 'text')).not.toMatch(/unable/i);
+  expect(await renderAll(reportFor(rows, reply), 'text')).not.toMatch(/unable/i);
 });
 
 test('geometry has a control too, at depth 3', () => {
@@ -57,7 +56,7 @@ test("a span is given in the provider's own tokens, in a snapshot too", async ()
     const [at, from, to] = [load, low.load, high.load].map((value) => Math.round(1000 + 100 * value));
     expect([load > 8 && load < 32, tokens]).toEqual([true, { at, low: from, high: to, counted: true }]);
   }
-  expect(await render(reportOn(all), 'text')).toMatch(/ 2,\d\d0 \([\d,]+ to [\d,]+\)/);
+  expect(await renderAll(reportOn(all), 'text')).toMatch(/ 2,\d\d0 \([\d,]+ to [\d,]+\)/);
 });
 
 test('without counts it is an estimate, and says so', async () => {
@@ -66,7 +65,7 @@ test('without counts it is an estimate, and says so', async () => {
     const { tokens } = reportOn(each).providers[0].curves.length.spans[1];
     expect([tokens.counted, tokens.at > 7000 && tokens.at < 11_000]).toEqual([false, true]);
   }
-  expect(await render(reportOn(all), 'text')).toMatch(/above 10000 +above about [\d,]+/);
+  expect(await renderAll(reportOn(all), 'text')).toMatch(/above 10000 +above about [\d,]+/);
 });
 
 test.each([1, 8])('a reader that misses the middle shows it, with %i queries a row', async (queries) => {
@@ -83,8 +82,8 @@ test.each([1, 8])('a reader that misses the middle shows it, with %i queries a r
         'start 1,early 1,middle 0,late 1,end 1',
       );
   }
-  expect(await render(reportOn(all), 'html')).toMatch(/aria-label="Score by position. start: 1.00[^"]*middle: 0.00/);
-  expect(await render(reportOn(all), 'csv')).toContain('position-middle,links,,0,');
+  expect(await renderAll(reportOn(all), 'html')).toMatch(/aria-label="Score by position. start: 1.00[^"]*middle: 0.00/);
+  expect(await renderAll(reportOn(all), 'csv')).toContain('position-middle,links,,0,');
 });
 
 const scoresOf = (shares) =>

@@ -2,9 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { entriesOf } from '../../analysis/entries.js';
 import { attentionTests, geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { render } from '../../report/formats/render.js';
 import { project } from '../support/project.js';
-import { asFile, entries, reportOn, resultsIn, run } from '../support/results.js';
+import { asFile, entries, renderAll, reportOn, resultsIn, run } from '../support/results.js';
 
 const LADDER = geometryTests({ axis: 'sustained', loads: [4, 8, 32, 64], samples: 3 });
 const isHeavy = (row) => Number(row.metadata.load) >= 32;
@@ -97,8 +96,8 @@ test('cut-off replies count in the score, and show as the limit of a curve in ev
     leftOut: 6,
   });
   for (const format of ['text', 'markdown', 'html'])
-    expect(await render(report, format)).toContain('Limited by cut-off replies from depth 32');
-  expect(await render(report, 'csv')).toContain('a,false,limit,sustained,32,cut-off replies');
+    expect(await renderAll(report, format)).toContain('Limited by cut-off replies from depth 32');
+  expect(await renderAll(report, 'csv')).toContain('a,false,limit,sustained,32,cut-off replies');
 });
 
 test('a run with nothing but cut-off replies still has a report, and many unreadable ones get a warning', async () => {
@@ -108,7 +107,7 @@ test('a run with nothing but cut-off replies still has a report, and many unread
       run('odd', LADDER, () => 'Pardon?'),
     ),
   );
-  expect(await render(report, 'html')).not.toMatch(/NaN|undefined/);
+  expect(await renderAll(report, 'html')).not.toMatch(/NaN|undefined/);
   expect(report.warnings.filter((warning) => /unreadable/.test(warning))).toEqual([
     expect.stringMatching(/^odd: 12 of 12/),
   ]);

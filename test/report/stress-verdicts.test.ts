@@ -5,12 +5,11 @@ import { fromPromptfoo } from '../../analysis/read/promptfoo-result.js';
 import { stream } from '../../core/random.js';
 import { geometryTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
-import { render } from '../../report/formats/render.js';
 import { passRateDrop } from '../../stats/pass-rates.js';
 import { chanceOfAtLeast } from '../../stats/poisson-binomial.js';
 import { SUITES } from '../../suites/list.js';
 import { simulatedStress } from '../../tools/bench/simulated-stress.js';
-import { entries, judge, READERS, reportOn, run } from '../support/results.js';
+import { entries, judge, READERS, renderAll, reportOn, run } from '../support/results.js';
 
 const LOADS = [1000, 4000, 16_000];
 const stress = (passes, more = {}) => simulatedStress({ tests: 12, samples: 1, loads: LOADS, passes, ...more });
@@ -137,7 +136,7 @@ describe('on a benchmark', () => {
       path: `${at}`,
       results: raw.map((each) => fromPromptfoo(each, `${at}`, READERS)),
     }));
-    expect(await render(buildHistory(files, SUITES), 'text')).toEqual(named);
+    expect(await renderAll(buildHistory(files, SUITES), 'text')).toEqual(named);
   });
 });
 

@@ -3,10 +3,9 @@ import * as z from 'zod';
 import { gate } from '../../analysis/gate/gate.js';
 import { gateOptions } from '../../analysis/gate/gate-options.js';
 import { attentionTests, defineSuite } from '../../index.js';
-import { render } from '../../report/formats/render.js';
 import { audit } from '../../suites/audit/audit.js';
 import { SUITES } from '../../suites/list.js';
-import { entries, reportOn, resultOf, run } from '../support/results.js';
+import { entries, renderAll, reportOn, resultOf, run } from '../support/results.js';
 
 const levels = (...loads) => loads.map((load) => ({ load }));
 const BASE = {
@@ -67,7 +66,7 @@ describe('the rows of a suite that is not loaded', () => {
   });
 
   test.each(['text', 'markdown', 'html', 'csv'])('show in the %s report', async (format) => {
-    const text = await render(reportOn(entries(own)), format);
+    const text = await renderAll(reportOn(entries(own)), format);
     expect(text).toMatch(/haystack\\?_all/);
     expect(text).not.toMatch(/NaN|undefined|2e\+?6/);
   });

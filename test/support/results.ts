@@ -8,6 +8,7 @@ import { gradeDistraction, gradeGeometry, gradeTracking } from '../../index.js';
 import { readersFor } from '../../kaggle/run-file.js';
 import { play } from '../../providers/baseline/play.js';
 import { buildReport } from '../../report/build-report.js';
+import { render } from '../../report/formats/render.js';
 import { formatFinding } from '../../report/wording/gate.js';
 import { distraction } from '../../suites/distraction.js';
 import { geometry } from '../../suites/geometry.js';
@@ -17,6 +18,13 @@ import { tracking } from '../../suites/tracking.js';
 export const READERS = readersFor(SUITES);
 export const resultsIn = (paths, options = {}) => readResults(paths, { ...READERS, ...options });
 export const reportOn = (all) => buildReport(all, SUITES);
+
+/** All that a format can show: in text and Markdown, the one screen and then the full tables. */
+export async function renderAll(shown, format) {
+  const brief = await render(shown, format);
+  const hasTables = format === 'text' || format === 'markdown';
+  return hasTables ? brief + (await render(shown, format, { isFull: true, sources: { files: [] } })) : brief;
+}
 
 /** The gate's status, and all that it says. */
 export function judge(now, old, options = {}) {

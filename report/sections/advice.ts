@@ -1,0 +1,144 @@
+// Why an application broke on one axis, and what to change. A cause is named only where `explain` has shown it, and a
+// load is advised only where the run has seen it hold.
+import type { Profile } from '../../analysis/profile.js';
+import type { Cause, Explained, ExplainedBreak, TriedRemedy } from '../../analysis/read/explained.js';
+import { groupBy } from '../../core/groups.js';
+import { excerpt, fixed, listed, plural } from '../../core/text.js';
+import { formatOwnLoad } from '../wording/loads.js';
+import { positionWords } from '../wording/positions.js';
+import { harmOf } from './explained.js';
+import { formatFailures, formatSlips, worstPosition } from './limits.js';
+
+export interface Advice {
+  why: string[];
+  change: string[];
+  /** Tests broke that `explain` could be run on, and has not been. */
+  needsExplain: boolean;
+}
+
+const MOST_NAMED = 3;
+const LONGEST_NAME = 60;
+
+/** The part of `explain`'s findings that is about one entry on one axis. */
+export function explainedOn(explained: Explained | undefined, label: string, axis: string): Omit<Explained, 'version'> {
+  const isOn = (each: { provider: string; axis: string }): boolean => each.provider === label && each.axis === axis;
+  return { breaks: explained?.breaks.filter(isOn) ?? [], remedies: explained?.remedies.filter(isOn) ?? [] };
+}
+
+const commonestFirst = (values: readonly string[]): string[] =>
+  [...groupBy(values, String)].sort(([, a], [, b]) => b.length - a.length).map(([value]) => value);
+
+/** The items that broke the most tests come first. */
+function culpritNames(breaks: readonly ExplainedBreak[]): string {
+  const ids = breaks.flatMap(({ items }) => items.map(({ id }) => id));
+  return listed(
+    commonestFirst(ids).map((id) => excerpt(id, LONGEST_NAME)),
+    MOST_NAMED,
+  );
+}
+
+/** The position at which the most of these breaks passed. */
+function betterPosition(breaks: readonly ExplainedBreak[]): string {
+  const passing = breaks.flatMap(({ controls }) =>
+    controls.flatMap(({ kind, position, failed, calls }) =>
+      kind === 'moved' && 2 * failed < calls ? `${position}` : [],
+    ),
+  );
+  return commonestFirst(passing)[0] ?? '';
+}
+
+const WHY: Record<Cause, (tests: string, breaks: readonly ExplainedBreak[]) => string> = {
+  items: (tests, breaks) => `Particular items broke ${tests}: ${culpritNames(breaks)}.`,
+  crowding: (tests) => `Crowding broke ${tests}: any such items do it, and filler of the same length does not.`,
+  length: (tests) => `Length broke ${tests}: filler of the same length does it too.`,
+  position: (tests, breaks) =>
+    `Position broke ${tests}: the same load can pass ${positionWords(betterPosition(breaks)).where}.`,
+  flaky: (tests) => `${tests} did not fail reliably when asked again, so no cause is named.`,
+  unsettled: (tests) => `The cause is unsettled for ${tests}.`,
+};
+
+const CHANGE: Record<Cause, (breaks: readonly ExplainedBreak[]) => string> = {
+  items: (breaks) =>
+    `Read ${culpritNames(breaks)} beside the test's own material. Mend, rename or filter out what misleads.`,
+  crowding: () => 'Send fewer items.',
+  length: () => 'Send less text, or use a model that holds more.',
+  flaky: () => 'For the flaky tests, run stress again with more --samples.',
+  position: (breaks) => positionWords(betterPosition(breaks)).advice,
+  unsettled: () => 'Run explain again with --resume, to settle the rest.',
+};
+
+const byCause = (breaks: readonly ExplainedBreak[]): [Cause, ExplainedBreak[]][] =>
+  [...groupBy(breaks, ({ cause }) => cause)].sort(([, a], [, b]) => b.length - a.length);
+
+export const causeSentences = (breaks: readonly ExplainedBreak[]): string[] =>
+  byCause(breaks).map(([cause, some]) => WHY[cause](plural(some.length, 'test'), some));
+
+export const causeAdvice = (breaks: readonly ExplainedBreak[]): string[] =>
+  byCause(breaks).map(([cause, some]) => CHANGE[cause](some));
+
+function remedySentence(remedy: TriedRemedy): string {
+  const { name, isOwn, advice, before, after, rows, unloaded, file } = remedy;
+  return [
+    isOwn ? `Use ${name}.` : advice,
+    `That took the share that pass from ${fixed(before)} to ${fixed(after)}, on ${rows} fresh rows.`,
+    unloaded?.harmed.length && harmOf(remedy),
+    file && `The prompt is in ${file}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** What the run alone can advise. */
+function changeByLimits(profile: Profile, axis: string, isLoadAdvised: boolean): string[] {
+  const { held = null, broke = null } = profile.limits[axis] ?? {};
+  const { control, undecided, failAsWritten = [] } = profile.limitBasis[axis] ?? {};
+  const isCutOff = profile.broken.some((each) => each.axis === axis && each.cause === 'cut off');
+  if (held === null)
+    return [
+      failAsWritten.length > 0 ? 'Make the tests pass first.' : 'Mend the errors in the notes, and run it again.',
+    ];
+  const isLoad = held > 0 || control !== null;
+  const unsure = {
+    noise: 'To settle it, run stress again with more --samples.',
+    budget: 'To finish the run, raise --budget and add --resume.',
+    'failed calls': 'Mend the failed calls that the notes name, and run it again.',
+  };
+  return [
+    isCutOff && "Raise the provider's cap on reply tokens, unless those replies loop.",
+    broke !== null && isLoad && !isLoadAdvised && `Stay within ${formatOwnLoad(profile, axis, held)}, which held.`,
+    broke !== null && !isLoad && !undecided && 'To find a load that holds, run stress again with lighter --loads.',
+    undecided && (broke === null || !isLoad) && unsure[undecided.why],
+    broke === null && !undecided && 'Nothing, at the loads tested. To find the limit, try heavier ones.',
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
+export function adviceOn(profile: Profile, axis: string, explained: Explained | undefined): Advice {
+  const { breaks, remedies } = explainedOn(explained, profile.label, axis);
+  const broken = profile.broken.filter((each) => each.axis === axis).length;
+  const confirmed = remedies.filter((remedy) => remedy.confirmed).sort((a, b) => b.gain - a.gain);
+  const isTried = remedies.length > 0 && remedies.every(({ stage }) => stage !== 'unsettled');
+  const unexplained = broken - breaks.length;
+  const seen = broken > 0 ? [formatFailures(profile, axis), ...worstPosition(profile, axis)] : [];
+  return {
+    why:
+      breaks.length > 0
+        ? [
+            ...causeSentences(breaks),
+            ...(unexplained > 0 ? [`${plural(unexplained, 'other test')} failed, with no cause sought.`] : []),
+            ...formatSlips(profile, axis),
+          ]
+        : seen,
+    change: [
+      ...confirmed.map(remedySentence),
+      ...causeAdvice(breaks),
+      ...changeByLimits(
+        profile,
+        axis,
+        confirmed.some(({ name }) => name === 'fewer'),
+      ),
+      ...(isTried && confirmed.length === 0 ? ['None of the remedies that were tried was shown to help.'] : []),
+    ],
+    // A sweep adds no items, so it has none to explain.
+    needsExplain: broken > 0 && breaks.length === 0 && profile.limitBasis[axis]?.control === null,
+  };
+}

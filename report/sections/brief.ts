@@ -1,0 +1,126 @@
+// A report on one screen: the verdict, the next command, and where the rest is. Whatever is left out is counted.
+
+import type { Profile } from '../../analysis/profile.js';
+import type { Findings, Report } from '../../analysis/report-data.js';
+import { ABSENT, hasContent, type Section } from '../../core/table.js';
+import { excerpt } from '../../core/text.js';
+import { repeatsOfCautions } from '../findings/warnings.js';
+import { explainCommand, reportCommand, type Sources } from '../wording/commands.js';
+import { SIMULATED, shownLabel } from '../wording/labels.js';
+import { adviceOn } from './advice.js';
+import { headlineSection, limitSentences, stressedAxes } from './limits.js';
+import { markedCall, searchSection } from './load-sections.js';
+import { overallSection } from './score-sections.js';
+
+/** With more verdicts than this, each is a line of a table and not a paragraph. */
+const MOST_PARAGRAPHS = 4;
+const MOST_ROWS = 8;
+const MOST_BROKEN = 3;
+const MOST_NOTES = 4;
+const LONGEST_NAME = 40;
+const LONGEST_REPLY = 48;
+
+/** The first lines, and then how many more there are. */
+export function firstLines(lines: readonly string[], most: number, noun: string): string[] {
+  const more = lines.length - most;
+  return more > 1 ? [...lines.slice(0, most), `And ${more} more ${noun}s.`] : [...lines];
+}
+
+function firstRows(section: Section, most: number): Section {
+  const { head = [], rows = [] } = section.table ?? {};
+  const more = rows.length - most;
+  return more > 1 ? { ...section, table: { head, rows: rows.slice(0, most) }, notes: [`And ${more} more.`] } : section;
+}
+
+/** The tests that broke at the lightest load, taken from each verdict in turn. */
+function brokenSamples(verdicts: readonly { profile: Profile; axis: string }[]): Section {
+  const hasModels = new Set(verdicts.map(({ profile }) => profile)).size > 1;
+  const hasAxes = new Set(verdicts.map(({ axis }) => axis)).size > 1;
+  const all = verdicts.flatMap(({ profile, axis }) =>
+    profile.broken.filter((each) => each.axis === axis).map((broken, rank) => ({ profile, broken, rank })),
+  );
+  const rows = all
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ profile, broken: { axis, test, load, call, after } }) => [
+      ...(hasModels ? [excerpt(shownLabel(profile), LONGEST_NAME)] : []),
+      ...(hasAxes ? [axis] : []),
+      excerpt(test, LONGEST_NAME),
+      load.toLocaleString('en'),
+      excerpt(markedCall(call, LONGEST_REPLY) || after, LONGEST_REPLY) || ABSENT,
+    ]);
+  const head = [...(hasModels ? ['Model'] : []), ...(hasAxes ? ['Axis'] : []), 'Test', 'Load', 'Reply'];
+  return firstRows({ title: 'Tests that broke', table: { head, rows } }, MOST_BROKEN);
+}
+
+function applicationSections(report: Report): Section[] {
+  const verdicts = stressedAxes(report);
+  if (verdicts.length > MOST_PARAGRAPHS) return [firstRows(headlineSection(report), 2 * MOST_ROWS)];
+  const advice = verdicts.map(({ profile, axis }) => ({
+    lead: verdicts.length > 1 ? `${shownLabel(profile)}, ${axis}: ` : '',
+    ...adviceOn(profile, axis, report.explained),
+  }));
+  const paragraphs = (part: 'why' | 'change'): string[] =>
+    advice.flatMap((each) => (each[part].length > 0 ? each.lead + each[part].join(' ') : []));
+  return [
+    { title: 'Verdict', notes: verdicts.map(({ profile, axis }) => limitSentences(profile, axis).join(' ')) },
+    ...(report.explained
+      ? [
+          { title: 'Why', notes: paragraphs('why') },
+          { title: 'What to change', notes: paragraphs('change') },
+        ]
+      : report.about.public
+        ? []
+        : [brokenSamples(verdicts)]),
+  ];
+}
+
+/** The findings on the benchmarks alone. A user's own tests have their verdicts. */
+export function benchmarkFindings(report: Report): Omit<Findings, 'cautions'> {
+  const { leaders, breaks } = report.findings;
+  const ownLeads = report.suites.flatMap(({ name, ownTests }) => (ownTests ? `On ${name},` : []));
+  const verdictLeads = stressedAxes(report).map(({ profile, axis }) => `${shownLabel(profile)}, ${axis}:`);
+  const without = (sentences: readonly string[], leads: readonly string[]): string[] =>
+    sentences.filter((sentence) => !leads.some((lead) => sentence.startsWith(lead)));
+  return { leaders: without(leaders, ownLeads), breaks: without(breaks, verdictLeads) };
+}
+
+function benchmarkSections(report: Report): Section[] {
+  const { findings, suites, providers } = report;
+  if (!suites.some(({ protocol, ownTests }) => protocol !== undefined && !ownTests)) return [];
+  const { leaders, breaks } = benchmarkFindings(report);
+  const { title, notes = [] } = searchSection(report);
+  const cautions = firstLines(findings.cautions, MOST_NOTES, 'caution');
+  return [
+    { title: 'Findings', notes: [...cautions, ...leaders, ...(breaks.length > MOST_PARAGRAPHS ? [] : breaks)] },
+    ...(providers.length > 1 ? [firstRows(overallSection(report), MOST_ROWS)] : []),
+    { title, notes: firstLines(notes, MOST_ROWS, 'result') },
+  ];
+}
+
+/** `fullTables` says how to get them, since that differs from one command to the next. */
+export function nextSection(report: Report, sources: Sources, fullTables: string): Section {
+  const needsExplain = stressedAxes(report).some(
+    ({ profile, axis }) => adviceOn(profile, axis, report.explained).needsExplain,
+  );
+  const page = reportCommand(sources, ...(report.about.public ? ['--public'] : []), '--out', 'report.html');
+  return {
+    title: 'Next',
+    notes: [
+      ...(needsExplain ? [`To find what broke them, and what to change: ${explainCommand(sources)}`] : []),
+      `For the whole report: ${page}`,
+      `For its tables here: ${fullTables}`,
+    ],
+  };
+}
+
+export function briefSections(report: Report): Section[] {
+  const benchmarks = benchmarkSections(report);
+  // Each simulated entry is marked as that wherever it is named.
+  const said = [SIMULATED, ...(benchmarks.length > 0 ? repeatsOfCautions(report.providers, report.suites) : [])];
+  const warnings = report.warnings.filter((warning) => !said.includes(warning));
+  return [
+    ...applicationSections(report),
+    ...benchmarks,
+    { title: 'Notes', notes: firstLines(warnings, MOST_NOTES, 'note') },
+  ].filter(hasContent);
+}
