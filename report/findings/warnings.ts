@@ -64,10 +64,18 @@ function unansweredWarnings(profile: Profile): string[] {
   ];
 }
 
+export function errorWarnings(profile: Profile): string[] {
+  const { calls, errors, errorMessages } = profile;
+  return [
+    ...(errors > 0 ? [`${errors} of ${plural(calls, 'call')} failed. Errors are left out of every score.`] : []),
+    ...errorMessages.map(({ message, count }) => `${plural(count, 'error')}: ${message}`),
+  ].map((warning) => `${shownLabel(profile)}: ${warning}`);
+}
+
 function callWarnings(profile: Profile, results: readonly Result[]): string[] {
   const providerId = results[0]?.providerId ?? '';
   const ownTests = results.some(({ row }) => isOwnTest(row));
-  const { calls, errors, overflows, errorMessages, cutOff, overruled } = profile;
+  const { calls, overflows, cutOff, overruled } = profile;
   const of = (count: number): string => `${count} of ${plural(calls, 'call')}`;
   const stopped = groupBy(
     overflows > 0 ? results.filter(({ outcome }) => outcome === 'overflow') : [],
@@ -84,9 +92,7 @@ function callWarnings(profile: Profile, results: readonly Result[]): string[] {
     ? 'Their tests fail, unless such replies also pass with no load'
     : 'An unfinished answer scores 0, and curves and spans leave these replies out';
   return [
-    errors > 0 && `${of(errors)} failed. Errors are left out of every score.`,
     ...overflowWarnings,
-    ...errorMessages.map(({ message, count }) => `${plural(count, 'error')}: ${message}`),
     cutOff > 0 && `${cutOff} of ${calls} replies were cut off. ${cutOffEffect}. ${capAdvice(providerId)}.`,
     overruled > 0 &&
       `${of(overruled)} got a grade in promptfoo that this report overrules, because the run as a whole shows an overflow or a cut-off.`,
@@ -146,7 +152,7 @@ export function warningsOf(
   return [
     ...byProvider(entries).flatMap(([entry]) => runWarnings(entry as Entry, suites)),
     ...picked,
-    ...profiles.flatMap((profile) => callWarnings(profile, resultsOf(profile))),
+    ...profiles.flatMap((profile) => [...errorWarnings(profile), ...callWarnings(profile, resultsOf(profile))]),
     ...profiles.flatMap((profile) => controlWarnings(profile, outlines)),
     ...outlines.flatMap((suite) => suiteWarnings(entries, suite)),
     ...simulated,

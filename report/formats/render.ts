@@ -33,10 +33,11 @@ function sectionsOf(shown: Shown, { isFull, sources }: View): Section[] {
 }
 
 /** A Markdown report is made to be posted, so even the short one says when it holds a user's own text. */
-function postingNote(shown: Shown, { isFull }: View): string {
-  if (isFull || 'history' in shown || shown.about.public) return '';
+function postingNote(shown: Shown, { isFull }: View): Section[] {
+  if (isFull || 'history' in shown || shown.about.public) return [];
   const hasOwnText = shown.providers.some(({ broken, errorMessages }) => broken.length + errorMessages.length > 0);
-  return hasOwnText ? '\nThis may quote your tests, replies and errors. Add `--public` before you publish it.\n' : '';
+  const note = 'This may quote your tests, replies and errors. Add --public before you publish it.';
+  return hasOwnText ? [{ title: 'About this report', notes: [note] }] : [];
 }
 
 function toJson(shown: Shown): string {
@@ -46,7 +47,8 @@ function toJson(shown: Shown): string {
 
 const RENDERERS = {
   text: (shown, view) => toText(sectionsOf(shown, view)),
-  markdown: (shown, view) => `## Attention report\n\n${toMarkdown(sectionsOf(shown, view))}${postingNote(shown, view)}`,
+  markdown: (shown, view) =>
+    `## Attention report\n\n${toMarkdown([...sectionsOf(shown, view), ...postingNote(shown, view)])}`,
   json: toJson,
   csv: (shown) => ('history' in shown ? historyCsv(shown) : toCsv(shown)),
   html: async (shown, view) =>

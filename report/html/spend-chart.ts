@@ -14,7 +14,7 @@ export interface Dot extends Estimate {
 
 const WIDTH = 420;
 const HEIGHT = 240;
-const LEFT = 34;
+const LEFT = 42;
 const RIGHT = WIDTH - 10;
 const TOP = 12;
 const BOTTOM = HEIGHT - 26;

@@ -2,9 +2,10 @@
 
 import type { Profile } from '../../analysis/profile.js';
 import type { Findings, Report } from '../../analysis/report-data.js';
+import { groupBy, sum } from '../../core/groups.js';
 import { ABSENT, hasContent, type Section } from '../../core/table.js';
-import { excerpt } from '../../core/text.js';
-import { repeatsOfCautions } from '../findings/warnings.js';
+import { excerpt, listed, plural } from '../../core/text.js';
+import { errorWarnings, repeatsOfCautions } from '../findings/warnings.js';
 import { explainCommand, reportCommand, type Sources } from '../wording/commands.js';
 import { SIMULATED, shownLabel } from '../wording/labels.js';
 import { adviceOn } from './advice.js';
@@ -17,6 +18,7 @@ const MOST_PARAGRAPHS = 4;
 const MOST_ROWS = 8;
 const MOST_BROKEN = 3;
 const MOST_NOTES = 4;
+const MOST_NAMED = 3;
 const LONGEST_NAME = 40;
 const LONGEST_REPLY = 48;
 
@@ -113,14 +115,46 @@ export function nextSection(report: Report, sources: Sources, fullTables: string
   };
 }
 
+/** One line for each error message, however many entries met it. An entry's commonest error comes first. */
+function errorLines(providers: readonly Profile[]): string[] {
+  const errors = providers.flatMap((profile) =>
+    profile.errorMessages.map((error, rank) => ({ profile, rank, ...error })),
+  );
+  const byMessage = groupBy(
+    errors.sort((a, b) => a.rank - b.rank),
+    ({ message }) => message,
+  );
+  return [...byMessage].map(([message, some]) => {
+    const names = listed(
+      some.map(({ profile }) => shownLabel(profile)),
+      MOST_NAMED,
+    );
+    const calls = plural(
+      sum(some, ({ profile }) => profile.calls),
+      'call',
+    );
+    return `${names}: ${sum(some, ({ count }) => count)} of ${calls} failed, and are in no score. ${message}`;
+  });
+}
+
+/** Errors come first, because they are what the reader has to mend. */
+function notesSection({ providers, suites, warnings }: Report, hasCautions: boolean): Section {
+  const said = [
+    // Each simulated entry is marked as that wherever it is named.
+    SIMULATED,
+    ...providers.filter(({ errorMessages }) => errorMessages.length > 0).flatMap(errorWarnings),
+    ...(hasCautions ? repeatsOfCautions(providers, suites) : []),
+  ];
+  const others = warnings.filter((warning) => !said.includes(warning));
+  return {
+    title: 'Notes',
+    notes: [...firstLines(errorLines(providers), MOST_NOTES, 'error'), ...firstLines(others, MOST_NOTES, 'note')],
+  };
+}
+
 export function briefSections(report: Report): Section[] {
   const benchmarks = benchmarkSections(report);
-  // Each simulated entry is marked as that wherever it is named.
-  const said = [SIMULATED, ...(benchmarks.length > 0 ? repeatsOfCautions(report.providers, report.suites) : [])];
-  const warnings = report.warnings.filter((warning) => !said.includes(warning));
-  return [
-    ...applicationSections(report),
-    ...benchmarks,
-    { title: 'Notes', notes: firstLines(warnings, MOST_NOTES, 'note') },
-  ].filter(hasContent);
+  return [...applicationSections(report), ...benchmarks, notesSection(report, benchmarks.length > 0)].filter(
+    hasContent,
+  );
 }

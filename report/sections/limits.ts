@@ -1,6 +1,6 @@
 // The limits of a stress run, in words and as a table.
 
-import type { LimitBasis } from '../../analysis/load-limits.js';
+import type { LimitBasis, LoadLimits } from '../../analysis/load-limits.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Report } from '../../analysis/report-data.js';
 import { groupBy } from '../../core/groups.js';
@@ -8,7 +8,7 @@ import { ABSENT, type Section } from '../../core/table.js';
 import { byName, excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatDifference } from '../wording/estimates.js';
 import { shownLabel } from '../wording/labels.js';
-import { formatHeadline, formatItemCounts } from '../wording/loads.js';
+import { formatItemCounts } from '../wording/loads.js';
 import { baselineName, formatLimits, onTheseTests } from '../wording/runs.js';
 import { formatStop } from '../wording/stops.js';
 
@@ -138,13 +138,27 @@ export function limitSentences(profile: Profile, axis: string): string[] {
   ];
 }
 
+/** What would mislead a reader of the limits alone, in a few words. */
+function shortCaveats({ limitBasis, broken }: Profile, axis: string): string {
+  const { failAsWritten = [], undecided } = limitBasis[axis] ?? {};
+  const cutOff = broken.filter((each) => each.axis === axis && each.cause === 'cut off').length;
+  return [
+    undecided && `no verdict at ${count(undecided.load)}`,
+    failAsWritten.length > 0 &&
+      `${failAsWritten.length} more ${failAsWritten.length > 1 ? 'fail' : 'fails'} as written`,
+    cutOff > 0 && `${cutOff} broke by being cut off`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
 /** Every verdict on a line of its own. */
 export function headlineSection(report: Report): Section {
   const rows = stressedAxes(report).map(({ profile, axis }) => [
     shownLabel(profile),
     axis,
-    formatHeadline(profile, axis),
-    count(profile.limitBasis[axis]?.tests ?? 0),
+    formatLimits(profile.limits[axis] as LoadLimits) || 'no verdict',
+    [count(profile.limitBasis[axis]?.tests ?? 0), shortCaveats(profile, axis)].filter(Boolean).join('; '),
   ]);
   return { title: 'Verdict', table: { head: ['Model', 'Axis', 'Limit', 'Tests'], rows } };
 }

@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url';
+import { PDFParse } from 'pdf-parse';
 import { beforeAll, expect, test } from 'vitest';
 import { attentionTests, trackingTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
@@ -125,4 +126,74 @@ test('in print with backgrounds off, the dots, bars, curves and misses still sho
   }
   const [red] = (await page.evaluate(() => getComputedStyle(document.body).color)).match(/\d+/);
   expect([red < 128, await page.locator('nav:visible').count()]).toEqual([true, 0]);
+});
+
+/** The labels of each chart that cover one another, or run off its edge. */
+const unreadableLabels = (page) =>
+  page.locator('svg:visible').evaluateAll((charts) =>
+    charts.flatMap((chart) => {
+      const frame = chart.getBoundingClientRect();
+      const labels = [...chart.querySelectorAll('text')].map((text) => ({
+        text: text.textContent,
+        box: text.getBoundingClientRect(),
+      }));
+      const overlap = (a, b) =>
+        Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0 &&
+        Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+      return labels
+        .filter(
+          ({ box }, at) =>
+            box.left < frame.left ||
+            box.right > frame.right ||
+            labels.slice(at + 1).some((other) => overlap(box, other.box)),
+        )
+        .map(({ text }) => text);
+    }),
+  );
+
+test.each([
+  [360, 'screen'],
+  [760, 'print'],
+])('at %d px on %s, the labels of a long ladder and of like models can all be read', async (width, media) => {
+  const rows = trackingTests({ tasks: ['length_ladder', 'links_short'], samples: 2 });
+  const names = ['a', 'b', 'c'].map((letter) => `provider/with-a-long-shared-name-${letter}`);
+  const reply = ({ vars }) => ({ output: play(vars.prompt, { kind: 'solver' }), cost: 0.01 });
+  const results = names.flatMap((name, at) => run(name, rows, (row) => ({ ...reply(row), cost: 0.01 + at / 1e4 })));
+  await folder.cli('report', folder.write('ladder.json', asFile(results)), '--out', 'ladder.html');
+  const page = await browser.newPage({ viewport: { width, height: 800 } });
+  await page.emulateMedia({ media });
+  await page.goto(pathToFileURL(folder.path('ladder.html')).href);
+
+  expect(await unreadableLabels(page)).toEqual([]);
+  const ladder = page.locator('svg[aria-label^="Score by filler"]').first();
+  expect(await ladder.locator('text').allTextContents()).toEqual(expect.arrayContaining(['120k', '1.00']));
+  const dots = await ladder.locator('circle').evaluateAll((all) => all.map((dot) => dot.cx.baseVal.value));
+  expect(dots[1] - dots[0]).toBeCloseTo(dots.at(-1) - dots.at(-2), 0);
+  const key = await page.locator('.key li').allTextContents();
+  expect(key.map((line) => line.split(':')[0]).sort()).toEqual(names);
+  expect(await page.locator('#models-by-load ~ div td.heat').first().textContent()).toBe('1.00');
+});
+
+test('with 16 models, no finding fills a phone, no label is covered, and print says which misses it leaves out', async () => {
+  const page = await opened(360);
+  const heights = await page
+    .locator('.findings li:visible, .notice li:visible')
+    .evaluateAll((all) => all.map((each) => each.offsetHeight));
+  expect(Math.max(...heights)).toBeLessThan(800 / 2);
+  await page.setViewportSize({ width: 760, height: 800 });
+  await page.emulateMedia({ media: 'print' });
+  expect(await unreadableLabels(page)).toEqual([]);
+  expect(await page.locator('#worst-misses ~ div p.on-paper:visible').first().textContent()).toMatch(
+    /In print, 1 of \d+/,
+  );
+});
+
+test('no printed page of a report on 16 models holds only a heading', async () => {
+  const pdf = new PDFParse({ data: await (await opened(760)).pdf({ format: 'A4' }) });
+  const { pages } = await pdf.getText();
+  await pdf.destroy();
+  // A heading and its lead are at most four lines. The last page has only what is left.
+  const bare = pages.slice(0, -1).filter(({ text }) => text.trim().split('\n').length <= 4);
+  expect(pages.length).toBeGreaterThan(5);
+  expect(bare).toEqual([]);
 });

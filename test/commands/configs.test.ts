@@ -66,7 +66,7 @@ test('two providers of one name from a file are two entries', async () => {
   const folder = project();
   folder.write('providers.yaml', [baseline('solver', {}, 'model'), baseline('origin', {}, 'model')]);
   folder.configure({ providers: ['file://providers.yaml'], options: FEW });
-  expect((await folder.evaluate()).stdout).toMatch(/model #1 \(simulated\) +1\.000.*model #2 \(simulated\) +0\.000/s);
+  expect((await folder.evaluate()).stdout).toMatch(/model #1 \(simulated\) +1\.00.*model #2 \(simulated\) +0\.00/s);
   expect(labels(await folder.report('results.json'))).toEqual(['model #1', 'model #2']);
 });
 

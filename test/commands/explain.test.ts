@@ -26,7 +26,7 @@ test('a break leads to its culprit, a remedy with its harm, and a test that fail
   app.write('useless.txt', '{{question}}\n{{context}}\n{{question}}');
   const run = await app.cli('explain', '--keep', 'kept/tests.yaml', '--try', 'useless.txt', '--rows', '16');
   expect(run.code, run.all).toBe(0);
-  expect(run.stdout).toContain('pool.json#1 is a culprit in 3 tests.');
+  expect(run.stdout).toContain('Particular items broke 3 tests: pool.json#1.');
   expect(run.stdout).toContain(
     'Cause: pool.json#1. It breaks with it alone (3 of 3), and passes without it (3 of 3). The wrong reply has "q77q" from it.',
   );
@@ -164,7 +164,7 @@ test("an agent's breaks are explained on every axis, and kept in options, in a v
     tests: SHOP_TESTS.slice(2),
   });
   const stressed = await app.cli('stress', '--no-probe');
-  expect(stressed.stderr).toContain('npx promptfoo-attention explain stress.json');
+  expect(stressed.stdout).toContain('npx promptfoo-attention explain stress.json');
   const run = await app.cli('explain', '--keep', 'kept.yaml', '--rows', '12');
   const { breaks, remedies } = app.json('explained.json');
   expect(

@@ -102,8 +102,8 @@ test('two runs at once in one folder, which differ by a variable, each get their
       env: { ...app.env, MODEL, PROMPTFOO_CONFIG_DIR: app.path(MODEL) },
     }).done;
   const first = await start('right');
-  expect(first.stdout).toMatch(/app +1\.000/);
-  expect((await second).all).toMatch(/app +0\.000/);
+  expect(first.stdout).toMatch(/app, documents: held at 300/);
+  expect((await second).all).toMatch(/app, documents: no test passes/);
   expect(server.requests).toHaveLength(24);
   const files = readdirSync(app.folder).filter((name) => name.startsWith('stress'));
   expect(files.sort()).toEqual([expect.stringMatching(/^stress.20.*json$/), 'stress.json']);

@@ -99,9 +99,10 @@ test('no marker in a secret place of a config reaches a snapshot, a journal, the
   await run('snapshot', 'stress.json', '--out', 'kept.json');
   await run('check', 'stress.json', '--against', 'kept.json', '--max-drop', 'documents=0.1');
   await run('report', 'stress.json');
+  await run('report', 'stress.json', '--full');
   await run('report', '--history', 'kept.json', 'stress.json');
   for (const format of ['text', 'markdown', 'csv', 'json', 'html'])
-    await run('report', 'stress.json', '--public', '--format', format);
+    await run('report', 'stress.json', '--public', '--full', '--format', format);
   await run('report', '--history', 'kept.json', 'stress.json', '--public', '--format', 'json');
   await run('init');
   folder.write('span.yaml', { prompts: ['MARKER-prompt {{prompt}} code of locker 0?'], providers });

@@ -18,7 +18,7 @@ describe('the example suite', () => {
     // The skimmer reads 20 lockers.
     const right = results.filter(({ vars }) => /code of locker (\d+)/.exec(vars.prompt)[1] <= 20).length;
     expect([right > 20, right < 40]).toEqual([true, true]);
-    expect(all).toMatch(new RegExp(`skimmer \\(simulated\\) +${(right / 40).toFixed(3)}`));
+    expect(all).toMatch(new RegExp(`skimmer \\(simulated\\) scores ${(right / 40).toFixed(2)}`));
     for (const flags of [[], SUITE, [...SUITE, '--rescore']]) {
       expect((await folder.report('results.json', ...flags)).providers).toMatchObject([
         {

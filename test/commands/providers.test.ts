@@ -30,7 +30,7 @@ test("through promptfoo's OpenAI provider, each kind of reply lands in its own c
   expect(stdout).toMatch(/cut: 3 of 3 replies were cut off.*Raise max_tokens/);
   expect(stdout).toMatch(/fails: 3 of 3 calls failed/);
   const perfect = { suites: { geometry: { score: 1 }, distraction: { score: 1 } }, errors: 0, cutOff: 0 };
-  const truncated = { suites: { geometry: { score: 0 } }, errors: 0, cutOff: 3, refusals: { truncated: 9 } };
+  const truncated = { errors: 0, cutOff: 3, refusals: { truncated: 9 } };
   const profiles = byLabel(await folder.report('results.json'));
   expect(profiles).toMatchObject({
     good: { ...perfect, tokens: { prompt: 300, reply: 60 } },
@@ -40,7 +40,7 @@ test("through promptfoo's OpenAI provider, each kind of reply lands in its own c
     declines: { errors: 0, refusals: { declined: 9 } },
     fails: { errors: 3 },
   });
-  expect(profiles.fails.suites).toEqual({});
+  for (const unscored of ['fails', 'cut', 'silent']) expect(profiles[unscored].suites, unscored).toEqual({});
 
   // A request is the prompt and the model's settings, so it cannot hold a key.
   expect(new Set(server.requests.map(promptOf))).toEqual(new Set(ROWS.map(({ vars }) => vars.prompt)));

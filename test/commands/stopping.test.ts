@@ -6,6 +6,7 @@ import { baseline, project } from '../support/project.js';
 import { completion, openai, serve } from '../support/server.js';
 import { lockerTests } from '../support/stress.js';
 
+const gateIn = ({ stdout }) => /Gate:[\s\S]*?\n\n/.exec(stdout)[0];
 const flawless = ({ code }) => code;
 /** A test is about 100 characters, and an added token about four. So it holds 500 tokens, and not 1,000. */
 const forgetful = ({ code, text }) => (text.length > 3200 ? 'No idea' : code);
@@ -63,7 +64,7 @@ describe('stress', () => {
     // A pass takes 12 calls with no load and 36 with one. A fail takes 12 and 12.
     expect(app.server.requests).toHaveLength(48 + 24);
     const again = await app.cli('check', 'stress.json', '--max-drop', 'documents=0.1');
-    expect(again.stdout.split('Gate:')[1]).toBe(run.stdout.split('Gate:')[1]);
+    expect(gateIn(again)).toBe(gateIn(run));
   });
 
   test('--find-limit sweeps two providers of one name apart', async () => {
@@ -191,7 +192,7 @@ test('check --run stops at a drop, passes without one, and stores a whole run', 
   const checked = async () => {
     const run = await folder.spawn('check', '--run', '--against', 'baseline.json');
     const again = await folder.cli('check', 'check.json', '--against', 'baseline.json');
-    expect(again.stdout).toBe(run.stdout);
+    expect(gateIn(again)).toBe(gateIn(run));
     return { ...run, rows: folder.json('check.json').results.results.length };
   };
 

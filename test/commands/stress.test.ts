@@ -72,7 +72,7 @@ describe('three scripted readers', async () => {
     expect([server.requests.length, stored()]).toEqual([calls, evals]);
 
     const { code, all } = await folder.cli('stress', ...FLAGS);
-    expect([code, all]).toEqual([0, expect.stringContaining('Tests that broke')]);
+    expect([code, all]).toEqual([0, expect.stringContaining('To find what broke them')]);
     expect([folder.read('mine.json'), folder.read('promptfooconfig.yaml')]).toEqual([mine, config]);
     expect(stored()).toEqual(expect.arrayContaining(evals));
     expect(
@@ -121,8 +121,8 @@ describe('three scripted readers', async () => {
     expect(recent.curves.turns.spans[1]).toMatchObject({ where: 'at' });
     expect(recent.curves.turns.spans[1].tokens.high).toBeGreaterThan(500);
     for (const format of ['text', 'markdown', 'csv', 'html'])
-      expect((await folder.cli('report', 'stress.json', '--format', format)).stdout).toMatch(
-        /What is the code of locker 3\?.*(\n.*)?No idea/,
+      expect((await folder.cli('report', 'stress.json', '--full', '--format', format)).stdout).toMatch(
+        /What is the code of locker 3\?.*(\n.*){0,2}No idea/,
       );
   });
 

@@ -43,7 +43,7 @@ test('each planted weakness is found on its own axis and positions, with its sli
   const [marked, ...others] = call.parts.filter((part) => part.marked).map(({ text }) => text);
   expect({ expected: call.expected, others }).toEqual({ expected: 'cancel_order(order_id: "ORD-2077")', others: [] });
   expect(call.source).toContain(/^order_id: "(ORD-\d{4})"$/.exec(marked)[1]);
-  expect((await app.cli('report', 'stress.json')).stdout).toContain('get_order(«order_id: "ORD-3350"»)');
+  expect((await app.cli('report', 'stress.json', '--full')).stdout).toContain('get_order(«order_id: "ORD-3350"»)');
   await app.cli('report', 'stress.json', '--out', 'report.html');
   expect(app.read('report.html')).toMatch(/get_order\(<mark>order_id: &\S+;ORD-3350/);
 

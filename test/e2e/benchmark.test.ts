@@ -14,7 +14,7 @@ test("the checkout's own config runs all 198 rows, and report finds the stored e
   const { code, stdout, results } = await folder.evaluate();
   expect([code, results.length]).toEqual([0, 3 * 198]);
   expect(scoresOf(results, 'solver')).toEqual(Array(198).fill(1));
-  expect(stdout).toMatch(/ignores-transforms \(simulated\) +0\.722/);
+  expect(stdout).toMatch(/ignores-transforms \(simulated\) +0\.72 /);
   const [fromFile, stored, rescored] = await Promise.all([
     folder.report('results.json'),
     folder.report(),
@@ -56,7 +56,7 @@ test('the hook applies the gate, and check gives the same verdict', async () => 
   const checked = await folder.cli('check', 'results.json', '--against', 'old.jsonl');
   expect([hooked.code, checked.code, hooked.results.length]).toEqual([1, 1, 24]);
   expect(checked.stdout).toMatch(/FAIL model \(simulated\), geometry: down/);
-  expect(hooked.stdout).toContain(checked.stdout);
+  expect(hooked.stdout).toContain(checked.stdout.split('\nNext\n')[0]);
   const codes = [
     ['old.jsonl', '--min', 'geometry=0.99'],
     ['results.json', '--min', 'geometry=0.99'],

@@ -23,7 +23,7 @@ test.each([
   ['report a.json --format pdf', /choices are text, markdown/],
   ['span -c absent.yaml', /absent.yaml: there is no such file/],
   ['span --axis sustaned', /Did you mean "sustained"/],
-  ['span --budget lots', /must be a number from 1,000/],
+  ['span --budget lots', /must be a count of tokens.*or dollars/],
   ['kaggle export --out tasks --tasks selective_ladder', /selective_ladder would take [\d.]+ MB.*Lower --samples/],
 ])('"%s" exits 2 with advice and no stack', async (line, message) => {
   const { code, stderr } = await folder.cli(...line.split(' '));

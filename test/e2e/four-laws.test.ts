@@ -45,7 +45,7 @@ describe.each(STRESS_AXES.filter(({ changes }) => changes !== 'tools'))(
 
         // 2. A broken one never passes.
         expect(broken.limits[axis.name]).toMatchObject({ held: control, broke: heaviest });
-        const gate = await app.cli('check', 'stress.json', '--max-drop', `${axis.name}=0.1`);
+        const gate = await app.cli('check', 'stress.json', '--max-drop', `${axis.name}=0.1`, '--full');
         expect(gate.stdout).toContain(`FAIL broken, ${axis.name}`);
         expect(gate.code).not.toBe(0);
 
@@ -79,7 +79,7 @@ test.each(STRESS_AXES.filter(({ changes }) => changes !== 'vars'))(
     ]);
     const { profiles, stderr } = await app.stress({ axis: name, loads: `9${counted.suffix}` });
     const isLoaded = ({ turns, tools }) => turns.length > 8 || tools.length > 8;
-    const gate = await app.cli('check', 'stress.json', '--max-drop', `${name}=0.1`);
+    const gate = await app.cli('check', 'stress.json', '--max-drop', `${name}=0.1`, '--full');
 
     for (const family of families) {
       // 1. A flawless application is never blamed.

@@ -45,7 +45,9 @@ describe('replies that are cut off, or that a transform cannot read', async () =
   const withTransform = (each) => (each.label === 'prose' ? { ...each, transform: 'JSON.parse(output).a' } : each);
   app.configure({ providers: app.providers.map(withTransform) });
   const run = await app.stress();
-  const [gate, profiles] = [await app.cli(...GATE), await profilesIn(app)];
+  const gate = await app.cli(...GATE);
+  const profiles = await profilesIn(app);
+  const full = await app.cli('report', 'stress.json', '--full');
 
   test('a flawless application passes at the default size', () => {
     expect(run.code, run.all).toBe(0);
@@ -59,7 +61,7 @@ describe('replies that are cut off, or that a transform cannot read', async () =
       Array(5).fill({ cause: 'cut off', after: expect.stringContaining('K') }),
     );
     expect(lineOf(gate, 'loops')).toMatch(/^FAIL .*15 were cut off/);
-    expect(run.stdout).toMatch(/loops, documents: held at 0, broke at 300 .*5 by being cut off/);
+    expect(run.stdout).toMatch(/loops +documents +held at 0, broke at 300 .*5 broke by being cut off/);
   });
 
   test('an application whose every reply ends at its cap, and passes, is not blamed', () => {
@@ -83,7 +85,8 @@ describe('replies that are cut off, or that a transform cannot read', async () =
       curves: { documents: { points: [{ score: 1, rows: 9 }, { score: 1 }] } },
       misses: [],
     });
-    expect(run.stdout).toMatch(/unready, .* on these 9 tests.* 3 tests fail as written.*code of locker 2\?/);
+    expect(run.stdout).toMatch(/unready .* 9; 3 more fail as written/);
+    expect(full.stdout).toMatch(/unready, .* on these 9 tests.* 3 tests fail as written.*code of locker 2\?/);
   });
 
   test('a snapshot gives the same limits and verdicts', async () => {
@@ -112,7 +115,7 @@ describe('examples/support, whose script breaks at 300 added tokens', () => {
     expect(broken.map(({ positions }) => positions.join())).toEqual(Array(12).fill('middle'));
     for (const format of ['text', 'markdown', 'html']) {
       const { stdout } = await folder.cli('report', 'stress.json', '--format', format);
-      expect(stdout).toContain('held at 250, broke at 1,000');
+      expect(stdout).toMatch(/held at 250, broke at 1,000/i);
       expect(stdout).not.toMatch(/falls to 0\.\d/i);
     }
     expect((await folder.cli('report', 'stress.json', '--format', 'csv')).stdout).toMatch(

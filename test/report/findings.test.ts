@@ -164,3 +164,47 @@ describe('where it breaks', () => {
     expect(findings(results).breaks).toEqual([]);
   });
 });
+
+describe('a choice between models', () => {
+  test('a model whose every reply is cut off has no score and no rank, and the cap is named', async () => {
+    const capped = run('capped', ROWS, () => ({ output: 'So', finishReason: 'length' }));
+    for (const others of [[], [model('poor', () => true)]]) {
+      const report = reportOn(entries(capped, ...others));
+      expect((report.leaderboards.tracking ?? []).map(({ label }) => label)).not.toContain('capped');
+      const text = await render(report, 'text');
+      expect(text).toMatch(/capped is not ranked on tracking:.*cut off[\s\S]*Raise the output cap/);
+      expect(text).not.toMatch(/capped +(scores )?0\.00/);
+    }
+  });
+
+  test('on two samples, a far worse model is not put forward as the cheap choice', () => {
+    const rows = trackingTests({ tasks: ['links_short', 'moves_short'], samples: 2 });
+    const models = [0, 1, 2, 4, 7].map((misses) =>
+      model(`misses ${misses}`, (metadata) => rows.findIndex((row) => row.metadata === metadata) < misses, {
+        rows,
+        cost: 1 / 10 ** misses,
+      }),
+    );
+    const [sentence] = findings(...models).leaders;
+    expect(sentence).toContain('Too few rows to choose');
+    expect(sentence).not.toContain('cheapest');
+  });
+
+  test('with a ladder in the run, each cost says what it covers', async () => {
+    const rows = [...ROWS, ...trackingTests({ tasks: ['length_ladder'], samples: 1 })];
+    const report = reportOn(
+      entries(model('a', undefined, { rows, cost: 1 }), model('b', undefined, { rows, cost: 0.5 })),
+    );
+    const text = await render(report, 'text');
+    expect(text).toContain('$40.00 for the 80 ranked rows');
+    expect(text).toMatch(new RegExp(`Cost of all calls[\\s\\S]*\\$${rows.length}\\.00`));
+  });
+
+  test('a model holds the heaviest load at which it scores 0.8, there and at every lighter one', () => {
+    const holdsOf = (misses) => reportOn(entries(model('m', misses))).providers[0].curves.lookalikes.holds;
+    expect(holdsOf(heavy)).toBe(2);
+    expect(holdsOf(({ load }) => load === '2')).toBe(0);
+    expect(holdsOf(({ sample }) => sample < 2)).toBe(32);
+    expect(holdsOf(({ sample }) => sample < 3)).toBe(null);
+  });
+});

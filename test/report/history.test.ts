@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { entriesOf } from '../../analysis/entries.js';
 import { buildHistory } from '../../analysis/history.js';
 import { trackingTests } from '../../index.js';
@@ -6,10 +6,11 @@ import { play } from '../../providers/baseline/play.js';
 import { FORMATS } from '../../report/formats/render.js';
 import { snapshotText } from '../../report/write-snapshot.js';
 import { SUITES } from '../../suites/list.js';
+import { simulatedStress } from '../../tools/bench/simulated-stress.js';
 import { project } from '../support/project.js';
 import { asFile, renderAll, resultsIn, run } from '../support/results.js';
 
-const { write } = project({ linked: false });
+const { write, cli } = project();
 const rowsOf = (seed) => trackingTests({ tasks: ['*_short'], seed });
 const ROWS = rowsOf('acme-q4');
 
@@ -66,4 +67,79 @@ test.each(FORMATS)('%s shows a fall, and can be public', async (format) => {
   );
   expect(await renderAll(buildHistory([good, bad], SUITES), format)).toContain('acme');
   expect(await renderAll(buildHistory([good, bad], SUITES, true), format)).not.toContain('acme');
+});
+
+describe('what is not attention', () => {
+  const solved = ({ vars }) => play(vars.prompt, { kind: 'solver' });
+  const jsonl = (name, reply, rows = ROWS) => {
+    write(
+      name,
+      run('app', rows, reply)
+        .map((result) => `${JSON.stringify(result)}\n`)
+        .join(''),
+    );
+    return name;
+  };
+  const historyOf = async (...args) => (await cli('report', '--history', ...args)).stdout;
+  const sound = jsonl('run9.jsonl', solved);
+
+  test('cut-off replies are named, and so is their end', async () => {
+    const cut = jsonl('cut.jsonl', (row) =>
+      ROWS.indexOf(row) % 5 < 2 ? { output: 'So', finishReason: 'length' } : solved(row),
+    );
+    const said = await historyOf(sound, cut, jsonl('after.jsonl', solved));
+    expect(said).toMatch(/scored lower on tracking by 0.40 in cut.jsonl.*cut-off replies.*24 of 60/);
+    expect(said).toMatch(/scored higher on tracking by 0.40 in after.jsonl.*fewer cut-off replies/);
+    expect(said).not.toMatch(/app (fell|rose)/);
+  });
+
+  test('a run in which every call failed is named in every format, and is not "no change"', async () => {
+    const down = jsonl('run9b.jsonl', () => ({ error: 'Bad key' }));
+    const said = await historyOf(sound, down);
+    expect(said).toContain(
+      'Every call to app failed in run9b.jsonl, so it has no score there. The commonest error: Bad key',
+    );
+    expect(said).not.toContain('supports no change');
+    expect(await historyOf(sound, down, '--format', 'html')).toContain('Every call to app failed');
+    expect(await historyOf(sound, down, '--format', 'csv')).toContain('failed-calls');
+    expect(JSON.parse(await historyOf(sound, down, '--format', 'json')).outages).toMatchObject([
+      { label: 'app', run: 1, calls: 60, failed: 60 },
+    ]);
+  });
+
+  test('a run in which some calls failed says that its score leaves them out', async () => {
+    const some = jsonl('some.jsonl', (row) => (ROWS.indexOf(row) % 3 ? solved(row) : { error: 'Bad gateway' }));
+    expect(await historyOf(sound, some)).toContain('20 of 60 calls to app failed in some.jsonl');
+  });
+
+  test("undated runs in a shell's order are put in the order of their numbers", async () => {
+    const broken = jsonl('run10.jsonl', () => '(1, 1)');
+    for (const files of [
+      [broken, sound],
+      [sound, broken],
+    ]) {
+      const said = await historyOf(...files);
+      expect(said).toContain('app fell on tracking by 1.00 in run10.jsonl');
+      expect(said).toContain(': run9.jsonl and run10.jsonl.');
+    }
+  });
+
+  test('a lower score from added rows is put down to those rows', async () => {
+    const more = [...ROWS, ...trackingTests({ tasks: ['lookalikes_medium'], seed: 'acme-q4' })];
+    const wider = jsonl('wider.jsonl', (row) => (ROWS.includes(row) ? solved(row) : '(1, 1)'), more);
+    const said = await historyOf(sound, wider);
+    expect(said).toMatch(/wider.jsonl has other rows.*20 new or changed, and 0 gone.*60 shared rows show no change/);
+    expect(said).not.toMatch(/app fell/);
+  });
+
+  test('tests that also fail with no load are put down to the application', async () => {
+    const stressed = (path, passes) => ({
+      path,
+      results: simulatedStress({ tests: 20, samples: 1, loads: [1000], passes })[0].results,
+    });
+    const before = stressed('a', () => true);
+    const saidOf = (passes) => renderAll(buildHistory([before, stressed('b', passes)], SUITES), 'text');
+    expect(await saidOf((test) => test < 8)).toContain('Its tests changed as much with no load');
+    expect(await saidOf((test, load) => test < 8 || load === 0)).toMatch(/fell on stress.*broke at 1,000/);
+  });
 });
