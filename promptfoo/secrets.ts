@@ -2,6 +2,7 @@
 //
 // promptfoo names a provider that has no label by its id, and an id can be a whole address or command line, with its
 // templates filled in. Its error messages quote the same, and sometimes the request and the response as well.
+import { unescape as percentDecoded } from 'node:querystring';
 import { isRecord } from './records.js';
 
 const HIDDEN = '[hidden]';
@@ -14,7 +15,8 @@ const ADDRESS = /\b((?:https?|wss?):\/\/)(?:([^\s/?#]*)@)?([^\s/?#]*)([^\s?#"<>]
 const PLAIN_WORD = /^([A-Z]?[a-z]{0,15}|[A-Za-z\d]{1,4}|v\d+[a-z]*)$/;
 const NAMES_A_KEY = /^((api|access)[-_]?)?(key|token|secret|password)s?$/i;
 /** A key that is known by its look, for one that no config at hand holds. */
-const PLAIN_KEY = /(?<=\bBearer )[\w.~+/=-]{12,}|\b(?:sk-|gsk_|xai-|AIza)[\w-]{16,}/g;
+const PLAIN_KEY =
+  /(?<=\bBearer )[\w.~+/=-]{12,}|(?<=\bBasic )(?=[a-z]*[A-Z\d]\w*[A-Z\d])[\w+/]{12,}=*|\b(?:sk-|gsk_|xai-|AIza)[\w-]{16,}/g;
 const COMMAND = /^exec:\s*/;
 const SECRET_SETTING = /key|token$|secret|password|cookie|authorization|credential/i;
 
@@ -55,6 +57,8 @@ function secretsInId(id: string): string[] {
   }
   return [...id.matchAll(ADDRESS)].flatMap(([, , user = '', , path = '', query = '']) => [
     ...user.split(':'),
+    // A user part is sent as a Basic header, which a server may quote.
+    Buffer.from(percentDecoded(user)).toString('base64'),
     ...path
       .split('/')
       .filter(couldBeKey)

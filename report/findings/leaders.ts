@@ -73,8 +73,7 @@ export function leaderFindings(figures: Figures, suite: string): string[] {
   const unsure = notBehind.filter((each) => !isAlike(each));
   const isClear = level.length <= rest.length && notBehind.every(({ rank }) => rank === 1);
   const lead = `${names(level)} ${level.length > 1 ? 'share the lead' : 'leads'} with ${fixed(leader.score)}`;
-  const others =
-    level.length > 1 && unsure.every(({ rank }) => rank === 1) ? 'them' : `${names([leader])} and ${names(unsure)}`;
+  const others = level.length > 1 && unsure.every(({ rank }) => rank === 1) ? 'them' : names([leader, ...unsure]);
   return [
     [
       `On ${suite}, ${lead}${isClear ? ', clearly ahead of the rest' : ''}.`,

@@ -62,7 +62,7 @@ function panelsOf(
 function formatOpening(report: Report, cells: number, panels: number): string {
   if (panels === cells) return 'Open a cell for its request, its reply and the assertion that failed.';
   if (panels > 0)
-    return `${panels.toLocaleString('en')} of the cells open on their request, failures first. Report on fewer providers to open the rest.`;
+    return `${panels.toLocaleString('en')} of the cells open on their request, failures first. The show command prints any other.`;
   return `The cells do not open, as a ${report.about.public ? 'public report' : 'snapshot'} holds no requests.`;
 }
 

@@ -52,7 +52,7 @@ export function benchmarkChapters(whole: Report): [Chapter[], Chapter[]] {
       lead: '',
       contents: [
         table?.rows.length ? html`<section class="card">${tableMarkup(table)}</section>` : NOTHING,
-        ...holdsSections(report).map((section) => sectionCard(section)),
+        ...cards(holdsSections(report)),
         sectionCard(searchSection(report)),
       ],
     },

@@ -96,7 +96,7 @@ export function curveCard(report: Report, profile: Profile, isFolded: boolean): 
 export function positionCard({ suites }: Report, profile: Profile, isFolded: boolean): Markup {
   // Each axis of a user's own tests has positions of its own, so one chart of them all would mean nothing.
   const figures = Object.entries(profile.positions)
-    .filter(([name]) => !suites.some((suite) => suite.ownTests && suite.name === name))
+    .filter(([name, scores]) => scores.length > 1 && !suites.some((suite) => suite.ownTests && suite.name === name))
     .map(([name, scores]) => html`<figure><figcaption>${name}</figcaption>${positionChart(scores)}</figure>`);
   return chartsCard(profile, figures, isFolded);
 }

@@ -93,6 +93,7 @@ svg .stalk { stroke: var(--soft); stroke-width: .6; }
 .verdict h2 { margin: 0; font-size: 1.55rem; line-height: 1.25; }
 .verdict h2 small { display: block; margin-bottom: 2px; font-size: .88rem; font-weight: 400; letter-spacing: 0; }
 .verdict summary small { margin-right: 10px; font-size: .88rem; font-weight: 400; }
+.verdict summary strong { display: block; }
 .verdict h4 { font-size: .88rem; }
 .card.verdict ul, .verdict .advice p { color: var(--ink); font-size: .95rem; }
 .verdict p { margin: 8px 0 0; max-width: none; }
@@ -132,7 +133,6 @@ footer { margin-top: 36px; font-size: .85rem; }
   main { padding-top: 20px; }
   h1 { font-size: 1.5rem; }
   .verdict h2 { font-size: 1.25rem; }
-  .verdict summary strong { display: block; }
   .tests, .tests thead, .tests tbody { display: block; }
   .tests thead { position: sticky; top: 0; background: var(--card); }
   .tests tr { display: flex; flex-wrap: wrap; }

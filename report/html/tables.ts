@@ -5,6 +5,8 @@ import { card, html, list, type Markup, NOTHING, percent } from './markup.js';
 const MOST_OPEN_ROWS = 20;
 /** On a phone, a table with more columns shows each row as a block, so that no column is out of sight. */
 const MOST_PHONE_COLUMNS = 4;
+/** So does a table whose headings, taken together, have more characters. */
+const MOST_PHONE_CHARACTERS = 48;
 
 /** Cells that hold only a figure such as "0.95" fit more to a line. */
 const LONGEST_BRIEF = 4;
@@ -23,8 +25,9 @@ export function tableMarkup({ head, rows }: NonNullable<Section['table']>): Mark
   });
   const align = (column: number): string => (rows.some((row) => typeof row[column] === 'object') ? 'heat' : '');
   const isBrief = rows.every((row) => row.slice(1).every((cell) => textOf(cell).length <= LONGEST_BRIEF));
+  const isWide = head.length > MOST_PHONE_COLUMNS || head.join('').length > MOST_PHONE_CHARACTERS;
   const titles = head.map((title, column) => html`<th scope="col" class="${align(column)}">${title}</th>`);
-  return html`<div class="scroll" tabindex="0"><table class="${head.length > MOST_PHONE_COLUMNS ? 'wide' : ''}${isBrief ? ' brief' : ''}"><thead><tr>${titles}</tr></thead><tbody>${body}</tbody></table></div>`;
+  return html`<div class="scroll" tabindex="0"><table class="${isWide ? 'wide' : ''}${isBrief ? ' brief' : ''}"><thead><tr>${titles}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
 export function sectionCard(section: Section, isFolded = (section.table?.rows.length ?? 0) > MOST_OPEN_ROWS): Markup {

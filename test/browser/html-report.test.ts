@@ -111,7 +111,7 @@ test('on a phone, no cost or latency is out of sight, and 16 models make a short
     cells.filter(([head]) => /Cost|latency/.test(head)).length,
     cells.filter(([, right]) => right > 360),
   ]).toEqual([32, []]);
-  expect(await (await opened(1280)).evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(10_000);
+  expect(await (await opened(1280)).evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(11_000);
 });
 
 test('in print with backgrounds off, the dots, bars, curves and misses still show', async () => {

@@ -74,7 +74,7 @@ test.each([
   folder.write('tools.yaml', agent.providers[0].config.tools);
   const { code, all } = await folder.cli('stress', '--preview');
   expect(code, all).toBe(0);
-  expect(all).toContain(`Chose ${axis} `);
+  expect(all).toMatch(new RegExp(`Chose ${axis}\\b`));
 });
 
 test('every link in the docs leads to a file and a heading', () => {

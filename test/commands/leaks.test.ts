@@ -97,7 +97,7 @@ test('no marker in a secret place of a config reaches a snapshot, a journal, the
   await run('stress', ...PROBED_LOAD, '--positions', 'end', '--out', 'probed.json');
   await run('stress', ...ONE_LOAD, '--positions', 'end');
   await run('snapshot', 'stress.json', '--out', 'kept.json');
-  await run('check', 'stress.json', '--against', 'kept.json', '--max-drop', 'documents=0.1');
+  await run('check', 'stress.json', '--against', 'kept.json', '--max-drop', 'documents=0.1', '--full');
   await run('report', 'stress.json');
   await run('report', 'stress.json', '--full');
   await run('report', '--history', 'kept.json', 'stress.json');
@@ -121,7 +121,7 @@ test('no marker in a secret place of a config reaches a snapshot, a journal, the
   expect(Object.keys(await profilesIn(folder, 'kept.json'))).toEqual(
     expect.arrayContaining(['exec: ./app.sh / prompt 1', 'm / system.txt', `${server.url}/chat #1 / prompt 1`]),
   );
-  expect(seen['check stress.json --against kept.json --max-drop documents=0.1']).toContain(
+  expect(seen['check stress.json --against kept.json --max-drop documents=0.1 --full']).toContain(
     'PASS m / prompt 1, stress: no change',
   );
 });

@@ -91,3 +91,11 @@ test('a key that no config names is known by its look', () => {
   const message = 'Sent Bearer abc.def-0123456789 and sk-proj-0123456789abcdef, but a Bearer token is needed';
   expect(safeMessage(message, 'http')).toBe('Sent Bearer [hidden] and [hidden], but a Bearer token is needed');
 });
+
+test('a password that was sent as a Basic header is hidden, and the word "Basic" spoils no message', () => {
+  // `printf 'me:p@ss-word' | base64`
+  const sent = 'bWU6cEBzcy13b3Jk';
+  expect(safeMessage(`Refused ${sent}`, 'https://me:p%40ss-word@a.test/chat')).toBe('Refused [hidden]');
+  expect(safeMessage(`Refused Basic ${sent}`, 'http')).toBe('Refused Basic [hidden]');
+  expect(safeMessage('Basic Authentication is needed', 'http')).toBe('Basic Authentication is needed');
+});

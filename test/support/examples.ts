@@ -1,5 +1,5 @@
 // A project in which the examples and the docs' commands run as written.
-import { chmodSync, cpSync } from 'node:fs';
+import { chmodSync, cpSync, symlinkSync } from 'node:fs';
 import { play } from '../../providers/baseline/play.js';
 import { binOf, project, ROOT, start } from './project.js';
 import { completion, serve } from './server.js';
@@ -32,6 +32,7 @@ export async function exampleProject(copies = { examples: '.' }) {
   const filter = (path) => !/(stress|explained)\.[\w.-]+$/.test(path);
   for (const [from, to] of Object.entries(copies))
     cpSync(`${ROOT}/${from}`, folder.path(to), { recursive: true, filter });
+  symlinkSync(`${ROOT}/node_modules/minisearch`, folder.path('node_modules/minisearch'));
   const bin = (name) =>
     `${name}) exec node ${JSON.stringify(binOf(folder.path(`node_modules/${name}`), name))} "\${@:2}";;`;
   chmodSync(
