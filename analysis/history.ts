@@ -11,17 +11,23 @@ import { type LoadLimits, loadLimits } from './load-limits.js';
 import { outlinesOf } from './outline.js';
 import { scoresOf } from './profile.js';
 import { publicEntries, publicNames } from './public.js';
+import type { Result } from './read/result.js';
 import { isOwnTest } from './read/row-facts.js';
-import { type RunChange, runChange } from './run-change.js';
+import { limitMove, type RunChange, runChange } from './run-change.js';
 import { dateOf, inRunOrder, type RunFile, type RunOrder } from './run-order.js';
 
 export interface HistoryPoint extends Estimate, RunChange {
   /** The index of its run in `runs`. */
   run: number;
-  /** Set where the paired test finds the change significant. */
+  /** Set where the paired test finds the change significant, or where a search finds that the limit has moved. */
   mark: 'fell' | 'rose' | null;
   /** For a user's own tests on one axis. */
   limits: LoadLimits | null;
+  /**
+   * A run that recovers from a fall with a `cause` can hide a real fall. This is set where it is still significantly
+   * below the last `run` before that fall.
+   */
+  stillDown: { run: number; change: Difference } | null;
 }
 
 export interface Series {
@@ -70,16 +76,17 @@ function mark(steps: readonly Step[]): void {
     const pValues = holm(stepsOfEntry.map(({ p }) => p));
     for (const [at, { point }] of stepsOfEntry.entries())
       if ((pValues[at] as number) < SIGNIFICANCE)
-        point.mark = (point.change as Difference).difference < 0 ? 'fell' : 'rose';
+        point.mark ??= (point.change as Difference).difference < 0 ? 'fell' : 'rose';
   }
 }
 
 /** Follows an entry from run to run, even if its prompt is numbered differently in each. */
 const identityOf = ({ label, run }: Entry): string => label.replace(run.label, () => run.key);
 
-function limitsOf({ results }: Entry, { suite, axis }: Series): LoadLimits | null {
+/** An entry's calls on a user's own tests, if the series is of one axis. */
+function ownCallsOf({ results }: Entry, { suite, axis }: Series): Result[] {
   const calls = results.filter(({ row }) => isOwnTest(row) && row.suite === suite && (axis ?? row.axis) === row.axis);
-  return new Set(calls.map(({ row }) => row.axis)).size === 1 ? loadLimits(calls).limits : null;
+  return new Set(calls.map(({ row }) => row.axis)).size === 1 ? calls : [];
 }
 
 function outagesIn(runs: readonly Entry[][]): Outage[] {
@@ -98,8 +105,45 @@ function outagesIn(runs: readonly Entry[][]): Outage[] {
   });
 }
 
+/** A series so far, with the steps that its next run is compared with. */
+interface Followed extends Series {
+  last?: Step;
+  /** The last step before a fall that has a cause, for as long as that fall lasts. */
+  beforeDip?: Step | undefined;
+}
+
+function stepTo(entry: Entry, series: Followed, point: Estimate & { run: number }, suites: readonly Suite[]): Step {
+  const { last, beforeDip } = series;
+  const { p, ...change } = runChange(entry, last?.entry, series, suites);
+  const calls = ownCallsOf(entry, series);
+  const hasSameTests = change.newRows + change.lostRows === 0;
+  const moved = last && hasSameTests ? limitMove(ownCallsOf(last.entry, series), calls) : undefined;
+  const isRecovery = change.cause !== null && (change.change?.difference ?? 0) > 0;
+  const since = beforeDip && isRecovery ? runChange(entry, beforeDip.entry, series, suites) : undefined;
+  const isStillDown = since?.change && since.change.difference < 0 && since.p < SIGNIFICANCE && !since.cause;
+  return {
+    entry,
+    p,
+    point: {
+      ...point,
+      ...change,
+      cause: change.cause ?? moved?.cause ?? null,
+      mark: moved?.mark ?? null,
+      limits: calls.length > 0 ? loadLimits(calls).limits : null,
+      stillDown: isStillDown && beforeDip ? { run: beforeDip.point.run, change: since.change as Difference } : null,
+    },
+  };
+}
+
+function extended(series: Followed, step: Step): Followed {
+  const { cause, change } = step.point;
+  const difference = cause ? (change?.difference ?? 0) : 0;
+  const beforeDip = difference < 0 ? (series.beforeDip ?? series.last) : difference > 0 ? undefined : series.beforeDip;
+  return { ...series, points: [...series.points, step.point], last: step, beforeDip };
+}
+
 function seriesIn(runs: readonly Entry[][], suites: readonly Suite[]): Series[] {
-  const series = new Map<string, Series & { last?: Entry }>();
+  const series = new Map<string, Followed>();
   const steps: Step[] = [];
   for (const [run, entries] of runs.entries()) {
     const outlines = outlinesOf(
@@ -115,16 +159,17 @@ function seriesIn(runs: readonly Entry[][], suites: readonly Suite[]): Series[] 
           if (!estimate) continue;
           const key = JSON.stringify([identityOf(entry), suite, axis]);
           const soFar = series.get(key) ?? { label: entry.label, simulated: entry.simulated, suite, axis, points: [] };
-          const { p, ...change } = runChange(entry, soFar.last, soFar, suites);
-          const point = { run, ...estimate, ...change, mark: null, limits: limitsOf(entry, soFar) };
-          steps.push({ entry, point, p });
-          series.set(key, { ...soFar, points: [...soFar.points, point], last: entry });
+          const step = stepTo(entry, soFar, { run, ...estimate }, suites);
+          steps.push(step);
+          series.set(key, extended(soFar, step));
         }
       }
     }
   }
   mark(steps);
-  return [...groupBy(series.values(), ({ label }) => label).values()].flat().map(({ last: _last, ...each }) => each);
+  return [...groupBy(series.values(), ({ label }) => label).values()]
+    .flat()
+    .map(({ label, simulated, suite, axis, points }) => ({ label, simulated, suite, axis, points }));
 }
 
 export function buildHistory(files: readonly RunFile[], suites: readonly Suite[], isPublic = false): History {

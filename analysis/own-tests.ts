@@ -105,6 +105,9 @@ export function ownTestsIn(results: readonly Result[]): OwnTests {
   };
 }
 
+/** The few tests that pass in a mostly broken application may be ones that any reply would pass, such as a refusal. */
+export const mostFailAsWritten = (counted: number, failing: number): boolean => failing > counted;
+
 /** Counts passes among the calls that have a grade. */
 export const passesIn = (calls: readonly Result[]): Passes => ({
   passed: calls.filter(passed).length,

@@ -1,11 +1,16 @@
 // How one score changed from one run to the next, and whether that was a change in attention at all.
+
 import { mean } from '../core/groups.js';
 import type { Suite } from '../core/suite.js';
 import { type Difference, pAbove, paired } from '../stats/paired.js';
 import { cutOffFall, formatCutOffFall } from './cut-off-falls.js';
 import { type Entry, type RowPair, rowPairs, suiteRows } from './entries.js';
+import { loadLimits } from './load-limits.js';
 import { missingFrom } from './missing-rows.js';
+import { passed } from './own-tests.js';
+import type { Result } from './read/result.js';
 import { isAdaptive, isBaseline, isOwnTest, type RowFacts } from './read/row-facts.js';
+import { stopOf } from './read/stop.js';
 
 export interface RunChange {
   /** This score minus that of the latest earlier run that has one, on the rows that they share. */
@@ -53,10 +58,16 @@ export function runChange(
       rises.length < Math.max(rows.length, earlier.length) &&
       (rises.length > 0 ? 'not all the same rows' : 'no shared rows'),
   ];
-  const [asked, askedBefore] = [entry, before ?? entry].map(
-    ({ results }) => new Set(suiteRows(results.filter(isIn), suite).map(({ row }) => row.key)),
-  ) as [Set<string>, Set<string>];
-  const onlyIn = (keys: Set<string>, other: Set<string>): number => [...keys].filter((key) => !other.has(key)).length;
+  const [asked = [], askedBefore = []] = [entry, before ?? entry].map(({ results }) =>
+    suiteRows(results.filter(isIn), suite).map(({ row }) => row),
+  );
+  // A run that stops early chooses its own loads and draws, so only its tests can be said to have changed.
+  const isChosen = [...asked, ...askedBefore].some((row) => isOwnTest(row) && row.stop);
+  const identityOf = (row: RowFacts): string => (isChosen ? row.cluster : row.key);
+  const onlyIn = (some: readonly RowFacts[], others: readonly RowFacts[]): number => {
+    const known = new Set(others.map(identityOf));
+    return new Set(some.filter((row) => !known.has(identityOf(row))).map(({ key }) => key)).size;
+  };
   return {
     change: rises.length > 0 ? paired(rises) : null,
     cause: cutOff || cutOffFall(rises) ? 'cut off' : isThereUnloaded(rises) ? 'no load' : null,
@@ -66,4 +77,23 @@ export function runChange(
     caution: cautions.filter(Boolean).join('; ') || null,
     p: rises.length > 0 ? Math.min(1, 2 * pAbove(rises, 0), 2 * pAbove(falls, 0)) : 1,
   };
+}
+
+/**
+ * How the limit on one axis moved, if either run searched for it. Two searches share mostly light rows, which both pass,
+ * so the paired test would miss even a large fall. It has moved if one run broke at a load that the other held.
+ */
+export function limitMove(
+  earlier: readonly Result[],
+  now: readonly Result[],
+): { mark: 'fell' | 'rose'; cause: 'cut off' | null } | undefined {
+  if (earlier.length === 0 || now.length === 0) return undefined;
+  if (![earlier, now].some((calls) => stopOf(calls)?.goal === 'limit')) return undefined;
+  const isBelow = (lower: readonly Result[], higher: readonly Result[]): boolean =>
+    (loadLimits(lower).limits.broke ?? Number.POSITIVE_INFINITY) <= (loadLimits(higher).limits.held ?? 0);
+  const lower = isBelow(now, earlier) ? now : isBelow(earlier, now) ? earlier : undefined;
+  if (!lower) return undefined;
+  const failures = lower.filter((call) => call.grade && !isBaseline(call.row) && !passed(call));
+  const isCutOff = 2 * failures.filter(({ outcome }) => outcome === 'cut off').length > failures.length;
+  return { mark: lower === now ? 'fell' : 'rose', cause: isCutOff ? 'cut off' : null };
 }

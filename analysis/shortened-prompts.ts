@@ -1,9 +1,12 @@
 // Finds the prompts that a server silently truncated to fit its context window. The sign is that, across a run, the
 // reported token counts stop growing while the prompts keep getting longer.
+
 import { groupBy, maxOf, mean } from '../core/groups.js';
+import { isModelApi } from '../promptfoo/families.js';
 import { shortenedTo } from '../promptfoo/outcome.js';
 import { bytesOf, kindOf, overruled, SURELY_SHORTER } from './call-sizes.js';
 import type { Result } from './read/result.js';
+import { isOwnTest } from './read/row-facts.js';
 
 /** No model has a smaller context window. A count that stays under it is the uncached end of a cached prompt. */
 const SMALLEST_WINDOW = 256;
@@ -119,10 +122,16 @@ function shortenedAmong(longestFirst: readonly Result[]): Result[] {
   return found.length > 0 && isExceeded && !couldFit(longestFirst, window) ? [] : found;
 }
 
+/**
+ * Whether the model should have been sent the whole prompt. A user's own code or service may rerank documents or drop old
+ * turns, which is how it works and no overflow. Where the load is a setting, it builds the whole prompt itself.
+ */
+const isSentWhole = ({ row, providerId }: Result): boolean =>
+  !isOwnTest(row) || (row.control === undefined && isModelApi(providerId));
+
 export function markShortened(calls: readonly Result[]): Result[] {
-  // Where the load is a setting, the application builds the prompt, and its length is not known.
   const counted = calls
-    .filter(({ signals, row }) => signals.tokens > 0 && row.control === undefined)
+    .filter((call) => call.signals.tokens > 0 && isSentWhole(call))
     .sort((a, b) => bytesOf(b) - bytesOf(a));
   const stretches = [...groupBy(counted, kindOf).values()].map(shortenedAmong);
   const found = stretches.find(({ length }) => length > 0);

@@ -15,6 +15,7 @@ import { foundConfig } from '../promptfoo/config.js';
 import { toText } from '../report/formats/text.js';
 import { briefExplained, restSection } from '../report/sections/brief-explained.js';
 import { causeSection, remedySection } from '../report/sections/explained.js';
+import { command } from '../report/wording/commands.js';
 import { budgetFrom, collect, FORCE, FULL, numberFrom } from './flags.js';
 import { examples, say, warn } from './output.js';
 import type { Suites } from './suite-flag.js';
@@ -53,7 +54,10 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
     throw new InputError(
       `${path} holds only a sweep, which adds no items to explain. Put the documents in a var, and stress that.`,
     );
-  if (run.columns.length === 0) return say(`No test broke in ${path}, so there is nothing to explain.`);
+  if (run.columns.length === 0)
+    return say(
+      `No test broke in ${path}, so there is nothing to explain. For its report: ${command('report', path, '--out', 'report.html')}`,
+    );
   const config = await readFilledConfig(flags.config ?? run.config ?? foundConfig());
   warn(`The config is ${config.path}.`);
   const reads = [path, flags.keep, ...ownPrompts.map(([, file]) => file)];
@@ -114,9 +118,10 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
   if (!isStopped) finished.journal.markFinished();
   warn(`${formatSpent(finished.answer, flags.budget)} in all. The findings are in ${out}.`);
   const kept = { title: 'Regression tests', notes };
+  const isCutOff = run.columns.some(({ breaks }) => breaks.some(({ wrong }) => wrong.failed === 'cut off'));
   const sections = flags.full
     ? [causeSection(explained), remedySection(explained), kept]
-    : [...briefExplained(explained), kept, restSection({ files: [path, out] })];
+    : [...briefExplained(explained, isCutOff), kept, restSection({ files: [path, out] })];
   process.stdout.write(toText(sections.filter(hasContent)));
   if (isStopped)
     warn(

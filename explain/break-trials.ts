@@ -43,6 +43,17 @@ function sparesFor({ test, draw }: StressTrial, items: readonly Item[]): Item[] 
   return spares;
 }
 
+/**
+ * The first position that passes becomes the advice, so those that failed least in the whole run come first. In a tie the
+ * middle comes last: an application that reads only one end still reaches the middle, but only of a light load.
+ */
+function likeliestFirst(positions: readonly string[], { failureRates }: Column): string[] {
+  const rateAt = (position: string): number => failureRates[position] ?? 0;
+  return positions
+    .toReversed()
+    .sort((a, b) => rateAt(a) - rateAt(b) || Number(a === 'middle') - Number(b === 'middle'));
+}
+
 export function breakSearch(column: Column, stored: StoredBreak): BreakSearch {
   const { items } = stored.testCase;
   const planned = column.trialsOf(stored);
@@ -78,7 +89,7 @@ export function breakSearch(column: Column, stored: StoredBreak): BreakSearch {
   const broken: Break = {
     items: items.map((item) => ({ text: textOf(item), tokens: item.tokens })),
     spares: spares.length,
-    otherPositions: [...positions].reverse().filter((position) => position !== stored.position),
+    otherPositions: likeliestFirst([...positions], column).filter((position) => position !== stored.position),
     ownText: [request, textsIn(stored.testCase.ownTools), stored.right].join('\n'),
     wrong: stored.wrong,
   };

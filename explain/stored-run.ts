@@ -11,7 +11,7 @@ import { fromPromptfoo, type PromptfooResult } from '../analysis/read/promptfoo-
 import { type Readers, readResults } from '../analysis/read/read-results.js';
 import type { Result } from '../analysis/read/result.js';
 import { factsIn, isBaseline, isOwnTest } from '../analysis/read/row-facts.js';
-import { ascending, groupBy } from '../core/groups.js';
+import { ascending, groupBy, mean } from '../core/groups.js';
 import { InputError } from '../core/input-error.js';
 import { kindOf } from '../core/io/file-kinds.js';
 import { inOrder } from '../core/positions.js';
@@ -59,6 +59,8 @@ export interface StoredColumn {
   held: number;
   load: number;
   positions: string[];
+  /** The share of calls that failed at each of those, over the whole run. */
+  failureRates: Record<string, number>;
   /** All that pass with no load. */
   tests: StoredTest[];
   breaks: StoredBreak[];
@@ -92,6 +94,13 @@ const testOf = (calls: readonly Result[]): StoredTest => ({
   sample: calls[0]?.row.sample ?? 0,
   isCutOffByDesign: calls.some((call) => isBaseline(call.row) && passed(call) && call.outcome === 'cut off'),
 });
+
+function failureRatesIn(calls: readonly Result[]): StoredColumn['failureRates'] {
+  const rates = [...groupBy(calls, positionOf)].flatMap(([position, there]) =>
+    position ? [[position, mean(there, (call) => Number(!passed(call)))]] : [],
+  );
+  return Object.fromEntries(rates);
+}
 
 /** A test is chosen by its whole name, or else by a part of it. */
 function chooser(wanted: readonly string[], broken: readonly string[]): (name: string) => boolean {
@@ -177,6 +186,7 @@ export async function readStoredRun(path: string, readers: Readers, wanted: read
         held,
         load,
         positions: inOrder(tests.flat().map(positionOf)),
+        failureRates: failureRatesIn(tests.flat()),
         tests: tests.map(testOf),
         breaks,
       },

@@ -9,7 +9,7 @@ import { levelAtEachLook } from '../../stats/looks.js';
 import type { Entry } from '../entries.js';
 import { loadCurve, sampleDrops } from '../load-curve.js';
 import type { AxisOutline } from '../outline.js';
-import { ownTestsIn, passed } from '../own-tests.js';
+import { mostFailAsWritten, ownTestsIn, passed } from '../own-tests.js';
 import type { Result } from '../read/result.js';
 import { isAdaptive, isOwnTest } from '../read/row-facts.js';
 import { stopOf } from '../read/stop.js';
@@ -74,6 +74,10 @@ export function dropLimit(entry: Entry, axis: AxisOutline, limit: number): Findi
   const evidence = tests ? ownTestEvidence(tests, to) : sampleEvidence(sampleDrops(calls));
   const status = statusOf(drop, limit, evidence, levelAtEachLook(LEVEL, stopOf(calls)?.looks ?? []));
   if (status === 'fail') return { status, kind: 'drop', ...measured };
+  if (tests && mostFailAsWritten(tests.counted.length, tests.failing.length)) {
+    const counts = { passing: tests.counted.length, failing: tests.failing.length };
+    return { status: 'unjudged', kind: 'few passing tests', entry, axis, control: calls[0]?.row.control, ...counts };
+  }
   if (from !== loads[0] || to !== loads.at(-1)) return unseen;
   // A limit search asks only some tests at its heaviest load, and leaves out those that have broken.
   const untried = tests?.counted.filter((test) => !test.some(({ row }) => row.load === to)).length;

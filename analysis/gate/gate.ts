@@ -24,6 +24,16 @@ function failedCalls(entry: Entry, isEarlier: boolean, limit: number): Finding[]
   });
 }
 
+/** A baseline that the output cap has spoiled is so low that a broken run would pass against it. */
+function cutOffBaseline(entry: Entry): Finding[] {
+  const replied = entry.results.filter(({ row, grade }) => grade && !isAdaptive(row));
+  return [...groupBy(replied, ({ row }) => row.suite)].flatMap(([suite, replies]): Finding[] => {
+    const cutOff = replies.filter(({ outcome, grade }) => outcome === 'cut off' && grade?.score === 0).length;
+    if (2 * cutOff <= replies.length) return [];
+    return [{ status: 'unjudged', kind: 'cut-off baseline', entry, suite, cutOff, replies: replies.length }];
+  });
+}
+
 /** The model behind a name can change unnoticed, so a cached reply is no evidence about this run. */
 function oldReplies(entry: Entry, { allowCached }: GateOptions): Finding[] {
   const status = allowCached ? 'note' : 'unjudged';
@@ -71,11 +81,13 @@ export function gate(
   ]);
   if (older) {
     findings.push(...byProvider(older).flatMap((ofProvider) => completeness(ofProvider, true)));
+    findings.push(...older.flatMap(cutOffBaseline));
     for (const [rerun, first] of pickedReruns(results))
       findings.push({ status: 'note', kind: 'picked rerun', rerun, first });
     findings.push(...compareRuns(entries, older, outlines, tolerance));
   } else {
-    findings.push(...powerNotes(entries, outlines, tolerance));
+    // That figure is for a later run against this one. Beside a limit on a drop, it would seem to be about that limit.
+    if (Object.keys(maxDrop).length === 0) findings.push(...powerNotes(entries, outlines, tolerance));
     if (Object.keys({ ...min, ...minSpan, ...maxDrop }).length === 0)
       findings.push({ status: 'note', kind: 'nothing to judge by' });
   }

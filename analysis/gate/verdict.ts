@@ -61,6 +61,7 @@ export interface FindingFacts {
   'span floor': { entry: Entry; axis: AxisOutline; span: Span; floor: number };
   'search under floor': { entry: Entry; axis: AxisOutline; outcome: SearchOutcome; floor: number };
   'no passing test': { entry: Entry; axis: AxisOutline; control: number | undefined };
+  'few passing tests': FindingFacts['no passing test'] & { passing: number; failing: number };
   'unseen drop': { entry: Entry; axis: AxisOutline; loads: number[]; curve: LoadCurve };
   'untried tests': { entry: Entry; axis: AxisOutline; load: number; untried: number };
   unable: { entry: Entry; axis: AxisOutline; control: Control };
@@ -72,6 +73,7 @@ export interface FindingFacts {
 
   // Against an earlier run.
   'picked rerun': { rerun: string; first: string };
+  'cut-off baseline': { entry: Entry; suite: string; cutOff: number; replies: number };
   'provider gone': { entry: Entry; present: readonly Entry[] };
   'provider new': { entry: Entry };
   'in one run': { entry: Entry; part: string };

@@ -43,7 +43,8 @@ export function dropSearch(goal: DropGoal, results: readonly Result[]): Next<Tes
     const entries = entriesOf(withStop(results, { goal: 'drop', why: 'verdict', looks: [...looks] }));
     const { findings } = gate(entries, undefined, { ...options, allowCached: true, allowPartial: true }, []);
     const doubts = new Set(findings.filter(({ status }) => status === 'unjudged').map(({ kind }) => kind));
-    if (doubts.has('no passing test') || (doubts.has('unable') && done >= DRAWS_TO_BE_UNABLE)) return 'no test';
+    if (doubts.has('no passing test') || doubts.has('few passing tests')) return 'no test';
+    if (doubts.has('unable') && done >= DRAWS_TO_BE_UNABLE) return 'no test';
     if ([...doubts].some((kind) => kind !== 'unsettled drop' && kind !== 'unable')) return 'errors';
     // Nothing passes until each test has been seen at every position.
     if (doubts.size === 0 && (done >= 1 || findings.some(({ status }) => status === 'fail'))) return 'verdict';

@@ -1,7 +1,7 @@
 import { byProvider, type Entry, runsIn, suiteRows } from '../../analysis/entries.js';
 import { overflowCause } from '../../analysis/limit.js';
 import { missingFrom } from '../../analysis/missing-rows.js';
-import { axesOf, type SuiteOutline } from '../../analysis/outline.js';
+import type { SuiteOutline } from '../../analysis/outline.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Result } from '../../analysis/read/result.js';
 import { isOwnTest } from '../../analysis/read/row-facts.js';
@@ -10,11 +10,11 @@ import { replaysIn } from '../../analysis/replays.js';
 import { groupBy } from '../../core/groups.js';
 import { STANDARD_VARIANT } from '../../core/run.js';
 import type { Suite } from '../../core/suite.js';
-import { fixed, listed, plural } from '../../core/text.js';
+import { listed, plural } from '../../core/text.js';
 import { capAdvice } from '../../promptfoo/families.js';
+import { controlWarnings, errorWarnings, unansweredWarnings } from '../wording/entry-warnings.js';
 import { SIMULATED, shownLabel } from '../wording/labels.js';
 import { formatPickedRerun, formatReplays, runName } from '../wording/runs.js';
-import { formatLoad } from '../wording/spans.js';
 import { formatStop } from '../wording/stops.js';
 
 function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: standard }: SuiteOutline): string[] {
@@ -53,25 +53,6 @@ function suiteWarnings(entries: readonly Entry[], { name: suite, standardTasks: 
   return warnings;
 }
 
-/** From this share of replies with no answer, a score says more about the format than about attention. */
-const MANY_UNANSWERED = 0.2;
-
-function unansweredWarnings(profile: Profile): string[] {
-  const { unanswered, calls } = profile;
-  if (unanswered <= MANY_UNANSWERED * calls) return [];
-  return [
-    `${shownLabel(profile)}: ${unanswered} of ${calls} replies were unreadable, empty or declined. They score 0, which may say little about attention.`,
-  ];
-}
-
-export function errorWarnings(profile: Profile): string[] {
-  const { calls, errors, errorMessages } = profile;
-  return [
-    ...(errors > 0 ? [`${errors} of ${plural(calls, 'call')} failed. Errors are left out of every score.`] : []),
-    ...errorMessages.map(({ message, count }) => `${plural(count, 'error')}: ${message}`),
-  ].map((warning) => `${shownLabel(profile)}: ${warning}`);
-}
-
 function callWarnings(profile: Profile, results: readonly Result[]): string[] {
   const providerId = results[0]?.providerId ?? '';
   const ownTests = results.some(({ row }) => isOwnTest(row));
@@ -101,17 +82,6 @@ function callWarnings(profile: Profile, results: readonly Result[]): string[] {
     .concat(ownTests ? [] : unansweredWarnings(profile));
 }
 
-function controlWarnings(profile: Profile, outlines: readonly SuiteOutline[]): string[] {
-  const failed = axesOf(outlines).flatMap((axis) => {
-    const control = profile.curves[axis.name]?.control ?? profile.searches[axis.name]?.control;
-    return control?.unable ? `${axis.name} (${fixed(control.score)} at ${formatLoad(control.load, axis)})` : [];
-  });
-  if (failed.length === 0) return [];
-  return [
-    `${shownLabel(profile)} is unable to do ${listed(failed)}. It fails even the lightest load, so ${failed.length > 1 ? 'those scores say' : 'that score says'} nothing about its attention.`,
-  ];
-}
-
 /** A stress run says why it stopped in its verdict. A search for a span is worth a note only if it was cut short. */
 function stopWarnings({ results }: Entry): string[] {
   const stops = results.flatMap(({ row }) => (row.stop && !isOwnTest(row) ? row.stop : []));
@@ -132,10 +102,6 @@ function runWarnings(entry: Entry, suites: readonly Suite[]): string[] {
       : []),
   ];
 }
-
-/** The warnings that only repeat a caution at greater length. */
-export const repeatsOfCautions = (profiles: readonly Profile[], outlines: readonly SuiteOutline[]): string[] =>
-  profiles.flatMap((profile) => [...unansweredWarnings(profile), ...controlWarnings(profile, outlines)]);
 
 /** What a reader should know before acting on the scores. */
 export function warningsOf(

@@ -27,7 +27,7 @@ export function givenAway(
     isWhole &&
       has(({ misses, examples }) => [...misses, ...Object.keys(examples)]) &&
       'the ids, prompts, keys and replies of some rows',
-    has(({ broken }) => broken) && 'your own tests and their replies',
+    has(({ broken, limits }) => (isWhole ? Object.keys(limits) : broken)) && 'your own tests and their replies',
     has(({ errorMessages }) => errorMessages) && 'error messages',
     'the names of prompts, providers and files',
   ].filter((each) => typeof each === 'string');

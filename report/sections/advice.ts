@@ -1,5 +1,6 @@
 // Why an application broke on one axis, and what to change. A cause is named only where `explain` has shown it, and a
 // load is advised only where the run has seen it hold.
+import { mostFailAsWritten } from '../../analysis/own-tests.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Cause, Explained, ExplainedBreak, TriedRemedy } from '../../analysis/read/explained.js';
 import { groupBy } from '../../core/groups.js';
@@ -15,6 +16,8 @@ export interface Advice {
   /** Tests broke that `explain` could be run on, and has not been. */
   needsExplain: boolean;
 }
+
+export const RAISE_CAP = "Replies were cut off, so raise the provider's cap on reply tokens, unless they loop.";
 
 const MOST_NAMED = 3;
 const LONGEST_NAME = 60;
@@ -88,12 +91,24 @@ function remedySentence(remedy: TriedRemedy): string {
     .join(' ');
 }
 
+const SLIP_ADVICE: Record<string, string> = {
+  'stale-argument':
+    'It took arguments from unrelated results, so return fewer ids, or clear results that are done with.',
+  'added-tool': "It called added tools, so make each tool's name and description tell it from its neighbours.",
+};
+
+/** What the failed replies themselves point to. */
+function changeByFailures({ broken }: Profile, axis: string): string[] {
+  const onAxis = broken.filter((each) => each.axis === axis);
+  const isCutOff = onAxis.some(({ cause }) => cause === 'cut off');
+  return [...(isCutOff ? [RAISE_CAP] : []), ...new Set(onAxis.flatMap(({ slip }) => SLIP_ADVICE[slip ?? ''] ?? []))];
+}
+
 /** What the run alone can advise. */
 function changeByLimits(profile: Profile, axis: string, isLoadAdvised: boolean): string[] {
   const { held = null, broke = null } = profile.limits[axis] ?? {};
-  const { control, undecided, failAsWritten = [] } = profile.limitBasis[axis] ?? {};
-  const isCutOff = profile.broken.some((each) => each.axis === axis && each.cause === 'cut off');
-  if (held === null)
+  const { control, undecided, tests = 0, failAsWritten = [] } = profile.limitBasis[axis] ?? {};
+  if (held === null || mostFailAsWritten(tests, failAsWritten.length))
     return [
       failAsWritten.length > 0 ? 'Make the tests pass first.' : 'Mend the errors in the notes, and run it again.',
     ];
@@ -104,11 +119,11 @@ function changeByLimits(profile: Profile, axis: string, isLoadAdvised: boolean):
     'failed calls': 'Mend the failed calls that the notes name, and run it again.',
   };
   return [
-    isCutOff && "Raise the provider's cap on reply tokens, unless those replies loop.",
     broke !== null && isLoad && !isLoadAdvised && `Stay within ${formatOwnLoad(profile, axis, held)}, which held.`,
     broke !== null && !isLoad && !undecided && 'To find a load that holds, run stress again with lighter --loads.',
     undecided && (broke === null || !isLoad) && unsure[undecided.why],
-    broke === null && !undecided && 'Nothing, at the loads tested. To find the limit, try heavier ones.',
+    broke === null && !undecided && 'No load broke it. To find the limit, try heavier ones.',
+    failAsWritten.length > 0 && `Mend what fails with no load: ${plural(failAsWritten.length, 'test')}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 
@@ -129,6 +144,7 @@ export function adviceOn(profile: Profile, axis: string, explained: Explained | 
           ]
         : seen,
     change: [
+      ...changeByFailures(profile, axis),
       ...confirmed.map(remedySentence),
       ...causeAdvice(breaks),
       ...changeByLimits(

@@ -25,17 +25,36 @@ function formatOutage(history: History, outage: Outage): string {
     : `${failed} of ${plural(calls, 'call')} to ${name} failed in ${run}. Its score leaves them out, and may be too high.${error}`;
 }
 
+/** Nothing unless both runs have limits, and those differ. */
+function formatLimitChange(point: HistoryPoint, before: HistoryPoint | undefined): string {
+  const [now, then] = [point.limits, before?.limits].map((each) => each && formatLimits(each));
+  return now && then && now !== then ? ` It ${now}. Before, it ${then}.` : '';
+}
+
 function formatChange(history: History, series: Series, point: HistoryPoint, before: HistoryPoint | undefined): string {
-  const { run, mark, change, cause, cutOff, limits } = point;
+  const { run, mark, change, cause, cutOff } = point;
   const name = shownLabel(series);
-  const size = `${seriesName(series)} by ${fixed(Math.abs(change?.difference ?? 0))} in ${formatRun(history, run)}`;
+  // Where only a search's limit has moved, the few shared rows give no size.
+  const isShown = change && (mark === 'fell' ? (change.high ?? 0) < 0 : (change.low ?? 0) > 0);
+  const by = isShown || !point.limits ? ` by ${fixed(Math.abs(change?.difference ?? 0))}` : '';
+  const size = `${seriesName(series)}${by} in ${formatRun(history, run)}`;
   const moved = `${name} scored ${mark === 'fell' ? 'lower' : 'higher'} on ${size}.`;
-  if (cause === 'cut off')
-    return `${moved} ${cutOff ?? 'That is from fewer cut-off replies, and is no rise in attention.'}`;
+  if (cause === 'cut off') {
+    const why = mark === 'fell' ? 'cut-off replies, and is no fall' : 'fewer cut-off replies, and is no rise';
+    return `${moved} ${cutOff ?? `That is from ${why} in attention.`}`;
+  }
   if (cause === 'no load')
-    return `${moved} Its tests changed as much with no load, so look at the application, and not at its attention.`;
-  const [now, then] = [limits, before?.limits].map((each) => each && formatLimits(each));
-  return `${name} ${mark} on ${size}.${now && then && now !== then ? ` It ${now}. Before, it ${then}.` : ''}`;
+    return `${moved} Its tests changed as much with no load, so that is from the application, and not from the load.`;
+  return `${name} ${mark} on ${size}.${formatLimitChange(point, before)}`;
+}
+
+function formatStillDown(history: History, series: Series, point: HistoryPoint): string[] {
+  if (!point.stillDown) return [];
+  const { run, change } = point.stillDown;
+  const earlier = series.points.find((each) => each.run === run);
+  return [
+    `${shownLabel(series)} fell on ${seriesName(series)} by ${fixed(-change.difference)} from ${formatRun(history, run)} to ${formatRun(history, point.run)}, apart from the dip between them.${formatLimitChange(point, earlier)}`,
+  ];
 }
 
 /** A score moves when the tests change. Only the rows that both runs share say anything about the model. */
@@ -45,7 +64,7 @@ function formatOtherRows(history: History, series: Series, point: HistoryPoint, 
   const scores = `So its score of ${fixed(score)} does not compare with the ${fixed(before.score)} before.`;
   const shared =
     change && change.low !== null && !mark ? ` The ${plural(change.rows, 'shared row')} show no change.` : '';
-  return `${rows} ${scores}${shared}`;
+  return `${rows} ${scores}${shared}${mark ? '' : formatLimitChange(point, before)}`;
 }
 
 function eventsIn(history: History, series: Series): Event[] {
@@ -53,6 +72,7 @@ function eventsIn(history: History, series: Series): Event[] {
     const before = series.points[at - 1];
     const hasOtherRows = before && series.axis === null && point.newRows + point.lostRows > 0;
     return [
+      ...formatStillDown(history, series, point),
       ...(point.mark ? [formatChange(history, series, point, before)] : []),
       ...(hasOtherRows ? [formatOtherRows(history, series, point, before)] : []),
     ].map((sentence) => ({ run: point.run, sentence }));
@@ -82,9 +102,9 @@ export function historyFindings(history: History, most = Number.POSITIVE_INFINIT
   const sentences = [...groupBy(events, ({ run }) => run)]
     .sort(([a], [b]) => b - a)
     .flatMap(([, ofRun]) => ofRun.map(({ sentence }) => sentence));
-  const isMarked = history.history.some(({ points }) => points.some(({ mark }) => mark));
+  const isMarked = history.history.some(({ points }) => points.some(({ mark, stillDown }) => mark || stillDown));
   return {
-    title: 'Findings',
+    title: 'Findings, the latest first',
     notes: [
       ...firstLines(sentences, most, 'finding'),
       ...(isMarked ? [] : [formatNoChange(history)]),

@@ -1,6 +1,7 @@
 // The limits of a stress run, in words and as a table.
 
 import type { LimitBasis, LoadLimits } from '../../analysis/load-limits.js';
+import { mostFailAsWritten } from '../../analysis/own-tests.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Report } from '../../analysis/report-data.js';
 import { groupBy } from '../../core/groups.js';
@@ -71,9 +72,12 @@ export function formatFailures(profile: Profile, axis: string): string {
 }
 
 /** For the metrics that broke, or that held where the tests as a whole did not. */
-function metricSentences({ metrics, limits }: Profile, axis: string): string[] {
+function metricSentences({ metrics, limits, limitBasis }: Profile, axis: string): string[] {
+  // A search gathers calls enough to show that a load holds for the tests as a whole, but not for each metric.
+  const isSearched = limitBasis[axis]?.stopped?.goal === 'limit';
   const found = Object.entries(metrics).flatMap(([name, figures]) => {
     const own = figures.limits[axis];
+    if (isSearched) return own?.broke ? `"${excerpt(name, LONGEST_NAME)}" broke at ${count(own.broke)}` : [];
     const words = own && (own.broke ?? limits[axis]?.broke ?? null) !== null && formatLimits({ ...own, unit: '' });
     return words ? `"${excerpt(name, LONGEST_NAME)}" ${words.trim()}` : [];
   });
@@ -128,8 +132,11 @@ export function limitSentences(profile: Profile, axis: string): string[] {
   const baseline = baselineName(limits.unit, basis.control);
   const found = formatLimits(limits);
   const none = basis.failAsWritten.length > 0 ? `no test passes at ${baseline}` : `no call at ${baseline} got a reply`;
+  const lead = mostFailAsWritten(basis.tests, basis.failAsWritten.length)
+    ? `most tests fail at ${baseline}. The rest `
+    : '';
   const verdict = found
-    ? `${found}${formatItemCounts(profile, axis)}, ${onTheseTests(basis.tests)}`
+    ? `${lead}${found}${formatItemCounts(profile, axis)}, ${onTheseTests(basis.tests)}`
     : `${none}, so there is no limit to find`;
   return [
     `${shownLabel(profile)}, ${axis}: ${verdict}.`,

@@ -109,6 +109,10 @@ const SENTENCES: { [Kind in keyof FindingFacts]: (finding: Finding<Kind>) => str
     stoppedShort(entry, axis, outcome, `the floor of ${floor}`),
   'no passing test': ({ entry, axis, control }) =>
     `${lead(entry, axis.name)} no test passes at ${baselineName(axis.unit, control)}, so there is no drop to judge. Make the tests pass first.`,
+  'few passing tests': ({ entry, axis, control, passing, failing }) =>
+    `${lead(entry, axis.name)} ${failing} of ${passing + failing} tests fail at ${baselineName(axis.unit, control)}, so a drop on the rest would say little. Make them pass, or leave them out with "metadata: { attention: false }".`,
+  'cut-off baseline': ({ entry, suite, cutOff, replies }) =>
+    `${lead(entry, suite)} ${cutOff} of the earlier run's ${replies} replies were cut off, so almost any run would seem better. Take a new baseline.`,
   'unseen drop': ({ entry, axis, loads, curve }) => {
     const why = formatLeftOut(axis, curve) ?? (loads.length === 1 ? 'Run a second load' : 'Run the failed calls again');
     return `${lead(entry, axis.name)} there is no drop from ${loads[0]} to ${formatLoad(loads.at(-1) ?? 0, axis)} to judge. ${why}.`;
@@ -142,7 +146,7 @@ const SENTENCES: { [Kind in keyof FindingFacts]: (finding: Finding<Kind>) => str
     `${lead(entry, suite)} this run is protocol ${now} and the earlier one is protocol ${earlier}. Run that again.`,
   'no shared rows': ({ entry, suite }) =>
     suite
-      ? `${lead(entry, suite)} the two runs share no rows. Use the same seed and options in both.`
+      ? `${lead(entry, suite)} the two runs share no rows. Use the same tests, seed and options in both.`
       : `${shownLabel(entry)}: the two runs share no rows. Use the same tasks in both.`,
   'few clusters': ({ entry, part, clusters, needed, status }) =>
     `${lead(entry, part)} the shared rows form ${plural(clusters, 'cluster')}, and the test needs ${needed}. Raise samples.${status === 'note' ? ' It was not tested by itself.' : ''}`,

@@ -1,4 +1,5 @@
 // The limits of a stress run, in the units of the application's owner: documents, turns or tools.
+import { mostFailAsWritten } from '../../analysis/own-tests.js';
 import type { Profile } from '../../analysis/profile.js';
 
 const count = (load: number): string => load.toLocaleString('en');
@@ -35,10 +36,12 @@ export function formatOwnLoad(profile: Profile, axis: string, load: number, isSe
 /** "Holds 20 added documents, breaks at 40". It names only loads that were tested. */
 export function formatHeadline(profile: Profile, axis: string): string {
   const { held = null, broke = null } = profile.limits[axis] ?? {};
-  const { control = null, undecided, failAsWritten = [] } = profile.limitBasis[axis] ?? {};
+  const { control = null, undecided, tests = 0, failAsWritten = [] } = profile.limitBasis[axis] ?? {};
   const at = (load: number, isSecond = false): string => formatOwnLoad(profile, axis, load, isSecond);
   if (held === null)
     return `No verdict: ${failAsWritten.length > 0 ? 'no test passes' : 'no call got a reply'} even at the lightest load`;
+  if (mostFailAsWritten(tests, failAsWritten.length))
+    return `${failAsWritten.length} of ${tests + failAsWritten.length} tests fail even at the lightest load`;
   if (held === (control ?? 0)) {
     if (broke === null) return 'No verdict: no load was shown to hold or to break';
     if (control === null) return `Breaks at ${at(broke)}, and no lighter load was shown to hold`;

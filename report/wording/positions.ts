@@ -10,11 +10,11 @@ interface PositionWords {
 
 const AMONG_MESSAGES: Record<Position, PositionWords> = {
   before: {
-    where: "when it comes before the test's own messages",
+    where: "if the added messages come before the test's own",
     advice: 'Keep what matters near the last message: restate it there, or clear what came after it.',
   },
   between: {
-    where: "when it comes between the test's own messages",
+    where: "if the added messages come between the test's own",
     advice: 'Clear earlier, unrelated messages from the chat.',
   },
 };

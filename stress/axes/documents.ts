@@ -234,10 +234,15 @@ export const documents: StressAxis = {
 
   notes(tests, { options }) {
     const unasked = tests.filter(({ source }) => !questionVar(source.vars, options.var)).length;
-    const toppedUp = tests.filter(({ items }) => items.some(({ id }) => id.startsWith(INVENTED_NEWS))).length;
+    const isNews = ({ id }: { id: string }): boolean => id.startsWith(INVENTED_NEWS);
+    const withNews = tests.filter(({ items }) => items.some(isNews));
+    const onlyNews = withNews.filter(({ items }) => items.every(isNews)).length;
+    const toppedUp = withNews.length - onlyNews;
     return [
       unasked > 0 &&
         `No var holds a question for ${plural(unasked, 'test')}. If the task is on the whole of ${options.var}, added text changes it, and a break is no fault.`,
+      onlyNews > 0 &&
+        `For ${plural(onlyNews, 'test')}, no other test has a document that is fair to add, so all that is added is invented news. To see whether your own documents mislead it, name them with --with.`,
       toppedUp > 0 &&
         `For ${plural(toppedUp, 'test')}, the other tests' documents run out, and invented news makes up the rest.`,
       tests.some(({ source }) => source.options.transformVars) &&

@@ -238,3 +238,11 @@ test('what cannot be explained is refused in plain words, before any call', asyn
     isWritten: false,
   });
 });
+
+test('an application that reads only the start is told to put the best match there, and not in the middle', async () => {
+  const truncates = ({ text, code }) => (text.slice(0, 1500).includes(code) ? code : 'No idea');
+  const app = await application({ truncates }, { tests: lockerTests(2) });
+  await app.stress({ loads: [450], probe: false });
+  expect((await profilesIn(app)).truncates.broken).toMatchObject(Array(2).fill({ positions: ['end'] }));
+  expect((await app.cli('explain', '--no-remedies')).stdout).toContain('put the best match at the start');
+});

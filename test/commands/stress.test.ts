@@ -348,7 +348,7 @@ test('rows whose prompt a later hook has replaced are errors, and never pass', a
   });
   expect(await folder.evaluate()).toMatchObject({
     code: 2,
-    all: expect.stringMatching(/2 errors: .*lost its added text.*a hook has replaced/),
+    all: expect.stringMatching(/2 of 3 calls failed.*lost its added text.*a hook has replaced/),
   });
 });
 

@@ -2,10 +2,10 @@
 import { cpSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { application, lineOf, profilesIn } from '../support/applications.js';
+import { application, lineOf, profilesIn, read } from '../support/applications.js';
 import { stressInLibrary } from '../support/library.js';
 import { project, ROOT } from '../support/project.js';
-import { completion } from '../support/server.js';
+import { completion, openai, serve } from '../support/server.js';
 import { lockerTests } from '../support/stress.js';
 
 const GATE = ['check', 'stress.json', '--max-drop', 'documents=0.1'];
@@ -142,4 +142,23 @@ test('an application that cuts its context in transformVars gets no verdict on l
   const app = await application({ flawless }, { defaultTest });
   await expect(app.stress()).rejects.toThrow('its transformVars cuts context');
   expect(app.server.requests).toEqual([]);
+});
+
+test("an application that trims its own prompt has not overflowed, though a model's server that does so has", async () => {
+  const server = await serve(({ json }) => {
+    const { text, code } = read(json.prompt ?? json.messages[0].content);
+    const tokens = Math.min(512, Math.round(text.length / 4));
+    const usage = { prompt_tokens: tokens, completion_tokens: 1, total_tokens: tokens + 1 };
+    return json.prompt ? { body: { code, tokens } } : { body: { ...completion(code).body, usage } };
+  });
+  const transformResponse = '({ output: json.code, tokenUsage: { prompt: json.tokens } })';
+  const config = { url: server.url, method: 'POST', body: { prompt: '{{prompt}}' }, transformResponse };
+  const app = await application(
+    {},
+    { providers: [{ id: 'http', label: 'reranks', config }, openai(server, 'model')], tests: lockerTests(3) },
+  );
+  await app.stress({ loads: [200, 1000, 3000], probe: false });
+  const { reranks, model } = await profilesIn(app);
+  expect(reranks).toMatchObject({ overflows: 0, limits: { documents: { held: 3000, broke: null } } });
+  expect(model).toMatchObject({ overflows: 18, limits: { documents: { held: 200, broke: null } } });
 });

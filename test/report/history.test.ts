@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { entriesOf } from '../../analysis/entries.js';
 import { buildHistory } from '../../analysis/history.js';
+import { withStop } from '../../engine/policies/questions.js';
 import { trackingTests } from '../../index.js';
 import { play } from '../../providers/baseline/play.js';
 import { FORMATS } from '../../report/formats/render.js';
@@ -141,5 +142,42 @@ describe('what is not attention', () => {
     const saidOf = (passes) => renderAll(buildHistory([before, stressed('b', passes)], SUITES), 'text');
     expect(await saidOf((test) => test < 8)).toContain('Its tests changed as much with no load');
     expect(await saidOf((test, load) => test < 8 || load === 0)).toMatch(/fell on stress.*broke at 1,000/);
+  });
+});
+
+describe('a fall that the run before would hide', () => {
+  const saidOf = (...runs) =>
+    renderAll(
+      buildHistory(
+        runs.map((results, at) => ({ path: `run${at}`, results })),
+        SUITES,
+      ),
+      'text',
+    );
+  const stressed = (passes, loads = [1000], tests = 20) =>
+    simulatedStress({ tests, samples: 1, loads, passes })[0].results;
+
+  test('a recovery is compared with the run before the dip', async () => {
+    const [sound, dead] = [stressed(() => true), stressed(() => false)];
+    const regressed = stressed((test, load) => load === 0 || test < 8);
+    // 12 of 20 tests fail on three of their four rows.
+    expect(await saidOf(sound, dead, dead, regressed)).toContain('fell on stress by 0.45 from run0 to run3');
+    expect(await saidOf(sound, dead, sound)).not.toContain(' fell on');
+  });
+
+  test('two searches are compared by their limits, unless the tests have changed', async () => {
+    const searched = (limit, tests) =>
+      withStop(
+        stressed((_, load) => load <= limit, [limit, 2 * limit], tests),
+        { goal: 'limit', why: 'precision', looks: [] },
+      );
+    const fallen = await saidOf(searched(8000), searched(500));
+    expect(fallen).toContain('fell on stress in run1. It held at 500, broke at 1,000 load. Before, it held at 8,000');
+    expect(fallen).not.toMatch(/no change|other rows/);
+    expect(await saidOf(searched(500), searched(8000))).toContain('rose on stress in run1');
+    expect(await saidOf(searched(500), searched(600))).not.toMatch(/fell|rose|other rows/);
+    const otherTests = await saidOf(searched(8000), searched(500, 24));
+    expect(otherTests).toMatch(/has other rows.*It held at 500/);
+    expect(otherTests).not.toContain(' fell on');
   });
 });

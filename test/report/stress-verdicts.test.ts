@@ -181,3 +181,25 @@ test('one failure at a position gives it an interval near the exact one', () => 
   );
   expect(positions.documents[0]).toMatchObject({ position: 'start', rows: 24, low: expect.closeTo(0.79, 1) });
 });
+
+test('an application that fails most tests as written passes no gate, and its page says so first', async () => {
+  const failing = (count) => stress((test) => test >= count, { samples: 4 });
+  expect(gated(failing(7))).toEqual(['unjudged', expect.stringContaining('7 of 12 tests fail at load 0')]);
+  expect(gated(failing(6))[0]).toBe('pass');
+  const html = await renderAll(reportOn(failing(7)), 'html');
+  expect(html).toMatch(/<strong>7 of 12 tests fail even at the lightest load[\s\S]*Make the tests pass first/);
+  expect(await renderAll(reportOn(failing(7)), 'text')).toContain('documents: most tests fail at load 0.');
+});
+
+test('a baseline whose replies were mostly cut off cannot be passed against', () => {
+  const rows = geometryTests({ tasks: ['sustained_short'] });
+  const capped = entries(run('m', rows, () => ({ output: 'So', finishReason: 'length' })));
+  expect(judge(entries(run('m', rows, { kind: 'origin' })), capped)).toEqual([
+    'unjudged',
+    expect.stringContaining("20 of the earlier run's 20 replies were cut off"),
+  ]);
+});
+
+test('a page on which nothing broke still says that it holds the tests', async () => {
+  expect(await renderAll(reportOn(stress(() => true)), 'html')).toContain('your own tests and their replies');
+});

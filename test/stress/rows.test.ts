@@ -33,7 +33,7 @@ test('a test gets load 0 and each default load at three positions, each within a
     expect([vars, test.vars.context]).toEqual([lockerTests(1)[0].vars, docOf(0)]);
   }
   expect(told).toEqual([
-    "For 1 test, the other tests' documents run out, and invented news makes up the rest.",
+    'For 1 test, no other test has a document that is fair to add, so all that is added is invented news. To see whether your own documents mislead it, name them with --with.',
     'Stressing 1 test: 10 rows, 10 calls and about 63,000 prompt tokens. Replies come on top.',
   ]);
 });
