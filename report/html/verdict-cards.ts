@@ -46,7 +46,10 @@ function verdictBody(
   const explain = needsExplain
     ? html`<p>To find the cause, and try remedies: <code>${explainCommand(sources)}</code></p>`
     : NOTHING;
-  const whyPart = why.length > 0 ? html`<div><h4>Why</h4>${list(why)}${linksMarkup(links)}</div>` : NOTHING;
+  const whyPart =
+    why.length > 0
+      ? html`<div><h4>${profile.limits[axis]?.broke === null ? 'Why some tests failed' : 'Why'}</h4>${list(why)}${linksMarkup(links)}</div>`
+      : NOTHING;
   return html`<div class="advice">${whyPart}<div><h4>What to change</h4>${list(change)}${explain}</div></div>${details ? html`<p><small>${details}</small></p>` : NOTHING}`;
 }
 

@@ -122,7 +122,7 @@ function changeByLimits(profile: Profile, axis: string, isLoadAdvised: boolean):
     broke !== null && isLoad && !isLoadAdvised && `Stay within ${formatOwnLoad(profile, axis, held)}, which held.`,
     broke !== null && !isLoad && !undecided && 'To find a load that holds, run stress again with lighter --loads.',
     undecided && (broke === null || !isLoad) && unsure[undecided.why],
-    broke === null && !undecided && 'No load broke it. To find the limit, try heavier ones.',
+    broke === null && !undecided && 'Every load held. To find the limit, try heavier ones.',
     failAsWritten.length > 0 && `Mend what fails with no load: ${plural(failAsWritten.length, 'test')}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

@@ -1,11 +1,17 @@
 // Runs the commands of the docs as a reader would, and holds each page to the output that it shows.
+
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { load } from 'js-yaml';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
+import { attentionTests, trackingTests } from '../../index.js';
+import { repeatedP } from '../../stats/looks.js';
+import { SEARCH_LOOKS, searchZ } from '../../stats/span-looks.js';
+import { normalTail } from '../../stats/student.js';
 import { exampleProject } from '../support/examples.js';
 import { baseline, ROOT } from '../support/project.js';
+import { stressed } from '../support/stress.js';
 
 const PAGES = [
   'README.md',
@@ -94,4 +100,17 @@ test('every link in the docs leads to a file and a heading', () => {
     });
   });
   expect(broken).toEqual([]);
+});
+
+test('options.md gives `position` to the suites whose rows have one, and span.md the level that the gate assumes', async () => {
+  const textOf = (page) => readFileSync(`${ROOT}/docs/${page}`, 'utf8');
+  const rows = [...attentionTests({ samples: 1 }), ...trackingTests({ samples: 1 })].map(({ metadata }) => metadata);
+  const { rows: ownRows } = await stressed({ loads: [300] });
+  const having = new Set([...rows, ...ownRows].filter(({ position }) => position).map(({ suite }) => suite));
+  const [line] = /^\| `position` .*/m.exec(textOf('options.md'));
+  expect(new Set(line.match(/(?<=\bIn )\w+/g))).toEqual(having);
+
+  // An interval's end lies searchZ() errors from its span. Over all of a search's looks, each side misses this often.
+  const level = 1 - 2 * repeatedP(normalTail(searchZ()), SEARCH_LOOKS);
+  expect(textOf('span.md')).toContain(`the ${Math.round(100 * level)}% that the gate assumes`);
 });
