@@ -74,7 +74,8 @@ test('in an eval, a flawless model is not blamed for a cap, a window, a throttle
     blocks: each('blocks', 16_000, /^(openai|azure|anthropic|google|vertex|bedrock:converse|openrouter)/),
   };
   folder.configure({ providers: Object.values(kinds).flat(), options: LADDER });
-  const { code, stdout } = await folder.evaluate('-o', 'results.jsonl');
+  const { code } = await folder.evaluate('-o', 'results.jsonl');
+  const { stdout } = await folder.cli('report', 'results.jsonl', '--full');
   expect(code).toBe(2);
   expect(stdout).toMatch(/ollama:chat:small capped.*6 of 12 replies were cut off.*Raise num_predict/);
   expect(stdout).toMatch(/gpt-4o-mini shortens.*6 of 12 calls got a grade in promptfoo that this report overrules/);

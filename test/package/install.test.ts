@@ -75,7 +75,7 @@ test.each([
   folder.configure({ providers: [baseline('solver'), baseline('forgetful')], options: { samples: 2 } });
   const { code, results, stdout } = await folder.evaluate();
   expect([code, results.length]).toEqual([0, 2 * (36 + 36)]);
-  expect(stdout).toMatch(/solver \(simulated\) +1\.000/);
+  expect(stdout).toMatch(/solver \(simulated\) +1\.00 /);
   // These must run the installed command, and not this checkout's source.
   const { providers } = JSON.parse((await folder.spawn('report', 'results.json', '--format', 'json')).stdout);
   expect(providers[0].suites).toMatchObject({ geometry: { score: 1 }, distraction: { score: 1 } });
