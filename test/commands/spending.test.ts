@@ -185,7 +185,7 @@ test('a run stops when its providers and graders report more than the budget, an
   const run = await app.cli('stress', ...PROBED_LOAD, '--budget', '20k');
   expect(run).toMatchObject({
     code: 2,
-    stdout: expect.stringMatching(/12 errors: It was not asked.*reached the budget/),
+    stdout: expect.stringMatching(/12 of 12 calls.* It was not asked.*reached the budget/),
   });
   expect({ calls: app.server.requests.length, grades: grader.requests.length }).toEqual({ calls: 2, grades: 2 });
   expect((await profilesIn(app)).m).toMatchObject({ overflows: 0, limits: { documents: { broke: null } } });

@@ -130,7 +130,9 @@ describe.each([
     const { code, all } = await folder.inLibrary();
     expect([code, all]).toEqual([
       2,
-      expect.stringContaining('2 errors: The row is a chat, and it reached the model as one message'),
+      expect.stringContaining(
+        '2 of 2 calls failed, and are in no score. The row is a chat, and it reached the model as one message',
+      ),
     ]);
   });
 });

@@ -15,8 +15,8 @@ test('in a search, no cap, window, throttle or outage gives a flawless model a s
       [...each('window', 16_000, PROTOCOLS), ...each('shortens', 16_000, /ollama|gpt-4o/)],
       /limited by context overflow/,
     ],
-    throttle: [each('throttle', 16_000, THROTTLES), /50% above depth \d+\n.*stopped at the budget/],
-    outage: [each('outage', 16_000, THROTTLES), /50% above depth \d+\n.*stopped on errors/],
+    throttle: [each('throttle', 16_000, THROTTLES), /50% above depth \d+.*\n.*stopped at the budget/],
+    outage: [each('outage', 16_000, THROTTLES), /50% above depth \d+.*\n.*stopped on errors/],
   };
   const providers = Object.values(kinds).flatMap(([own]) => own);
   folder.configure({ providers });
