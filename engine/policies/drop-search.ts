@@ -1,8 +1,10 @@
 // The gate on a drop under load, as a policy. It asks a user's own tests with no load and at the heaviest, and doubles
 // its draws until the gate can pass or fail.
+
 import { entriesOf } from '../../analysis/entries.js';
 import { gate } from '../../analysis/gate/gate.js';
 import type { GateOptions } from '../../analysis/gate/gate-options.js';
+import type { Finding } from '../../analysis/gate/verdict.js';
 import { ownTestsIn } from '../../analysis/own-tests.js';
 import type { Result } from '../../analysis/read/result.js';
 import { maxOf } from '../../core/groups.js';
@@ -21,6 +23,7 @@ export interface DropGoal {
 
 /** Until then, a low pass rate with no load may be chance. */
 const DRAWS_TO_BE_UNABLE = 4;
+const LOW_BASELINE: readonly Finding['kind'][] = ['unable', 'few passing tests'];
 
 /** In draws. The first look asks each test at just one of its positions, which is enough to find a large drop. */
 export function dropLooks({ tests, mostDraws }: Pick<DropGoal, 'tests' | 'mostDraws'>): Looks {
@@ -43,9 +46,9 @@ export function dropSearch(goal: DropGoal, results: readonly Result[]): Next<Tes
     const entries = entriesOf(withStop(results, { goal: 'drop', why: 'verdict', looks: [...looks] }));
     const { findings } = gate(entries, undefined, { ...options, allowCached: true, allowPartial: true }, []);
     const doubts = new Set(findings.filter(({ status }) => status === 'unjudged').map(({ kind }) => kind));
-    if (doubts.has('no passing test') || doubts.has('few passing tests')) return 'no test';
-    if (doubts.has('unable') && done >= DRAWS_TO_BE_UNABLE) return 'no test';
-    if ([...doubts].some((kind) => kind !== 'unsettled drop' && kind !== 'unable')) return 'errors';
+    const passesLittle = LOW_BASELINE.some((kind) => doubts.has(kind));
+    if (doubts.has('no passing test') || (passesLittle && done >= DRAWS_TO_BE_UNABLE)) return 'no test';
+    if ([...doubts].some((kind) => kind !== 'unsettled drop' && !LOW_BASELINE.includes(kind))) return 'errors';
     // Nothing passes until each test has been seen at every position.
     if (doubts.size === 0 && (done >= 1 || findings.some(({ status }) => status === 'fail'))) return 'verdict';
   }

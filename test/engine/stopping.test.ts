@@ -187,6 +187,11 @@ describe('the gate on a drop under load', () => {
     expect(await judged(() => 0)).toEqual({ why: 'no test', loaded: 12, status: 'unjudged' });
   });
 
+  test('passes no application whose tests mostly fail as written, and gives up after four draws', async () => {
+    // Twelve tests, at three positions.
+    expect(await judged((test) => Number(test < 2))).toEqual({ why: 'no test', loaded: 4 * 36, status: 'unjudged' });
+  });
+
   test('asks more of rows that came from repeated looks', () => {
     // 0.8^18 is 1.8%: enough for one look at 3.5%, and not for seven.
     const rows = ladderCalls(6, [1000], 1).map(callerOf(() => 1, 'c'));
