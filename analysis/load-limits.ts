@@ -15,6 +15,10 @@ export interface LoadLimits {
   unit: string;
 }
 
+/** Whether one run broke at a load that another held. */
+export const breaksWithin = ({ broke }: LoadLimits, other: LoadLimits): boolean =>
+  broke !== null && broke <= (other.held ?? 0);
+
 /** The facts behind one axis's `LoadLimits`. */
 export interface LimitBasis {
   /** How many tests count. */

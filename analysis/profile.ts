@@ -113,7 +113,7 @@ function positionScores(results: readonly Result[], outlines: readonly SuiteOutl
 }
 
 /** Leaves out the rows of a suite on which the cap ended every reply. A score of 0 there would say nothing of the model. */
-export function withoutUnfinishedSuites(entry: Entry): Entry {
+function withoutUnfinishedSuites(entry: Entry): Entry {
   const bySuite = [...groupBy(entry.rows, ({ row }) => row.suite).values()];
   const lost = bySuite.filter((rows) => rows.every(({ repeats }) => repeats.every(isLostToCap)));
   const suites = new Set(lost.map(([first]) => first?.row.suite));
@@ -132,13 +132,14 @@ export function profileOf(entry: Entry, outlines: readonly SuiteOutline[]): Prof
     .map(({ axis, calls }) => ({ axis, ...loadLimits(calls) }));
   const tests = stressed.flatMap((each) => each.tests);
   const counted = [...fixed.filter(({ row }) => !isOwnTest(row)), ...tests.flat()];
+  const scored = withoutUnfinishedSuites(entry);
   return {
     label,
     provider,
     prompt,
     simulated,
-    ...scoresOf(withoutUnfinishedSuites(entry), outlines),
-    parts: partScores(withoutUnfinishedSuites(entry), outlines),
+    ...scoresOf(scored, outlines),
+    parts: partScores(scored, outlines),
     curves: tabulate(
       axes,
       (axis) => fixed.filter(({ row, outcome }) => row.axis === axis && outcome !== 'error'),

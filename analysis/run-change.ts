@@ -5,7 +5,7 @@ import type { Suite } from '../core/suite.js';
 import { type Difference, pAbove, paired } from '../stats/paired.js';
 import { cutOffFall, formatCutOffFall } from './cut-off-falls.js';
 import { type Entry, type RowPair, rowPairs, suiteRows } from './entries.js';
-import { loadLimits } from './load-limits.js';
+import { breaksWithin, loadLimits } from './load-limits.js';
 import { missingFrom } from './missing-rows.js';
 import { passed } from './own-tests.js';
 import type { Result } from './read/result.js';
@@ -89,9 +89,9 @@ export function limitMove(
 ): { mark: 'fell' | 'rose'; cause: 'cut off' | null } | undefined {
   if (earlier.length === 0 || now.length === 0) return undefined;
   if (![earlier, now].some((calls) => stopOf(calls)?.goal === 'limit')) return undefined;
-  const isBelow = (lower: readonly Result[], higher: readonly Result[]): boolean =>
-    (loadLimits(lower).limits.broke ?? Number.POSITIVE_INFINITY) <= (loadLimits(higher).limits.held ?? 0);
-  const lower = isBelow(now, earlier) ? now : isBelow(earlier, now) ? earlier : undefined;
+  const before = loadLimits(earlier).limits;
+  const after = loadLimits(now).limits;
+  const lower = breaksWithin(after, before) ? now : breaksWithin(before, after) ? earlier : undefined;
   if (!lower) return undefined;
   const failures = lower.filter((call) => call.grade && !isBaseline(call.row) && !passed(call));
   const isCutOff = 2 * failures.filter(({ outcome }) => outcome === 'cut off').length > failures.length;

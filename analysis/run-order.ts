@@ -15,8 +15,8 @@ export const dateOf = ({ results }: RunFile): string | undefined => results[0]?.
 /** The ways in which shells sort the names that a pattern matches. Each puts run10 before run9. */
 const SHELL_ORDERS: readonly ((a: string, b: string) => number)[] = [
   (a, b) => Number(a > b) - Number(a < b),
-  new Intl.Collator('en').compare,
-  new Intl.Collator('en', { ignorePunctuation: true }).compare,
+  (a, b) => a.localeCompare(b, 'en'),
+  (a, b) => a.localeCompare(b, 'en', { ignorePunctuation: true }),
 ];
 
 /** Undated files keep the order that they were given in, unless that is a shell's, which takes no account of numbers. */

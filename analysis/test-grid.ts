@@ -6,11 +6,11 @@ import { inOrder, type Position } from '../core/positions.js';
 import { byName } from '../core/text.js';
 import { lightestFailure } from './broken-tests.js';
 import type { Entry } from './entries.js';
-import { passed, positionOf, type TestCalls } from './own-tests.js';
+import { passed, positionOf, type TestCalls, unloaded } from './own-tests.js';
 import { lightestFirst } from './read/evidence.js';
 import type { Explained, ExplainedBreak } from './read/explained.js';
 import type { Result } from './read/result.js';
-import { isBaseline, isOwnTest } from './read/row-facts.js';
+import { isOwnTest } from './read/row-facts.js';
 
 export interface GridCell {
   load: number;
@@ -61,11 +61,11 @@ function cellOf(atLoad: readonly Result[], firstBreak: Result | undefined): Grid
   };
 }
 
-function stateOf(calls: TestCalls): GridRow['state'] {
-  const unloaded = calls.filter(({ row, grade }) => grade && isBaseline(row));
-  if (unloaded.length === 0) return 'no baseline';
-  if (!unloaded.some(passed)) return 'fails as written';
-  if (lightestFailure(calls)) return 'broke';
+function stateOf(calls: TestCalls, firstBreak: Result | undefined): GridRow['state'] {
+  const baseline = unloaded(calls);
+  if (baseline.length === 0) return 'no baseline';
+  if (!baseline.some(passed)) return 'fails as written';
+  if (firstBreak) return 'broke';
   return calls.every(({ grade }) => grade) ? 'held' : 'errors';
 }
 
@@ -73,7 +73,7 @@ function rowOf(calls: TestCalls): GridRow {
   const firstBreak = lightestFailure(calls);
   return {
     test: calls[0]?.row.sourceTest ?? '',
-    state: stateOf(calls),
+    state: stateOf(calls, firstBreak),
     brokeAt: firstBreak?.row.load,
     cells: [...groupBy(calls, ({ row }) => row.load).values()].map((atLoad) => cellOf(atLoad, firstBreak)),
   };

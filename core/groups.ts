@@ -23,3 +23,7 @@ export function maxOf<T>(items: readonly T[], of: (item: T) => number, least = 0
 
 /** The distinct numbers, smallest first. */
 export const ascending = (numbers: readonly number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
+
+/** Groups as `groupBy` does, with the largest first. Groups of one size keep the order of their first items. */
+export const largestGroups = <T, K>(items: Iterable<T>, keyOf: (item: T) => K): [K, T[]][] =>
+  [...groupBy(items, keyOf)].sort(([, a], [, b]) => b.length - a.length);

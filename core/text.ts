@@ -21,10 +21,14 @@ export function plural(count: number, noun: string): string {
 
 export const percent = (share: number): string => `${fixed(100 * share, 1)}%`;
 
-const NUMBERS_BY_VALUE = new Intl.Collator('en', { numeric: true });
+/** Made on first use: the first collator of a process takes milliseconds, and every eval imports this file. */
+let numbersByValue: Intl.Collator | undefined;
 
 /** Sorts "test 2" before "test 10". */
-export const byName = (a: string, b: string): number => NUMBERS_BY_VALUE.compare(a, b);
+export function byName(a: string, b: string): number {
+  numbersByValue ??= new Intl.Collator('en', { numeric: true });
+  return numbersByValue.compare(a, b);
+}
 
 /** A path or a name as one word of a shell command. */
 export const shellWord = (text: string): string =>

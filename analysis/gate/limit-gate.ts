@@ -3,7 +3,7 @@
 // Two searches share few rows, and those are mostly light ones that both pass. So a paired test of their rows would miss
 // even a large fall, and their limits are compared as well.
 import type { Entry } from '../entries.js';
-import { type LoadLimits, loadLimits } from '../load-limits.js';
+import { breaksWithin, type LoadLimits, loadLimits } from '../load-limits.js';
 import type { SuiteOutline } from '../outline.js';
 import { stopOf } from '../read/stop.js';
 import type { Finding, Status } from './verdict.js';
@@ -16,9 +16,8 @@ const WIDEST = 4;
  * as it could has that load between its two.
  */
 function statusOf(earlier: LoadLimits, now: LoadLimits, isSearchedOut: boolean): Status {
-  const before = earlier.held ?? 0;
-  if (now.broke !== null && now.broke <= before) return 'fail';
-  return (now.held ?? 0) >= before || (now.broke !== null && isSearchedOut) ? 'pass' : 'unjudged';
+  if (breaksWithin(now, earlier)) return 'fail';
+  return (now.held ?? 0) >= (earlier.held ?? 0) || (now.broke !== null && isSearchedOut) ? 'pass' : 'unjudged';
 }
 
 /** Nothing unless one of the runs searched for its limit. */

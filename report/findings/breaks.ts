@@ -5,7 +5,7 @@ import type { AxisOutline } from '../../analysis/outline.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { SizedSpan } from '../../analysis/span-tokens.js';
 import { isMiss, UNEXPLAINED } from '../../core/grade.js';
-import { groupBy } from '../../core/groups.js';
+import { largestGroups } from '../../core/groups.js';
 import { plural } from '../../core/text.js';
 import { limitSentences, worstPosition } from '../sections/limits.js';
 import { formatDifference } from '../wording/estimates.js';
@@ -43,9 +43,7 @@ function formatFall({ axis, span }: Break): string {
 function failureDetails({ results }: Entry, profile: Profile, axis: string): string[] {
   const answered = results.filter(({ row, outcome }) => row.axis === axis && outcome === 'answered');
   const misses = answered.flatMap(({ grade }) => grade?.queries.filter(isMiss) ?? []);
-  const [[slip, { length: count }] = [undefined, []]] = [...groupBy(misses, (query) => query.slip)].sort(
-    ([, a], [, b]) => b.length - a.length,
-  );
+  const [[slip, { length: count }] = [undefined, []]] = largestGroups(misses, (query) => query.slip);
   const share = `${count} of ${plural(misses.length, 'wrong answer')}`;
   return [
     ...(slip === undefined

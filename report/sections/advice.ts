@@ -3,12 +3,12 @@
 import { mostFailAsWritten } from '../../analysis/own-tests.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Cause, Explained, ExplainedBreak, TriedRemedy } from '../../analysis/read/explained.js';
-import { groupBy } from '../../core/groups.js';
+import { largestGroups } from '../../core/groups.js';
 import { excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatOwnLoad } from '../wording/loads.js';
 import { positionWords } from '../wording/positions.js';
 import { harmOf } from './explained.js';
-import { formatFailures, formatSlips, worstPosition } from './limits.js';
+import { brokenOn, formatFailures, formatSlips, worstPosition } from './limits.js';
 
 export interface Advice {
   why: string[];
@@ -23,13 +23,12 @@ const MOST_NAMED = 3;
 const LONGEST_NAME = 60;
 
 /** The part of `explain`'s findings that is about one entry on one axis. */
-export function explainedOn(explained: Explained | undefined, label: string, axis: string): Omit<Explained, 'version'> {
+function explainedOn(explained: Explained | undefined, label: string, axis: string): Omit<Explained, 'version'> {
   const isOn = (each: { provider: string; axis: string }): boolean => each.provider === label && each.axis === axis;
   return { breaks: explained?.breaks.filter(isOn) ?? [], remedies: explained?.remedies.filter(isOn) ?? [] };
 }
 
-const commonestFirst = (values: readonly string[]): string[] =>
-  [...groupBy(values, String)].sort(([, a], [, b]) => b.length - a.length).map(([value]) => value);
+const commonestFirst = (values: readonly string[]): string[] => largestGroups(values, String).map(([value]) => value);
 
 /** The items that broke the most tests come first. */
 function culpritNames(breaks: readonly ExplainedBreak[]): string {
@@ -71,7 +70,7 @@ const CHANGE: Record<Cause, (breaks: readonly ExplainedBreak[]) => string> = {
 };
 
 const byCause = (breaks: readonly ExplainedBreak[]): [Cause, ExplainedBreak[]][] =>
-  [...groupBy(breaks, ({ cause }) => cause)].sort(([, a], [, b]) => b.length - a.length);
+  largestGroups(breaks, ({ cause }) => cause);
 
 export const causeSentences = (breaks: readonly ExplainedBreak[]): string[] =>
   byCause(breaks).map(([cause, some]) => WHY[cause](plural(some.length, 'test'), some));
@@ -98,8 +97,8 @@ const SLIP_ADVICE: Record<string, string> = {
 };
 
 /** What the failed replies themselves point to. */
-function changeByFailures({ broken }: Profile, axis: string): string[] {
-  const onAxis = broken.filter((each) => each.axis === axis);
+function changeByFailures(profile: Profile, axis: string): string[] {
+  const onAxis = brokenOn(profile, axis);
   const isCutOff = onAxis.some(({ cause }) => cause === 'cut off');
   return [...(isCutOff ? [RAISE_CAP] : []), ...new Set(onAxis.flatMap(({ slip }) => SLIP_ADVICE[slip ?? ''] ?? []))];
 }
@@ -129,7 +128,7 @@ function changeByLimits(profile: Profile, axis: string, isLoadAdvised: boolean):
 
 export function adviceOn(profile: Profile, axis: string, explained: Explained | undefined): Advice {
   const { breaks, remedies } = explainedOn(explained, profile.label, axis);
-  const broken = profile.broken.filter((each) => each.axis === axis).length;
+  const broken = brokenOn(profile, axis).length;
   const confirmed = remedies.filter((remedy) => remedy.confirmed).sort((a, b) => b.gain - a.gain);
   const isTried = remedies.length > 0 && remedies.every(({ stage }) => stage !== 'unsettled');
   const unexplained = broken - breaks.length;

@@ -9,7 +9,7 @@ import { explainCommand, reportCommand, type Sources } from '../wording/commands
 import { errorWarnings, repeatsOfCautions } from '../wording/entry-warnings.js';
 import { SIMULATED, shownLabel } from '../wording/labels.js';
 import { adviceOn } from './advice.js';
-import { headlineSection, limitSentences, stressedAxes } from './limits.js';
+import { brokenOn, headlineSection, limitSentences, stressedAxes } from './limits.js';
 import { markedCall, searchSection } from './load-sections.js';
 import { overallSection } from './score-sections.js';
 
@@ -39,7 +39,7 @@ function brokenSamples(verdicts: readonly { profile: Profile; axis: string }[]):
   const hasModels = new Set(verdicts.map(({ profile }) => profile)).size > 1;
   const hasAxes = new Set(verdicts.map(({ axis }) => axis)).size > 1;
   const all = verdicts.flatMap(({ profile, axis }) =>
-    profile.broken.filter((each) => each.axis === axis).map((broken, rank) => ({ profile, broken, rank })),
+    brokenOn(profile, axis).map((broken, rank) => ({ profile, broken, rank })),
   );
   const rows = all
     .sort((a, b) => a.rank - b.rank)
@@ -116,7 +116,7 @@ export function nextSection(report: Report, sources: Sources, fullTables: string
 }
 
 /** One line for each error message, however many entries met it. An entry's commonest error comes first. */
-function errorLines(providers: readonly Profile[]): string[] {
+function errorNotes(providers: readonly Profile[]): string[] {
   const errors = providers.flatMap((profile) =>
     profile.errorMessages.map((error, rank) => ({ profile, rank, ...error })),
   );
@@ -148,7 +148,7 @@ function notesSection({ providers, suites, warnings }: Report, hasCautions: bool
   const others = warnings.filter((warning) => !said.includes(warning));
   return {
     title: 'Notes',
-    notes: [...firstLines(errorLines(providers), MOST_NOTES, 'error'), ...firstLines(others, MOST_NOTES, 'note')],
+    notes: [...firstLines(errorNotes(providers), MOST_NOTES, 'error'), ...firstLines(others, MOST_NOTES, 'note')],
   };
 }
 

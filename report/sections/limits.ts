@@ -4,7 +4,7 @@ import type { LimitBasis, LoadLimits } from '../../analysis/load-limits.js';
 import { mostFailAsWritten } from '../../analysis/own-tests.js';
 import type { Profile } from '../../analysis/profile.js';
 import type { Report } from '../../analysis/report-data.js';
-import { groupBy } from '../../core/groups.js';
+import { largestGroups } from '../../core/groups.js';
 import { ABSENT, type Section } from '../../core/table.js';
 import { byName, excerpt, fixed, listed, plural } from '../../core/text.js';
 import { formatDifference } from '../wording/estimates.js';
@@ -19,6 +19,9 @@ const SEARCH_NOTE =
   'A search asks every test at the load that held, unless it broke at a lighter one. Other loads may have only a few calls, so more tests may break than are listed. It chooses its own rows, so compare its limits and not its score.';
 
 const count = (load: number | null): string => load?.toLocaleString('en') ?? ABSENT;
+
+export const brokenOn = ({ broken }: Profile, axis: string): Profile['broken'] =>
+  broken.filter((each) => each.axis === axis);
 
 /** Why the load after the last that held has no verdict. */
 function formatUndecided(
@@ -48,11 +51,10 @@ export function worstPosition({ positions }: Profile, axis: string): string[] {
 }
 
 /** How an agent's calls went wrong, where each test first broke. */
-export function formatSlips({ broken }: Profile, axis: string): string[] {
-  const onAxis = broken.filter((each) => each.axis === axis);
-  const slips = [...groupBy(onAxis, ({ slip }) => slip)]
-    .sort(([, a], [, b]) => b.length - a.length)
-    .flatMap(([slip, { length }]) => (slip ? `${length} ${slip}` : []));
+export function formatSlips(profile: Profile, axis: string): string[] {
+  const slips = largestGroups(brokenOn(profile, axis), ({ slip }) => slip).flatMap(([slip, { length }]) =>
+    slip ? `${length} ${slip}` : [],
+  );
   return slips.length > 0 ? [`Their first slips: ${listed(slips)}.`] : [];
 }
 
@@ -63,7 +65,7 @@ const FAILED_BY = {
 };
 
 export function formatFailures(profile: Profile, axis: string): string {
-  const onAxis = profile.broken.filter((each) => each.axis === axis);
+  const onAxis = brokenOn(profile, axis);
   const causes = Object.entries(FAILED_BY)
     .map(([cause, words]) => ({ words, tests: onAxis.filter((each) => each.cause === cause).length }))
     .flatMap(({ words, tests }) => (tests > 0 ? `${tests} ${words}` : []));
@@ -141,14 +143,14 @@ export function limitSentences(profile: Profile, axis: string): string[] {
   return [
     `${shownLabel(profile)}, ${axis}: ${verdict}.`,
     ...limitDetails(profile, axis),
-    ...(profile.broken.some((each) => each.axis === axis) ? [formatFailures(profile, axis)] : []),
+    ...(brokenOn(profile, axis).length > 0 ? [formatFailures(profile, axis)] : []),
   ];
 }
 
 /** What would mislead a reader of the limits alone, in a few words. */
-function shortCaveats({ limitBasis, broken }: Profile, axis: string): string {
-  const { failAsWritten = [], undecided } = limitBasis[axis] ?? {};
-  const cutOff = broken.filter((each) => each.axis === axis && each.cause === 'cut off').length;
+function shortCaveats(profile: Profile, axis: string): string {
+  const { failAsWritten = [], undecided } = profile.limitBasis[axis] ?? {};
+  const cutOff = brokenOn(profile, axis).filter(({ cause }) => cause === 'cut off').length;
   return [
     undecided && `no verdict at ${count(undecided.load)}`,
     failAsWritten.length > 0 &&
