@@ -26,7 +26,7 @@ export function historyHtml(history: History): string {
   });
   const order = card('Runs', list(runs.map((_, at) => `${at + 1}: ${formatRun(history, at)}`)), runs.length > 10);
   const lead =
-    'Each dot is a run, and the band its 95% interval. ▼ and ▲ mark the changes from the run before that the paired test supports, and ◇ one that is not from attention. ✕ is a run with no reply. A hollow dot has a note in the tables.';
+    'Each dot is a run, and the band its 95% interval. ▼ and ▲ mark the changes from the run before that the paired test or a search supports, and ◇ one that is not from attention. ✕ is a run with no reply. A hollow dot has a note in the tables.';
   return page(
     `${plural(runs.length, 'run')} · ${about.date}`,
     html`<section class="card notice">${list(historyFindings(history).notes ?? [])}</section>`,
