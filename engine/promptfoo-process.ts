@@ -9,7 +9,7 @@ import { isRecord } from '../promptfoo/records.js';
 import { safeMessage } from '../promptfoo/secrets.js';
 import { promptfooCommand } from '../promptfoo/stored-eval.js';
 import { type JobOrder, type PlanReply, WORKER_VARIABLE, type WorkerMessage } from './messages.js';
-import { workerHook } from './worker-hooks.js';
+import { workerHook, workerStarter } from './worker-hooks.js';
 
 export interface WorkerStart {
   config: HostConfig;
@@ -44,7 +44,7 @@ function lastLines(output: string, { providers }: HostConfig): string {
 export async function runWorker({ config, order, flags, env, onMessage }: WorkerStart): Promise<WorkerEnd> {
   const hooks = ['-x', workerHook('beforeAll'), workerHook('afterAll')];
   const args = [promptfooCommand(), 'eval', ...hooks, '-c', config.path, '--no-table', '--no-share', ...flags];
-  const child = spawn(process.execPath, args, {
+  const child = spawn(process.execPath, [workerStarter(), ...args], {
     env: { ...process.env, ...env, [WORKER_VARIABLE]: '1' },
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });

@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await build({
-  entryPoints: ['index.ts', 'cli/main.ts', 'cli/worker.ts'],
+  entryPoints: ['index.ts', 'cli/main.ts', 'cli/start-worker.ts', 'cli/worker.ts'],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
