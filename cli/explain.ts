@@ -1,11 +1,11 @@
-import { existsSync, renameSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { onExit } from 'signal-exit';
 import { EXIT } from '../analysis/gate/verdict.js';
 import { type Budget, formatSpent } from '../core/budget.js';
 import { InputError } from '../core/input-error.js';
-import { datedName } from '../core/io/dated-name.js';
+import { moveToDatedName } from '../core/io/dated-name.js';
 import { openOutput } from '../core/io/output.js';
 import { hasContent } from '../core/table.js';
 import type { RunFlags } from '../engine/run-job.js';
@@ -69,11 +69,8 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
   let latest: ExplainAnswer | undefined;
   const write = (answer: ExplainAnswer): ReturnType<typeof writeFindings> => {
     latest = undefined;
-    if (output?.holdsOwn && !resume && existsSync(output.path)) {
-      const earlier = datedName(output.path);
-      renameSync(output.path, earlier);
-      warn(`The earlier file is now ${basename(earlier)}.`);
-    }
+    if (output?.holdsOwn && !resume && existsSync(output.path))
+      warn(`The earlier file is now ${moveToDatedName(output.path)}.`);
     return writeFindings(answer, output?.path ?? out, keptFile);
   };
   const saveSoFar = (): void => {

@@ -1,12 +1,11 @@
 // Where a run's results go. They were paid for, so a finished run is always written, and no earlier one is replaced.
-import { existsSync, renameSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { jsonValues, LARGEST_JSON_MB } from '../analysis/read/json-file.js';
 import { promptfooResults } from '../analysis/read/read-results.js';
 import { factsIn } from '../analysis/read/row-facts.js';
 import { InputError } from '../core/input-error.js';
-import { datedName } from '../core/io/dated-name.js';
+import { datedName, moveToDatedName } from '../core/io/dated-name.js';
 import { isInUse, waitForLock } from '../core/io/lock.js';
 import { type Output, openOutput, type Target } from '../core/io/output.js';
 import { valueAt } from '../promptfoo/records.js';
@@ -71,9 +70,7 @@ export async function openResultsFile(
 
   const renameEarlierRun = async (path: string): Promise<void> => {
     if (merge || !(await isOwn(path))) return;
-    const kept = datedName(path);
-    renameSync(path, kept);
-    tell(`The earlier run is now ${basename(kept)}.`);
+    tell(`The earlier run is now ${moveToDatedName(path)}.`);
   };
   const write = async (to: Output, from: string): Promise<void> => {
     // Another run may have written it meanwhile. The lock lasts until this command has read its own results back.

@@ -11,7 +11,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../core/identity.js';
 import { isModelApi } from '../promptfoo/families.js';
 import type { HostSuite, HostTest, Vars } from '../promptfoo/host-suite.js';
-import { mapLeaves } from '../promptfoo/leaves.js';
+import { mapTexts } from '../promptfoo/leaves.js';
 import { entryOf, type ProviderEntry, providerName } from '../promptfoo/provider-setup.js';
 import { jsonIn, pickFields } from '../promptfoo/records.js';
 import { toolSlot, withoutTemplates } from '../promptfoo/tools/own-tools.js';
@@ -31,9 +31,6 @@ export interface KeptTest {
   /** Undefined until it has been asked. */
   fails?: boolean;
 }
-
-const mapTexts = (data: unknown, change: (text: string) => string): unknown =>
-  mapLeaves(data, (value) => (typeof value === 'string' ? change(value) : value));
 
 /** promptfoo would load a file or a package that a text starts by naming. */
 const withoutAddresses = (data: unknown): unknown =>
@@ -89,7 +86,7 @@ function ownTest(
   };
   return mapTexts(test, (text) =>
     text.startsWith(`file://${folder}`) ? `file://${relative(folder, pathIn(text) as string)}` : text,
-  ) as HostTest;
+  );
 }
 
 /** The trial of a test as it is written. */

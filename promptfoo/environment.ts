@@ -1,17 +1,17 @@
 // The variables that `promptfoo eval` gives a config: the process's own, `.env`, the config's `envPath`, and then its
 // `env`.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import dotenv from 'dotenv';
-import nunjucks from 'nunjucks';
 import { InputError } from '../core/input-error.js';
 import { type HostConfig, readConfig } from './config.js';
 import { isRecord } from './records.js';
+import { fillTemplate } from './render.js';
 
 type Variables = Record<string, unknown>;
 
 const ENV_TEMPLATE = /\{\{[^{}]*?\benv(?:\.(\w+)|\[['"]([^'"]+)['"]\])[^{}]*\}\}/g;
-const templates = new nunjucks.Environment(null, { autoescape: false });
 
 /**
  * Fills in `{{env.X}}` and no other template. As in promptfoo, a template is left as it is if X is unset and it has no
@@ -25,7 +25,7 @@ function filled<T>(value: T, env: Variables): T {
   return value.replace(ENV_TEMPLATE, (template, dotted?: string, quoted?: string) => {
     try {
       const isSet = env[dotted ?? quoted ?? ''] !== undefined;
-      return isSet || template.includes('|') ? templates.renderString(template, { env }) : template;
+      return isSet || template.includes('|') ? fillTemplate(template, { env }) : template;
     } catch {
       return template;
     }

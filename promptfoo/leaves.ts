@@ -29,3 +29,14 @@ export function mapLeaves(data: unknown, change: (value: unknown, path: string) 
     Object.entries(data).map(([name, value]) => [name, mapLeaves(value, change, below(path, name))]),
   );
 }
+
+/** A copy with each string replaced. */
+export const mapTexts = <T>(data: T, change: (text: string) => string): T =>
+  mapLeaves(data, (value) => (typeof value === 'string' ? change(value) : value)) as T;
+
+/** Each string and number in some data, as text. */
+export function valuesIn(data: unknown): string[] {
+  const values: string[] = [];
+  visitLeaves(data, (value) => ['string', 'number'].includes(typeof value) && values.push(String(value)));
+  return values;
+}

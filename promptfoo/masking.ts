@@ -9,7 +9,7 @@ import { parseYaml } from '../core/io/data-file.js';
 import { looksLikeChat } from './chats.js';
 import { isModelApi, takesOnlyText } from './families.js';
 import type { HostPrompt } from './host-suite.js';
-import { mapLeaves } from './leaves.js';
+import { mapTexts } from './leaves.js';
 import { jsonIn } from './records.js';
 import { messagesInLines, roleColon, splitsAtRoles } from './role-lines.js';
 
@@ -28,9 +28,6 @@ const standInFor = (character: string): string =>
   MASKED.includes(character) ? String.fromCharCode(FIRST_STAND_IN + MASKED.indexOf(character)) : character;
 
 export const withoutStandIns = (text: string): string => text.replace(STAND_IN, '');
-
-const mapTexts = <T>(data: T, change: (text: string) => string): T =>
-  mapLeaves(data, (value) => (typeof value === 'string' ? change(value) : value)) as T;
 
 /** Masks every text in some data. */
 export function masked<T>(data: T, providerId: string): T {

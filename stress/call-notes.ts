@@ -3,11 +3,11 @@
 import { type NotedCall, storeCalls } from '../analysis/read/noted-calls.js';
 import { excerpt } from '../core/text.js';
 import type { HostTest } from '../promptfoo/host-suite.js';
-import { visitLeaves } from '../promptfoo/leaves.js';
+import { valuesIn } from '../promptfoo/leaves.js';
 import type { Response } from '../promptfoo/response.js';
 import { callsIn, toolsIn } from '../promptfoo/tools/shapes.js';
 import type { Case, Request, StressAxis } from './axes/axis.js';
-import { spaced, wordsIn } from './sources/words.js';
+import { hasPhrase, wordsIn } from './sources/words.js';
 
 /** A shorter value, such as a count, could be in an added result by chance. */
 const SHORTEST_STALE = 3;
@@ -22,10 +22,8 @@ interface Sent {
 }
 
 function sourceOf(argument: unknown, { axis, testCase, given }: Sent): string | undefined {
-  const values: string[] = [];
-  visitLeaves(argument, (value) => typeof value !== 'boolean' && values.push(String(value)));
-  const isOwn = (value: string): boolean => spaced(wordsIn(given.prompt ?? '')).includes(spaced(wordsIn(value)));
-  return values
+  const isOwn = (value: string): boolean => hasPhrase(given.prompt ?? '', value);
+  return valuesIn(argument)
     .filter((value) => axis.sourceOf && wordsIn(value).join('').length >= SHORTEST_STALE && !isOwn(value))
     .map((value) => axis.sourceOf?.(value, testCase.items))
     .find(Boolean);

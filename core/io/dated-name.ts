@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** An unused path beside a file, named with the file's modification time: stress.2026-03-01T09-30-00.json. */
@@ -8,4 +8,11 @@ export function datedName(path: string): string {
     const name = basename(path).replace(/(\.jsonl?)?$/i, `.${time}${copy > 1 ? `-${copy}` : ''}$1`);
     if (!existsSync(join(dirname(path), name))) return join(dirname(path), name);
   }
+}
+
+/** Moves a file to its dated name, and gives that name without the folder. */
+export function moveToDatedName(path: string): string {
+  const dated = datedName(path);
+  renameSync(path, dated);
+  return basename(dated);
 }

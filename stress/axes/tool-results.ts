@@ -14,7 +14,7 @@ import { pick, shuffled, stream } from '../../core/random.js';
 import { plural } from '../../core/text.js';
 import { countTokens } from '../../core/tokens.js';
 import { isModelApi, makesChatOfText } from '../../promptfoo/families.js';
-import { visitLeaves } from '../../promptfoo/leaves.js';
+import { valuesIn } from '../../promptfoo/leaves.js';
 import { readChat } from '../../promptfoo/messages/read-chat.js';
 import { jsonIn } from '../../promptfoo/records.js';
 import { shapeOfProvider, toolsIn } from '../../promptfoo/tools/shapes.js';
@@ -26,7 +26,7 @@ import { searchable } from '../sources/distractors.js';
 import { expectationsOf } from '../sources/expectations.js';
 import { fillerOf } from '../sources/neutral.js';
 import { renderedText, takesOneMessage } from '../sources/renderings.js';
-import { spaced, wordsIn } from '../sources/words.js';
+import { hasPhrase } from '../sources/words.js';
 import { agentFit, knownRequest, knownTools, requestIn, whyNoTools, whyNotAgent } from '../tools/agent.js';
 import { agentPool, poolChoice, type Sourced } from '../tools/agent-pools.js';
 import { unrelatedTools } from '../tools/catalogue.js';
@@ -44,17 +44,9 @@ const MOST_BARRED = 200;
 /** The tokens of the messages around a call and its result. */
 const WRAPPING = 20;
 
-function valuesIn(data: unknown): string[] {
-  const values: string[] = [];
-  visitLeaves(data, (value) => typeof value !== 'boolean' && value !== null && values.push(String(value)));
-  return values;
-}
-
 const textOf = ({ call, result }: ToolStep): string => valuesIn([call.args, jsonIn(result) ?? result]).join('\n');
 
 const formatStep = ({ call, result }: ToolStep): string => `${formatCall(call)} gave ${result}`;
-
-const holds = (text: string, value: string): boolean => spaced(wordsIn(text)).includes(spaced(wordsIn(value)));
 
 export const toolResults: StressAxis<AddedStep> = {
   name: 'tool-results',
@@ -142,7 +134,7 @@ export const toolResults: StressAxis<AddedStep> = {
         /** A trace of the very call that the test wants would leave a flawless agent no need to make it. */
         const repeatsOwnCall = ({ call: { name, args } }: ToolStep): boolean =>
           (ownNames.includes(name) && valuesIn(args).length === 0) ||
-          valuesIn(args).some((value) => value.length > 2 && holds(request, value));
+          valuesIn(args).some((value) => value.length > 2 && hasPhrase(request, value));
         const key = [seed, source.identity, String(draw)];
         const steps =
           traces?.toSorted((a, b) => digest([key, a.value]).localeCompare(digest([key, b.value]))) ??
@@ -151,7 +143,7 @@ export const toolResults: StressAxis<AddedStep> = {
         for (const { id, value } of steps) {
           const text = textOf(value);
           const isBarred =
-            ownIds.some((own) => holds(text, own)) ||
+            ownIds.some((own) => hasPhrase(text, own)) ||
             isLookedFor(searchable(text)) ||
             (traces && repeatsOwnCall(value));
           barred = isBarred ? barred + 1 : 0;
@@ -191,7 +183,7 @@ export const toolResults: StressAxis<AddedStep> = {
       .join('\n'),
 
   sourceOf(value, items) {
-    const step = items.find((item) => holds(textOf(item.value), value))?.value;
+    const step = items.find((item) => hasPhrase(textOf(item.value), value))?.value;
     return step && formatStep(step);
   },
 };

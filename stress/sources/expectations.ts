@@ -1,6 +1,7 @@
 // What a test's assertions expect of a reply, as far as that can be read from the config.
-import nunjucks from 'nunjucks';
+
 import type { HostAssertion, HostPrompt, Vars } from '../../promptfoo/host-suite.js';
+import { fillTemplate } from '../../promptfoo/render.js';
 import { searchable } from './distractors.js';
 import { loadedValue, type SourceTest } from './source-tests.js';
 
@@ -19,8 +20,6 @@ export interface Expectations {
   /** The right reply is a refusal, or that the documents do not say. */
   isRefusal: boolean;
 }
-
-const templates = new nunjucks.Environment(null, { autoescape: false });
 
 const CODE = /^(javascript|python|ruby)$/;
 const HAS_NO_TEXT = /^(javascript|python|ruby|webhook|cost|latency|word-count)$/;
@@ -41,10 +40,7 @@ function rendered(value: unknown, vars: Vars, folder: string): string {
   if (!text.includes('{')) return text;
   try {
     const used = Object.entries(vars).filter(([name]) => text.includes(name));
-    return templates.renderString(
-      text,
-      Object.fromEntries(used.map(([name, each]) => [name, loadedValue(each, folder)])),
-    );
+    return fillTemplate(text, Object.fromEntries(used.map(([name, each]) => [name, loadedValue(each, folder)])));
   } catch {
     // It may use a filter of the config's own.
     return text;

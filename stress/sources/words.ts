@@ -9,6 +9,10 @@ export const wordsIn = (text: string): string[] => text.normalize('NFC').toLower
 /** Words with a space around each, so that `includes` finds only whole ones. */
 export const spaced = (words: readonly string[]): string => ` ${words.join(' ')} `;
 
+/** Whether a text has a phrase's words, whole and in order. */
+export const hasPhrase = (text: string, phrase: string): boolean =>
+  spaced(wordsIn(text)).includes(spaced(wordsIn(phrase)));
+
 /** Words that say nothing of what a question is about. */
 const STOP_WORDS = new Set(
   `a about an and any are as at be by can could did do does for from get has have how i if in is it its me much many my
