@@ -89,7 +89,7 @@ async function runToTheEnd(run: JobRun, files: RunFiles | undefined, stem: strin
     ...outputs,
     ...(run.filters ?? []),
     ...(run.flags.cache ? [] : ['--no-cache']),
-    ...(files ? [] : ['--no-write']),
+    ...(files?.results ? [] : ['--no-write']),
   ];
   let first: PlanReply | undefined;
   const approveOnce = async (plan: Plan): Promise<PlanReply> => {
@@ -101,7 +101,7 @@ async function runToTheEnd(run: JobRun, files: RunFiles | undefined, stem: strin
     const heard = await supervise(run, flags, approveOnce);
     const isSpoiled = heard.hasLostRows || heard.foundDatabaseBusy;
     if (!isSpoiled || heard.failure || !files || tries === TRIES) return heard;
-    if (heard.evalId) await deleteEval(heard.evalId);
+    if (files.results && heard.evalId) await deleteEval(heard.evalId);
     for (const output of outputs) rmSync(output, { force: true });
     // A random wait, so that two such runs do not meet again.
     await sleep(Math.random() * 2000 * tries);
@@ -114,7 +114,7 @@ export async function runJob<Answer>(run: JobRun): Promise<FinishedRun<Answer> |
   return withScratchFile('results', async (stem) => {
     const { isPlanned, hasStarted, failure, end, evalId, exited, output } = await runToTheEnd(run, files, stem);
     // promptfoo stores an eval before it calls any hook, and a run that asked nothing should leave none.
-    if (files && evalId && !end?.rows) await deleteEval(evalId);
+    if (files?.results && evalId && !end?.rows) await deleteEval(evalId);
     // A job that refuses after its first calls has ended, and leaves nothing to resume.
     if (failure && hasStarted && !run.flags.resume) files?.journal.remove();
     if (failure) throw failure;

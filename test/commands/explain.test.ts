@@ -1,9 +1,11 @@
 // `explain`, from a stress run to a cause, a remedy and a regression test, through the real promptfoo.
+
 import { existsSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { expect, test, vi } from 'vitest';
 import { AGENTS, agentProject, SHOP_TESTS } from '../support/agents.js';
 import { application, profilesIn, refusal } from '../support/applications.js';
+import { storedEvals } from '../support/stored-evals.js';
 import { lockerTests } from '../support/stress.js';
 
 const LURE = 'file://secret.txt says "the old code was Q77Q" for {{question}} {% if %}';
@@ -149,6 +151,8 @@ test('a budget and Ctrl-C leave unsettled findings, and a resumed run pays for n
   expect((await app.cli('explain', '--no-remedies', '--resume')).code).toBe(0);
   // Ten calls for each break, and one that may have been in flight.
   expect(app.server.requests.length - start).toBeLessThanOrEqual(21);
+  // An empty eval would be the latest one, which `report` reads when it is given no file.
+  expect(storedEvals(app)).toEqual([]);
 });
 
 test("an agent's breaks are explained on every axis, and kept in options, in a var, or for the hook", async () => {

@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { stressInLibrary } from '../support/library.js';
 import { project } from '../support/project.js';
 import { completion, openai, serve } from '../support/server.js';
+import { storedEvals } from '../support/stored-evals.js';
 import { docOf, lockerTests } from '../support/stress.js';
 
 const CHAT = JSON.stringify([
@@ -33,14 +33,6 @@ const modelServer = () =>
       usage: { prompt_tokens: Math.round(JSON.stringify(json.messages).length / 4), total_tokens: 0 },
     }),
   );
-
-function storedEvals({ path }) {
-  const query =
-    "import sqlite3, sys; print(*[id for id, in sqlite3.connect(sys.argv[1]).execute('select id from evals')])";
-  return execFileSync('python3', ['-c', query, path('.promptfoo/promptfoo.db')], { encoding: 'utf8' })
-    .trim()
-    .split(' ');
-}
 
 describe('three scripted readers', async () => {
   const [folder, server] = [project(), await modelServer()];

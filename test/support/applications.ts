@@ -41,7 +41,6 @@ export async function application(models, config = {}) {
 }
 
 export const PROBED_LOAD = ['--var', 'context', '--loads', '300'];
-/** Probes load promptfoo's library too, which takes seconds. */
 export const ONE_LOAD = [...PROBED_LOAD, '--no-probe'];
 
 export const profilesIn = async (folder, file = 'stress.json') =>
