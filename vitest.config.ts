@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+import { LongestFirst } from './test/support/longest-first.js';
 
 /** The example suite imports this package by name. In a test, that is the source and not a build. */
 const alias = { 'promptfoo-attention': fileURLToPath(new URL('index.ts', import.meta.url)) };
@@ -17,6 +18,7 @@ export default defineConfig({
   test: {
     // One more than two cores, because a test often waits for a process to start or for a timer.
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
     projects: [
       project('unit', 3, {
         include: ['test/**/*.test.ts'],
