@@ -1,7 +1,9 @@
 // The worker's process: `node start-worker.js PROMPTFOO_COMMAND eval ...`. It is no public entry.
 //
-// promptfoo's command installs a TypeScript loader as it starts, which makes every later import several times slower. So
-// our hooks and promptfoo's library, through which they ask rounds, are loaded first. That saves a run about two seconds.
+// It loads our hooks and promptfoo's library, through which they ask rounds, before promptfoo's command. There are two
+// reasons. The command installs a TypeScript loader, which makes every later import several times slower. And promptfoo
+// reads some variables as it loads, so a library loaded after the config's `envPath` would grade differently from the
+// command.
 import { pathToFileURL } from 'node:url';
 import { importPromptfoo } from '../promptfoo/install.js';
 import './worker.js';

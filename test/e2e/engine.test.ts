@@ -6,8 +6,11 @@ import { project } from '../support/project.js';
 import { completion, openai, promptOf, serve } from '../support/server.js';
 import { lockerTests } from '../support/stress.js';
 
-/** A grader that passes a reply with a code in it, with a score of its own. */
-const grading = ({ text }) => completion(JSON.stringify({ pass: /K\d+X/.test(text), score: 0.75, reason: 'Read it' }));
+/** A grader that passes a reply with a code in it, with a score of its own. Its reason shows what a rubric said of tone. */
+const grading = ({ text }) =>
+  completion(
+    JSON.stringify({ pass: /K\d+X/.test(text), score: 0.75, reason: /tone=\w*/.exec(text)?.[0] ?? 'Read it' }),
+  );
 
 /** Each reads a prompt, and all but the first answer only for lockers with an even number. */
 const PROVIDER_FILES = {
@@ -27,13 +30,19 @@ export function everyStep(step, context) {
   return context;
 }`;
 
+/** Whether the second sees the config's envPath depends on promptfoo's version, and on when its code was loaded. */
+const RUBRICS = [
+  { type: 'llm-rubric', value: 'file://rubric.txt' },
+  { type: 'llm-rubric', value: 'Has tone={{ (env).TONE }}' },
+];
+
 const SUITE = `import { defineSuite } from 'promptfoo-attention';
 export const { tests } = defineSuite({
   url: import.meta.url, name: 'codes', protocol: '1',
   axes: { digits: { unit: 'digits', least: 1, most: 2 } },
   tasks: () => [{ name: 'codes_all', axis: 'digits', standard: true, levels: [{ load: 1 }] }],
   sample: ({ sample }) => ({ load }) => ({
-    test: { vars: { prompt: 'K' + (load > 1 ? 1 : 2) + 'X. Asked ' + sample }, assert: [{ type: 'llm-rubric', value: 'file://rubric.txt' }] },
+    test: { vars: { prompt: 'K' + (load > 1 ? 1 : 2) + 'X. Asked ' + sample }, assert: ${JSON.stringify(RUBRICS)} },
   }),
 });`;
 
@@ -56,6 +65,7 @@ describe('a config in another folder, with JS, Python, HTTP and exec providers, 
       { id: 'exec: ./app.sh', label: 'exec' },
     ],
     nunjucksFilters: { shout: 'shout.cjs' },
+    commandLineOptions: { envPath: folder.write('app/tone.env', 'TONE=kind') },
     defaultTest: { options: { provider: 'openai:chat:grader' } },
     scenarios: ['file://scenario.yaml'],
     tests: [{ description: 'Plain', vars: { prompt: 'K1X. Asked 1' }, assert: [{ type: 'contains', value: 'K1X' }] }],
@@ -94,6 +104,7 @@ describe('a config in another folder, with JS, Python, HTTP and exec providers, 
         score,
         namedScores,
         gradingResult.reason,
+        gradingResult.componentResults?.map(({ reason }) => reason),
         testCase.assert.map(({ type }) => type),
       ]);
     const counts = Object.fromEntries(
@@ -129,13 +140,13 @@ describe('a config in another folder, with JS, Python, HTTP and exec providers, 
     expect(rows, search.all).toBeGreaterThan(30);
     expect(search).toMatchObject({
       steps: { beforeAll: 1, beforeEach: rows, afterEach: rows, [`afterAll ${rows}`]: 1 },
-      graderCalls: rows,
+      graderCalls: 2 * rows,
     });
     expect(new Set(search.results.map(({ success }) => success))).toEqual(new Set([true, false]));
 
     const tests = search.results.map(({ provider, vars }) => ({
       vars: { prompt: vars.prompt },
-      assert: [{ type: 'llm-rubric', value: 'file://rubric.txt' }],
+      assert: RUBRICS,
       providers: [provider.label],
     }));
     folder.write('app/rows.yaml', { ...config, tests, scenarios: undefined });
