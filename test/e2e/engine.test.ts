@@ -52,7 +52,7 @@ describe('a config in another folder, with JS, Python, HTTP and exec providers, 
       ? grading(request)
       : { body: { text: /K\d*[02468]X(?=. Asked)/.exec(request.json.prompt)?.[0] ?? 'No idea' } },
   );
-  const folder = project();
+  const folder = project({ slowStart: true });
   const http = { method: 'POST', body: { prompt: '{{prompt}}' }, transformResponse: 'json.text' };
   const config = {
     // The grader finds its server only through the config's own variables.
@@ -164,7 +164,7 @@ test('after kill -9 the worker stops, and --resume pays only for the calls that 
     answered.push(request.text);
     return request.json.model === 'grader' ? grading(request) : completion(`${read(promptOf(request)).code} #${count}`);
   });
-  const folder = project();
+  const folder = project({ slowStart: true });
   const tests = lockerTests(3).map((each) => ({
     ...each,
     assert: [

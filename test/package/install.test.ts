@@ -6,12 +6,15 @@ import golden from '../fixtures/golden.json';
 import { baseline, PROMPTFOO, project, ROOT, start } from '../support/project.js';
 import { withoutPlans } from '../support/rows.js';
 
+/** Two of promptfoo's optional packages fetch a browser and GPU libraries as they install. No test uses those. */
+const NO_DOWNLOADS = { PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD: '1', ONNXRUNTIME_NODE_INSTALL: 'skip' };
+
 /** npm has to reach its registry, so it runs outside the loopback guard. */
 async function succeed(cwd, command, ...args) {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local)/.test(name)),
   );
-  const { code, stdout, all } = await start(command, args, { cwd, env }).done;
+  const { code, stdout, all } = await start(command, args, { cwd, env: { ...env, ...NO_DOWNLOADS } }).done;
   expect(code, all).toBe(0);
   return stdout;
 }

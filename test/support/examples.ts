@@ -1,7 +1,7 @@
 // A project in which the examples and the docs' commands run as written.
 import { chmodSync, cpSync, symlinkSync } from 'node:fs';
 import { play } from '../../providers/baseline/play.js';
-import { binOf, project, ROOT, start } from './project.js';
+import { binOf, project, ROOT, skipTypeScriptLoader, start } from './project.js';
 import { completion, serve } from './server.js';
 
 /** Answers as the solver, in the format of whichever service was called. */
@@ -42,10 +42,12 @@ export async function exampleProject(copies = { examples: '.' }) {
     ),
     0o755,
   );
-  const shell = (script, env = {}, cwd = '.') =>
-    start('bash', ['-ec', script], {
+  function shell(script, env = {}, cwd = '.') {
+    skipTypeScriptLoader(folder.path(cwd));
+    return start('bash', ['-ec', script], {
       cwd: folder.path(cwd),
       env: { ...folder.env, PATH: `${folder.path('bin')}:${process.env.PATH}`, ...env },
     }).done;
+  }
   return { ...folder, server, shell };
 }

@@ -32,8 +32,18 @@ export function start(command, args, options) {
   return { child, done, seen };
 }
 
-/** A scratch folder. With `linked`, it has this package and promptfoo as a user's project would. */
-export function project({ linked = true, env: extra = {} } = {}) {
+/**
+ * As it starts, promptfoo's command looks for a red-team config. If there is none in YAML it tries TypeScript, and
+ * installs a loader that takes a fifth of a short run. So this writes one, which nothing else reads.
+ */
+export const skipTypeScriptLoader = (folder) =>
+  writeFileSync(join(folder, 'redteam.yaml'), dump({ prompts: ['unused'], providers: ['echo'] }));
+
+/**
+ * A scratch folder. With `linked`, it has this package and promptfoo as a user's project would. With `slowStart`,
+ * promptfoo installs its TypeScript loader there, as it does for most users.
+ */
+export function project({ linked = true, slowStart = !linked, env: extra = {} } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'attention-test-'));
   atEnd(() => rmSync(folder, { recursive: true, force: true }));
   const path = (name) => join(folder, name);
@@ -42,6 +52,7 @@ export function project({ linked = true, env: extra = {} } = {}) {
     symlinkSync(ROOT, path('node_modules/promptfoo-attention'));
     symlinkSync(PROMPTFOO, path('node_modules/promptfoo'));
   }
+  if (!slowStart) skipTypeScriptLoader(folder);
   // Only what is listed gets through, so no real key can reach a test.
   const env = {
     PATH: process.env.PATH,
