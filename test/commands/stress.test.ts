@@ -71,7 +71,7 @@ describe('three scripted readers', async () => {
       readdirSync(folder.folder)
         .filter((name) => !name.startsWith('.'))
         .sort(),
-    ).toEqual(['mine.json', 'node_modules', 'promptfooconfig.yaml', 'stress.json']);
+    ).toEqual(['mine.json', 'node_modules', 'promptfooconfig.yaml', 'redteam.yaml', 'stress.json']);
   });
 
   test('one fails in the middle only, one on turns only, and one nowhere', async () => {

@@ -14,7 +14,7 @@ export function runPython(folder, args, { env = {}, input } = {}) {
     PATH: process.env.PATH,
     HOME: folder,
     PYTHONPATH,
-    PYTHONDONTWRITEBYTECODE: '1',
+    PYTHONPYCACHEPREFIX: join(ROOT, '.cache/bytecode'),
     LC_ALL: 'C',
   };
   return start(python, args, { cwd: folder, env: { ...base, ...env }, input }).done;

@@ -4,12 +4,17 @@ Standard input is a JSON list of runs, each with its file, folder and variables.
 It prints their exit codes.
 """
 
+import gc
 import json
 import os
 import runpy
 import sys
 
 import kaggle_benchmarks  # noqa: F401
+
+# Each task would otherwise load the client again, and compile the scorer's patterns.
+import openai.resources  # noqa: F401
+import scorer.scoring  # noqa: F401
 
 
 def run(task):
@@ -22,6 +27,8 @@ def run(task):
     runpy.run_path(task["file"], run_name="__main__")
 
 
+# A child that collects garbage would copy all of this memory.
+gc.freeze()
 codes = []
 for task in json.load(sys.stdin):
     child = os.fork()

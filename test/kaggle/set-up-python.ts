@@ -6,5 +6,7 @@ import { python, VENV } from './python.js';
 export default function setUpPython() {
   if (!existsSync(python)) execFileSync(process.env.PYTHON ?? 'python3', ['-m', 'venv', VENV], { stdio: 'inherit' });
   const requirements = new URL('requirements.txt', import.meta.url).pathname;
-  execFileSync(python, ['-m', 'pip', 'install', '--quiet', '--requirement', requirements], { stdio: 'inherit' });
+  // The tests import a small part of these packages, and Python compiles that on first use.
+  const install = ['-m', 'pip', 'install', '--quiet', '--no-compile', '--requirement', requirements];
+  execFileSync(python, install, { stdio: 'inherit' });
 }

@@ -1,5 +1,6 @@
 """Loaded into every Python process of the tests: refuses other hosts, and cuts waits short."""
 
+import gc
 import sys
 import time
 
@@ -15,6 +16,9 @@ def refuse_other_hosts(event, arguments):
 
 
 sys.addaudithook(refuse_other_hosts)
+
+# The SDK makes many lasting objects as it loads, which the collector would go through many times.
+gc.set_threshold(100_000)
 
 real_sleep = time.sleep
 time.sleep = lambda seconds: real_sleep(min(seconds, 0.05))

@@ -6,26 +6,30 @@ import golden from '../fixtures/golden.json';
 import { baseline, PROMPTFOO, project, ROOT, start } from '../support/project.js';
 import { withoutPlans } from '../support/rows.js';
 
-/** Two of promptfoo's optional packages fetch a browser and GPU libraries as they install. No test uses those. */
-const NO_DOWNLOADS = { PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD: '1', ONNXRUNTIME_NODE_INSTALL: 'skip' };
-
 /** npm has to reach its registry, so it runs outside the loopback guard. */
 async function succeed(cwd, command, ...args) {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local)/.test(name)),
   );
-  const { code, stdout, all } = await start(command, args, { cwd, env: { ...env, ...NO_DOWNLOADS } }).done;
+  const { code, stdout, all } = await start(command, args, { cwd, env }).done;
   expect(code, all).toBe(0);
   return stdout;
 }
 
-/** The working tree's files, less the ignored ones, as a repository of its own. */
+/**
+ * The working tree's files, less the ignored ones, as a repository of its own. npm installs its devDependencies to build
+ * it. The build needs only the types of promptfoo, which is 2 GB, so that one is linked.
+ */
 async function repository() {
-  const { folder } = project({ linked: false });
+  const { folder, json, write } = project({ linked: false });
   const files = (await succeed(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard'))
     .trim()
     .split('\n');
   for (const file of files.filter((name) => existsSync(join(ROOT, name)))) cpSync(join(ROOT, file), join(folder, file));
+  const manifest = json('package.json');
+  expect(manifest.devDependencies).toHaveProperty('promptfoo');
+  manifest.devDependencies.promptfoo = `file:${PROMPTFOO}`;
+  write('package.json', manifest);
   await succeed(folder, 'git', 'init', '--quiet');
   await succeed(folder, 'git', 'add', '.');
   await succeed(
