@@ -18,7 +18,7 @@ import {
   PROVIDER_ERROR,
 } from '../promptfoo/host-suite.js';
 import { importPromptfoo } from '../promptfoo/install.js';
-import { withAbsolutePaths } from '../promptfoo/named-files.js';
+import { withLibraryState } from '../promptfoo/library-state.js';
 import { valueAt } from '../promptfoo/records.js';
 import { makeRestartable } from '../promptfoo/restartable.js';
 import { workerHook } from './worker-hooks.js';
@@ -92,50 +92,25 @@ async function evaluateRound(
   const cache = usesCache(settings);
   const options = { maxConcurrency, delay, timeoutMs, repeat, cache, progressCallback, showProgressBar: false };
 
-  // In promptfoo 0.121, the library does not know the config's `env`.
-  const ownEnv = { ...process.env };
-  const lentNames = suite.basePath === undefined ? Object.keys(env) : [];
-  for (const name of lentNames) process.env[name] = String(env[name]);
   suite.providers.forEach(makeRestartable);
   current = round;
   try {
-    await evaluate(shell as unknown as EvaluateTestSuite, options as object);
+    const state = { basePath: folder, config: { env: shell.env as object, defaultTest: suite.defaultTest } };
+    const ask = (): Promise<unknown> => evaluate(shell as unknown as EvaluateTestSuite, options as object);
+    // A version that gives a hook the config's folder also takes it from `shell`.
+    await (suite.basePath === undefined ? withLibraryState(state, ask) : ask());
     return round;
   } finally {
     current = undefined;
-    for (const name of lentNames) delete process.env[name];
-    for (const name of lentNames.filter((each) => each in ownEnv)) process.env[name] = ownEnv[name];
   }
 }
 
-/** In promptfoo 0.121, the library does not know the config's folder either, so the round is asked from there. */
 export async function askRound(
   suite: HostSuite,
   userHooks: readonly string[],
   settings: EvalSettings,
 ): Promise<HostResult[]> {
-  const workingFolder = process.cwd();
-  if (suite.basePath === undefined) process.chdir(settings.folder);
-  try {
-    return [...(await evaluateRound(suite, userHooks, settings)).results.values()];
-  } finally {
-    process.chdir(workingFolder);
-  }
-}
-
-/**
- * For rows that are not stored, and that come before an eval's own. Providers must see the same working folder in both,
- * so the config's paths are made absolute instead.
- */
-export async function askDiagnosticRound(
-  suite: HostSuite,
-  userHooks: readonly string[],
-  settings: EvalSettings,
-): Promise<HostResult[]> {
-  const absolute = <T>(data: T): T => withAbsolutePaths(data, settings.folder);
-  for (const provider of suite.providers) provider.transform &&= absolute(provider.transform);
-  const rows = { ...suite, tests: absolute(suite.tests), defaultTest: absolute(suite.defaultTest) };
-  return [...(await evaluateRound(rows, absolute(userHooks), settings)).results.values()];
+  return [...(await evaluateRound(suite, userHooks, settings)).results.values()];
 }
 
 /** The prompts in a file of any kind that promptfoo takes. It exports no loader, so this is a round with no rows. */

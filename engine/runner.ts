@@ -10,7 +10,7 @@ import type { HostResult, HostSuite, HostTest } from '../promptfoo/host-suite.js
 import { outputText, type Response, usageOf } from '../promptfoo/response.js';
 import { withSpareFacts } from './calls/wrap-calls.js';
 import type { Runner } from './drive.js';
-import { askDiagnosticRound, askRound } from './rounds.js';
+import { askRound } from './rounds.js';
 
 /** How a job's trials become promptfoo tests. */
 export interface TrialRows<Trial> {
@@ -69,8 +69,7 @@ export function roundRunner<Trial>(
     async run(trials) {
       const planned = roundSuite(rows, trials);
       const suite = (await watcher?.before(planned)) ?? planned;
-      const ask = rows.isDiagnostic ? askDiagnosticRound : askRound;
-      const all = await ask(suite, userHooks, { ...settings, repeat: rows.repeat ?? 1 });
+      const all = await askRound(suite, userHooks, { ...settings, repeat: rows.repeat ?? 1 });
       const round = watcher?.after(all) ?? all;
       const results = round.flatMap((result) => fromPromptfoo(result, 'This run', reading) ?? []);
       return { results, tokens: sum(round, tokensOf), isCut: round.length < all.length };

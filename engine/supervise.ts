@@ -1,5 +1,4 @@
 // Runs a job's worker once, and gathers what it says.
-import { resolve } from 'node:path';
 import { InputError } from '../core/input-error.js';
 import { clearStatus, progress, showStatus } from '../core/progress.js';
 import { printable } from '../core/text.js';
@@ -41,8 +40,7 @@ export async function supervise(
   const heard: Heard = {};
   let advance = (): void => undefined;
   const worker = await runWorker({
-    // Rounds may run in the config's folder, from where a relative path would lead nowhere.
-    config: isAdaptive ? { ...config, path: resolve(config.path) } : config,
+    config,
     order: { job, options, settings: evalSettings(config), scheduler: process.env[SCHEDULER_SWITCH] ?? '' },
     flags: [...flags, '--description', evalDescription(job), ...(isAdaptive ? ['--repeat', '1'] : [])],
     env: isAdaptive ? { [SCHEDULER_SWITCH]: 'true' } : {},

@@ -15,10 +15,14 @@ export function promptfooManifest(): string {
 }
 
 /** The library of the same promptfoo that the project's own `promptfoo eval` runs. */
-export async function importPromptfoo(): Promise<typeof import('promptfoo')> {
+export function libraryUrl(): URL {
   const manifest = promptfooManifest();
   const entry = JSON.parse(readFileSync(manifest, 'utf8')).exports['.'].import;
-  return import(pathToFileURL(join(dirname(manifest), entry.default ?? entry)).href).catch((error: Error) => {
+  return pathToFileURL(join(dirname(manifest), entry.default ?? entry));
+}
+
+export async function importPromptfoo(): Promise<typeof import('promptfoo')> {
+  return import(libraryUrl().href).catch((error: Error) => {
     throw new InputError(`Cannot load promptfoo: ${error.message.split('\n')[0]}. Run "npm install promptfoo".`);
   });
 }

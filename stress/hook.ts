@@ -44,7 +44,7 @@ export async function stressSuite(given: HostSuite, options: object): Promise<Ho
   wrapCalls(suite.providers, [wrapper, inSession, openMeter(budget).wrapper], hasRow);
   for (const prompt of suite.prompts) stressedPrompts.add(prompt.function as object);
   const { trials, untouched, notes } = await probe(
-    roundRunner({ suite, testOf, size: () => 0, isDiagnostic: true }, given.extensions ?? [], evalSettings),
+    roundRunner({ suite, testOf, size: () => 0 }, given.extensions ?? [], evalSettings),
   );
   tell(notes);
   return { ...suite, tests: [...untouched, ...trials.map(testOf).map(withSpareFacts)] };

@@ -1,7 +1,7 @@
 // Rehearses one row: promptfoo renders it as in a run, for a provider that makes no call.
 import type { PromptfooResult } from '../analysis/read/promptfoo-result.js';
 import { type CallWrapper, wrapCalls } from '../engine/calls/wrap-calls.js';
-import { askDiagnosticRound } from '../engine/rounds.js';
+import { askRound } from '../engine/rounds.js';
 import type { EvalSettings } from '../promptfoo/eval-settings.js';
 import type { HostProvider, HostSuite, HostTest } from '../promptfoo/host-suite.js';
 import { runsPrompt } from '../promptfoo/lists.js';
@@ -49,6 +49,6 @@ export async function rehearsal(
   const test = { ...testOf(trial), prompts: undefined, providers: undefined };
   const defaultTest = { ...suite.defaultTest, prompts: undefined, providers: undefined };
   const alone = { ...suite, providers: [provider], prompts, defaultTest, tests: [test], scenarios: [] };
-  const [result] = await askDiagnosticRound(alone, [], { ...settings, delay: 0 });
+  const [result] = await askRound(alone, [], { ...settings, delay: 0 });
   return { result: result as PromptfooResult | undefined, sent };
 }

@@ -12,9 +12,12 @@ const grading = ({ text }) =>
     JSON.stringify({ pass: /K\d+X/.test(text), score: 0.75, reason: /tone=\w*/.exec(text)?.[0] ?? 'Read it' }),
   );
 
-/** Each reads a prompt, and all but the first answer only for lockers with an even number. */
+/**
+ * Each reads a prompt, and all but the first answer only for lockers with an even number. The first adds its working
+ * folder, and whether the config's `env` has reached the process.
+ */
 const PROVIDER_FILES = {
-  'app.mjs': `export default class { id() { return 'js'; } async callApi(prompt) { return { output: prompt.match(/K\\d+X(?=. Asked)|$/)[0] }; } }`,
+  'app.mjs': `export default class { id() { return 'js'; } async callApi(prompt) { return { output: prompt.match(/K\\d+X(?=. Asked)|$/)[0] + ' ' + [process.cwd(), process.env.SHADE] }; } }`,
   'app.py': `import re\ndef call_api(prompt, options, context):\n    found = re.search(r"K\\d*[02468]X(?=. Asked)", prompt)\n    return {"output": found[0] if found else "No idea"}\n`,
   'app.sh': `#!/bin/sh\nprintf '%s' "$1" | grep -o 'K[0-9]*[02468]X. Asked' || echo 'No idea'\n`,
 };
@@ -56,7 +59,7 @@ describe('a config in another folder, with JS, Python, HTTP and exec providers, 
   const http = { method: 'POST', body: { prompt: '{{prompt}}' }, transformResponse: 'json.text' };
   const config = {
     // The grader finds its server only through the config's own variables.
-    env: { PROMPTFOO_PASS_RATE_THRESHOLD: '0', OPENAI_BASE_URL: server.url, OPENAI_API_KEY: 'test' },
+    env: { PROMPTFOO_PASS_RATE_THRESHOLD: '0', OPENAI_BASE_URL: server.url, OPENAI_API_KEY: 'test', SHADE: 'dark' },
     prompts: [{ id: 'file://prompt.txt', label: 'ask' }],
     providers: [
       { id: 'file://app.mjs', label: 'js', transform: 'output + "!"' },
