@@ -1,6 +1,7 @@
 // The command's side of a run. It checks its files, starts the worker, approves the job's plan, and saves the results.
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { onExit } from 'signal-exit';
 import { InputError } from '../core/input-error.js';
 import { withScratchFile } from '../core/io/scratch.js';
 import { readConfig } from '../promptfoo/config.js';
@@ -73,6 +74,10 @@ async function approve(plan: Plan, files: RunFiles | undefined, { flags, tell }:
   const budget = await approveSpending(plan, '--budget');
   await results?.beforeRun();
   await journal.start();
+  onExit((_code, signal) => {
+    // A job that stores no rows has a command that says what it kept.
+    if (signal && results) tell(`Stopped. What was paid for is in ${journal.path}. Add --resume to go on from there.`);
+  });
   return { approved: { budget, journal: journal.path, resumes: flags.resume === true } };
 }
 

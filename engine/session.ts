@@ -78,6 +78,7 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
       path: approved.journal,
       resumes: approved.resumes,
       env: settings.env,
+      folder: settings.folder,
       onReplay: meter.count,
     });
     wrapCalls(suite.providers, [...wrappers, journal.wrapper, inSession, meter.wrapper, withRetry]);

@@ -60,8 +60,8 @@ function statOf(path: string): Stats | undefined {
   }
 }
 
-/** `written` is the text of the config's own settings. */
-export function namedFiles(config: HostConfig, written: string): NamedFile[] {
+/** The files at some paths, and those that they name or import in turn. `folder` is the config's. */
+function filesFrom(starts: readonly string[], folder: string): NamedFile[] {
   const found = new Map<string, NamedFile | undefined>();
   const visit = (named: string, from: string): void => {
     const paths = isDynamicPattern(named) && named.includes('*') ? globSync(named, { cwd: from }) : [named];
@@ -74,10 +74,17 @@ export function namedFiles(config: HostConfig, written: string): NamedFile[] {
       const isCode = CODE.test(path) || text.startsWith('#!');
       found.set(path, { path, stats, text, isCode });
       if (!isCode && !DATA.test(path)) continue;
-      for (const next of new Set(pathsIn(text, isCode)))
-        for (const base of [dirname(path), config.folder]) visit(next, base);
+      for (const next of new Set(pathsIn(text, isCode))) for (const base of [dirname(path), folder]) visit(next, base);
     }
   };
+  for (const named of new Set(starts)) visit(named, folder);
+  return [...found.values()].flatMap((file) => file ?? []);
+}
+
+export const filesNamedIn = (text: string, folder: string): NamedFile[] => filesFrom(pathsIn(text, false), folder);
+
+/** `written` is the text of the config's own settings. */
+export function namedFiles(config: HostConfig, written: string): NamedFile[] {
   // promptfoo also takes a plain path for a prompt or a file of tests, and a command's program need have no extension.
   const listed = [...config.prompts, ...config.tests].filter((entry) => typeof entry === 'string');
   const programs = config.providers.flatMap(
@@ -85,9 +92,7 @@ export function namedFiles(config: HostConfig, written: string): NamedFile[] {
   );
   const script = CODE.test(config.path) ? [resolve(config.path)] : [];
   const plain = listed.filter((entry) => !/[\n{]/.test(entry));
-  for (const named of new Set([...script, ...plain, ...programs, ...pathsIn(written, false)]))
-    visit(named, config.folder);
-  return [...found.values()].flatMap((file) => file ?? []);
+  return filesFrom([...script, ...plain, ...programs, ...pathsIn(written, false)], config.folder);
 }
 
 /** A copy in which each `file://` path is absolute. promptfoo's library does not know the folder of the command line's config. */

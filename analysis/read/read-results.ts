@@ -55,6 +55,8 @@ interface Contents {
   providers: unknown;
   tests: unknown;
   date: string | undefined;
+  /** One of this package's commands made the eval. */
+  isOfCommand: boolean;
 }
 
 async function readContents(path: string, source: string, options: Readers, keepWorst: Keeper): Promise<Contents> {
@@ -65,6 +67,7 @@ async function readContents(path: string, source: string, options: Readers, keep
   let providers: unknown;
   let tests: unknown;
   let date: string | undefined;
+  let isOfCommand = false;
   for await (const value of jsonValues(path)) {
     const foreign = isSnapshot(value)
       ? fromSnapshot(value, source, options.rescore)
@@ -75,7 +78,8 @@ async function readContents(path: string, source: string, options: Readers, keep
     }
     providers = valueAt(value, 'config.providers');
     const setups = providers ? setupsOf(providers) : undefined;
-    tests = isCommandEval(valueAt(value, 'config.description')) ? undefined : valueAt(value, 'config.tests');
+    isOfCommand = isCommandEval(valueAt(value, 'config.description'));
+    tests = isOfCommand ? undefined : valueAt(value, 'config.tests');
     date = asDate(valueAt(value, 'results.timestamp'));
     const isCacheOff = turnsCacheOff(value);
     for (const raw of promptfooResults(value, source)) {
@@ -86,14 +90,18 @@ async function readContents(path: string, source: string, options: Readers, keep
     }
   }
   clearStatus();
-  return { results, others, providers, tests, date };
+  return { results, others, providers, tests, date, isOfCommand };
 }
 
 async function readOne(path: string, source: string, options: Readers, keepWorst: Keeper): Promise<Result[]> {
-  const { results, others, providers, tests, date } = await readContents(path, source, options, keepWorst);
+  const { results, others, providers, tests, date, isOfCommand } = await readContents(path, source, options, keepWorst);
   joinColumns(results, providers);
   if (tests || date) noteUnrun(results, tests, options.suites, date);
   if (results.length > 0) return results;
+  if (isOfCommand && others === 0)
+    throw new InputError(
+      `${source} is of a run that has not finished. If it was stopped, run its command again with --resume. Or name a results file.`,
+    );
   const held = others > 0 ? `${others} results, but none for an attention row` : 'no results';
   throw new InputError(`${source} holds ${held}. Check the config's tests and any --filter option.`);
 }

@@ -11,6 +11,7 @@ import { type Response, stopReason } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
 import { appendToJournal, type JournalLine, readJournal } from '../journal/journal-file.js';
 import { callState } from './call-state.js';
+import { droppedFields, fieldMentions, readersOf } from './dropped-fields.js';
 import { presetGrade } from './preset-grade.js';
 import { releasedLine } from './released-journal.js';
 import type { CallWrapper } from './wrap-calls.js';
@@ -25,6 +26,9 @@ export interface Journaling {
 const NEEDED = /^(output|error|isRefusal|cached|cost|tokenUsage|latencyMs|logProbs|guardrails|audio|video|images)$/;
 /** What promptfoo records of an exchange itself, which can hold keys, cookies and prompts. */
 const EXCHANGE = /^http$|header|cookie|session|request|prompt/i;
+
+/** For a line that does not list what was left out of it. */
+const USUALLY_DROPPED = ['raw', 'http'];
 
 const withoutExchange = (metadata: object | undefined): Record<string, unknown> | undefined =>
   metadata && pickFields(metadata, (name) => !EXCHANGE.test(name));
@@ -82,11 +86,13 @@ export interface JournalUse {
   resumes: boolean;
   /** The config's `env`. */
   env: object;
+  /** The config's folder. */
+  folder: string;
   /** Called with each reply that the journal gives. */
   onReplay(response: Response): void;
 }
 
-export function journaling({ path, resumes, env, onReplay }: JournalUse): Journaling {
+export function journaling({ path, resumes, env, folder, onReplay }: JournalUse): Journaling {
   const written = resumes ? readJournal(path) : [];
   const byKey = groupBy(written, ({ key }) => key);
   // Each command writes a header as it starts. A reply after the last one is fresh, even if its worker had to start again.
@@ -94,6 +100,7 @@ export function journaling({ path, resumes, env, onReplay }: JournalUse): Journa
   const stale = new Set(written.slice(0, lastHeader));
   /** The calls whose grades are still to be written, by their copies of their tests. */
   const ungraded = new WeakMap<HostTest, JournalLine>();
+  const mentions = fieldMentions(folder);
   let providers = 0;
 
   const wrapper: CallWrapper = (call, entry, provider) => {
@@ -107,16 +114,23 @@ export function journaling({ path, resumes, env, onReplay }: JournalUse): Journa
         resumes && lines.length === 0 ? releasedLine(byKey, entry, [env, provider.env], prompt, context) : undefined;
       const line = released ?? lines.findLast(({ response }) => response);
       const isReply = (response: Response): boolean => callState(entry, prompt, context, response) === 'reply';
-      const known = line?.response && isReply(line.response) ? replayOf(line, prompt, stale.has(line)) : undefined;
+      const savedGrade = lines.at(-1)?.grade;
+      const isUsable =
+        line?.response &&
+        isReply(line.response) &&
+        !mentions(readersOf(test, provider, { isGraded: Boolean(savedGrade) }), line.dropped ?? USUALLY_DROPPED);
+      const known = isUsable ? replayOf(line, prompt, stale.has(line)) : undefined;
       const response = known ?? (await call(prompt, context, options));
       if (!known && !isReply(response)) return response;
 
       if (known) onReplay(known);
       const error = response.error && safeMessage(String(response.error), entry.id, entry.config);
-      if (!known || released)
-        writeLine(path, { ...address, prompt: digest(prompt), response: responseToKeep({ ...response, error }) });
-      const grade = known && lines.at(-1)?.grade;
-      if (grade) presetGrade(test, grade);
+      if (!known || released) {
+        const kept = responseToKeep({ ...response, error });
+        const dropped = known ? undefined : droppedFields(response, kept);
+        writeLine(path, { ...address, prompt: digest(prompt), response: kept, dropped });
+      }
+      if (known && savedGrade) presetGrade(test, savedGrade);
       // Our own assertions are free, so only the grades of a user's own are worth keeping.
       else if (facts?.scoring) ungraded.set(test, address);
       return response.cached ? { ...response, metadata: { ...response.metadata, attentionStale: true } } : response;

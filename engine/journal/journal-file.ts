@@ -20,6 +20,8 @@ export interface JournalLine {
   /** A digest of the prompt that a reply answers. */
   prompt?: string;
   response?: Response;
+  /** The names of the fields that were left out of `response`. */
+  dropped?: string[] | undefined;
   grade?: HostGrade;
   /** In version 2, a digest of the variables that chose the server. */
   server?: string;

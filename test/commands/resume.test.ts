@@ -1,8 +1,8 @@
 // What --resume pays for, and what a gate makes of it.
 import { expect, test } from 'vitest';
-import { application, ONE_LOAD, PROBED_LOAD, read, refusal } from '../support/applications.js';
+import { application, ONE_LOAD, PROBED_LOAD, PROMPT, profilesIn, read, refusal } from '../support/applications.js';
 import { project } from '../support/project.js';
-import { billed, openai, serve, solve } from '../support/server.js';
+import { billed, completion, openai, serve, solve } from '../support/server.js';
 import { lockerTests } from '../support/stress.js';
 
 test('a new key and the time in a prompt cost nothing, and no repeat of a row passes its old reply off as fresh', async () => {
@@ -81,4 +81,59 @@ test("a wrong key is tried once, and a grader's key is not shown", async () => {
   expect(all).toMatch(/No such key: \[hidden\][\s\S]*may end a run at HTTP 401/);
   expect(all + (await app.cli('report', 'stress.json', '--format', 'html')).stdout).not.toContain('MARKER');
   expect(app.server.requests.filter(({ json }) => json.model === 'locked')).toHaveLength(1);
+});
+
+test('a reply is asked again only if code that has yet to run reads its raw body or headers', async () => {
+  let isGraderDown = true;
+  const server = await serve(({ json }) => {
+    if (!json.model) return { headers: { 'x-source': 'kb' }, body: { text: read(json.prompt).code, from: 'kb' } };
+    return isGraderDown && !/Stays up/.test(JSON.stringify(json))
+      ? refusal(400, 'Down')
+      : completion('{"pass": true, "score": 1, "reason": "Fine"}');
+  });
+  const rubric = (value) => ({ type: 'llm-rubric', value });
+  const raw = { type: 'javascript', value: "String(context.providerResponse.raw).includes('kb')" };
+  const cases = [
+    { assert: [rubric('Right'), raw], calls: 2 },
+    { assert: [rubric('Right'), { type: 'javascript', value: 'file://checks/source.cjs' }], calls: 2 },
+    { assert: [rubric('Stays up'), raw], calls: 1 },
+    { assert: [rubric('Right'), { type: 'javascript', value: 'context.providerResponse.output !== ""' }], calls: 1 },
+    {
+      assert: [rubric('Stays up'), { type: 'contains', value: 'kb' }],
+      options: { transform: "output + context.metadata.http.headers['x-source']" },
+      calls: 2,
+    },
+  ];
+  const folder = project();
+  folder.write('checks/source.cjs', "module.exports = (_, context) => require('./read.cjs')(context) === 'kb';");
+  folder.write('checks/read.cjs', "module.exports = (c) => c.providerResponse.metadata.http.headers['x-source'];");
+  const config = { method: 'POST', body: { prompt: '{{prompt}}' }, transformResponse: 'json.text' };
+  folder.write('promptfooconfig.yaml', {
+    prompts: [PROMPT],
+    providers: [{ id: server.url, label: 'app', config }],
+    defaultTest: { options: { provider: openai(server, 'grader') } },
+    tests: lockerTests(cases.length).map((each, at) => ({ ...each, ...cases[at], calls: undefined })),
+  });
+  const flags = [...ONE_LOAD, '--positions', 'end'];
+  expect((await folder.cli('stress', ...flags)).code).toBe(2);
+  isGraderDown = false;
+  const { all } = await folder.cli('stress', ...flags, '--resume');
+  expect((await profilesIn(folder)).app, all).toMatchObject({
+    errors: 0,
+    limits: { documents: { held: 300 } },
+    limitBasis: { documents: { tests: 5, failAsWritten: [] } },
+  });
+  const callsFor = (at) => server.requests.filter(({ json }) => json.prompt?.includes(`locker ${at}?`)).length;
+  // Each test has a row with no load, and one with.
+  expect(cases.map((_, at) => callsFor(at))).toEqual(cases.map(({ calls }) => 2 * calls));
+});
+
+test('after Ctrl-C, the command and a report with no file both name --resume', async () => {
+  const app = await application({ m: () => String(running.child.kill('SIGINT')) }, { tests: lockerTests(2) });
+  const running = app.launch('promptfoo-attention', ['stress', '--find-limit', '--var', 'context', '--no-probe']);
+  expect((await running.done).stderr).toMatch(/Stopped\. .*stress\.journal\. Add --resume/);
+  expect(await app.cli('report')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/latest eval is of a run that has not finished.* --resume/),
+  });
 });
