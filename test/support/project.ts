@@ -34,7 +34,7 @@ export function start(command, args, options) {
 
 /**
  * As it starts, promptfoo's command looks for a red-team config. If there is none in YAML it tries TypeScript, and
- * installs a loader that takes a fifth of a short run. So this writes one, which nothing else reads.
+ * installs a loader that slows every later import. So this writes one, which nothing else reads.
  */
 export const skipTypeScriptLoader = (folder) =>
   writeFileSync(join(folder, 'redteam.yaml'), dump({ prompts: ['unused'], providers: ['echo'] }));
