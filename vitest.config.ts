@@ -18,6 +18,7 @@ export default defineConfig({
   test: {
     // One more than two cores, because a test often waits for a process to start or for a timer.
     maxWorkers: 3,
+    globalSetup: ['test/support/prebundle.ts'],
     sequence: { sequencer: LongestFirst },
     projects: [
       project('unit', 3, {
@@ -25,14 +26,12 @@ export default defineConfig({
         exclude: ['test/{e2e,commands,families,real,browser,kaggle,package}/**', '**/*.slow.test.ts'],
         isolate: false,
       }),
-      project('slow', 3, { include: ['test/**/*.slow.test.ts'] }),
+      project('slow', 3, { include: ['test/**/*.slow.test.ts'], isolate: false }),
       project('e2e', 5, { isolate: false }),
-      project('commands', 5, { isolate: false }),
-      project('families', 10),
+      // These folders are one project, because a worker keeps what it has loaded only from one file of a project to the next.
+      project('long', 10, { include: ['test/{commands,families,browser,package}/*.test.ts'], isolate: false }),
       project('real', 10, { globalSetup: ['test/real/ollama.ts'] }),
-      project('browser', 5),
       project('kaggle', 25, { globalSetup: ['test/kaggle/set-up-python.ts'] }),
-      project('package', 25),
     ],
   },
 });

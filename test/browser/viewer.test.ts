@@ -1,5 +1,5 @@
 import { createServer } from 'node:net';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { agentProject, SHOP_TESTS } from '../support/agents.js';
 import { openBrowser } from '../support/browser.js';
 import { baseline, project } from '../support/project.js';
@@ -17,6 +17,8 @@ async function openViewer(folder) {
   folder.launch('promptfoo', ['view', '--no', '--port', new URL(address).port]);
   await vi.waitFor(() => fetch(`${address}/health`), { timeout: 120_000, interval: 500 });
   const page = await (await openBrowser()).newPage({ viewport: { width: 1600, height: 1200 } });
+  // The viewer keeps drawing while it is open.
+  onTestFinished(() => page.close());
   await page.goto(`${address}/eval`);
   return page;
 }
@@ -45,7 +47,8 @@ test.each([
 
 test("promptfoo view shows a row's task, load, score and slip, and filters by task", async () => {
   const folder = project();
-  folder.configure({ providers: [baseline('ignores-transforms')], options: { samples: 1 } });
+  const options = { samples: 1, tasks: ['selective_short', 'shifting_short', 'shifting_long'] };
+  folder.configure({ providers: [baseline('ignores-transforms')], options });
   await folder.evaluate();
   const page = await openViewer(folder);
   await page.getByText('selective_short · noise 0').waitFor();

@@ -2,17 +2,15 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { dump } from 'js-yaml';
 import { atEnd } from './clean-up.js';
 import { inProcess, isPlainCommand } from './in-process.js';
 import { evaluateInLibrary } from './library.js';
+import { PREBUNDLED, PROMPTFOO, ROOT } from './promptfoo-install.js';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export { PROMPTFOO, ROOT };
 export const GUARD = join(ROOT, 'test/support/loopback-only.cjs');
 const SHORT_LIVED = join(ROOT, 'test/support/short-lived.cjs');
-/** Another install of promptfoo to test against, in place of this checkout's. */
-export const PROMPTFOO = join(process.env.PROMPTFOO_PROJECT ?? ROOT, 'node_modules/promptfoo');
 
 export function binOf(folder, name) {
   const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -41,7 +39,7 @@ export const skipTypeScriptLoader = (folder) =>
 
 /**
  * A scratch folder. With `linked`, it has this package and promptfoo as a user's project would. With `slowStart`,
- * promptfoo installs its TypeScript loader there, as it does for most users.
+ * promptfoo starts there as it does for most users: not prebundled, and with its TypeScript loader.
  */
 export function project({ linked = true, slowStart = !linked, env: extra = {} } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'attention-test-'));
@@ -50,7 +48,7 @@ export function project({ linked = true, slowStart = !linked, env: extra = {} } 
   if (linked) {
     mkdirSync(path('node_modules'));
     symlinkSync(ROOT, path('node_modules/promptfoo-attention'));
-    symlinkSync(PROMPTFOO, path('node_modules/promptfoo'));
+    symlinkSync(slowStart ? PROMPTFOO : PREBUNDLED, path('node_modules/promptfoo'));
   }
   if (!slowStart) skipTypeScriptLoader(folder);
   // Only what is listed gets through, so no real key can reach a test.
