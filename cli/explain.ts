@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { onExit } from 'signal-exit';
 import { EXIT } from '../analysis/gate/verdict.js';
 import { type Budget, formatSpent } from '../core/budget.js';
 import { InputError } from '../core/input-error.js';
@@ -68,17 +67,10 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
 
   let latest: ExplainAnswer | undefined;
   const write = (answer: ExplainAnswer): ReturnType<typeof writeFindings> => {
-    latest = undefined;
     if (output?.holdsOwn && !resume && existsSync(output.path))
       warn(`The earlier file is now ${moveToDatedName(output.path)}.`);
     return writeFindings(answer, output?.path ?? out, keptFile);
   };
-  const saveSoFar = (): void => {
-    if (!latest) return;
-    write(latest);
-    warn(`The run stopped. What is known so far is in ${out}. Add --resume to go on, and pay for no call twice.`);
-  };
-  const stopWatching = onExit(saveSoFar);
   const options: ExplainOrder = {
     run,
     budget: flags.budget,
@@ -99,12 +91,11 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
     onSoFar(answer) {
       latest = answer as ExplainAnswer;
     },
-  })
-    .catch((error) => {
-      saveSoFar();
-      throw error;
-    })
-    .finally(stopWatching);
+    saveSoFar() {
+      if (latest) write(latest);
+      return latest !== undefined;
+    },
+  });
   if (!finished) return;
 
   const { explained, notes } = write(finished.answer);

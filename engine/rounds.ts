@@ -96,9 +96,7 @@ async function evaluateRound(
   current = round;
   try {
     const state = { basePath: folder, config: { env: shell.env as object, defaultTest: suite.defaultTest } };
-    const ask = (): Promise<unknown> => evaluate(shell as unknown as EvaluateTestSuite, options as object);
-    // A version that gives a hook the config's folder also takes it from `shell`.
-    await (suite.basePath === undefined ? withLibraryState(state, ask) : ask());
+    await withLibraryState(state, () => evaluate(shell as unknown as EvaluateTestSuite, options as object));
     return round;
   } finally {
     current = undefined;

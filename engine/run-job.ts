@@ -34,6 +34,8 @@ export interface JobRun extends WorkerJob {
   reads: readonly unknown[];
   /** promptfoo's own flags that choose tests, prompts or providers. */
   filters?: readonly string[];
+  /** For a run that stops before its end. Writes what the job has found to `out`, and says whether there was anything. */
+  saveSoFar?(): boolean;
 }
 
 export interface FinishedRun<Answer> {
@@ -74,10 +76,6 @@ async function approve(plan: Plan, files: RunFiles | undefined, { flags, tell }:
   const budget = await approveSpending(plan, '--budget');
   await results?.beforeRun();
   await journal.start();
-  onExit((_code, signal) => {
-    // A job that stores no rows has a command that says what it kept.
-    if (signal && results) tell(`Stopped. What was paid for is in ${journal.path}. Add --resume to go on from there.`);
-  });
   return { approved: { budget, journal: journal.path, resumes: flags.resume === true } };
 }
 
@@ -113,9 +111,7 @@ async function runToTheEnd(run: JobRun, files: RunFiles | undefined, stem: strin
   }
 }
 
-/** Nothing after a dry run. */
-export async function runJob<Answer>(run: JobRun): Promise<FinishedRun<Answer> | undefined> {
-  const files = run.flags.dryRun ? undefined : await openFiles(run);
+function runAndSave<Answer>(run: JobRun, files: RunFiles | undefined): Promise<FinishedRun<Answer> | undefined> {
   return withScratchFile('results', async (stem) => {
     const { isPlanned, hasStarted, failure, end, evalId, exited, output } = await runToTheEnd(run, files, stem);
     // promptfoo stores an eval before it calls any hook, and a run that asked nothing should leave none.
@@ -131,4 +127,24 @@ export async function runJob<Answer>(run: JobRun): Promise<FinishedRun<Answer> |
       `The run stopped before its end. Add --resume to go on from there. promptfoo said:\n${output}`,
     );
   });
+}
+
+/** Nothing after a dry run. */
+export async function runJob<Answer>(run: JobRun): Promise<FinishedRun<Answer> | undefined> {
+  if (run.flags.dryRun) return runAndSave(run, undefined);
+  const files = await openFiles(run);
+  const { journal } = files;
+  const tellKept = (what: string): void => run.tell(`Stopped. ${what}. Add --resume to go on from there.`);
+  const soFar = `What is known so far is in ${run.flags.out}`;
+  const stopWatching = onExit(() => {
+    if (journal.hasStarted()) tellKept(run.saveSoFar?.() ? soFar : `What was paid for is in ${journal.path}`);
+  });
+  try {
+    return await runAndSave(run, files);
+  } catch (error) {
+    if (run.saveSoFar?.()) tellKept(soFar);
+    throw error;
+  } finally {
+    stopWatching();
+  }
 }

@@ -4,14 +4,14 @@ import { factsIn } from '../../analysis/read/row-facts.js';
 import { groupBy } from '../../core/groups.js';
 import { digest } from '../../core/identity.js';
 import { graderFault } from '../../promptfoo/graders.js';
-import type { CallContext, HostGrade, HostResult, HostTest } from '../../promptfoo/host-suite.js';
-import { fingerprint } from '../../promptfoo/provider-setup.js';
-import { pickFields } from '../../promptfoo/records.js';
-import { type Response, stopReason } from '../../promptfoo/response.js';
+import type { CallContext, HostGrade, HostProvider, HostResult, HostTest } from '../../promptfoo/host-suite.js';
+import { fingerprint, type ProviderEntry } from '../../promptfoo/provider-setup.js';
+import type { Response } from '../../promptfoo/response.js';
 import { safeMessage } from '../../promptfoo/secrets.js';
 import { appendToJournal, type JournalLine, readJournal } from '../journal/journal-file.js';
 import { callState } from './call-state.js';
 import { droppedFields, fieldMentions, readersOf } from './dropped-fields.js';
+import { gradeToKeep, responseToKeep } from './kept-fields.js';
 import { presetGrade } from './preset-grade.js';
 import { releasedLine } from './released-journal.js';
 import type { CallWrapper } from './wrap-calls.js';
@@ -22,37 +22,24 @@ export interface Journaling {
   keepGrade(result: HostResult): void;
 }
 
-/** The fields of a response that a grade, a report or one of promptfoo's assertions reads. */
-const NEEDED = /^(output|error|isRefusal|cached|cost|tokenUsage|latencyMs|logProbs|guardrails|audio|video|images)$/;
-/** What promptfoo records of an exchange itself, which can hold keys, cookies and prompts. */
-const EXCHANGE = /^http$|header|cookie|session|request|prompt/i;
+interface Call {
+  /** The fields that each of its lines starts with. */
+  address: { key: string; axis: string };
+  entry: ProviderEntry;
+  provider: HostProvider;
+  prompt: string;
+  context: CallContext;
+}
+
+interface Saved {
+  response: Response;
+  grade: HostGrade | undefined;
+  /** It is from the journal of an earlier release. */
+  isReleased: boolean;
+}
 
 /** For a line that does not list what was left out of it. */
 const USUALLY_DROPPED = ['raw', 'http'];
-
-const withoutExchange = (metadata: object | undefined): Record<string, unknown> | undefined =>
-  metadata && pickFields(metadata, (name) => !EXCHANGE.test(name));
-
-function responseToKeep(response: Response): Response {
-  const needed = pickFields(response, (name) => NEEDED.test(name));
-  // A session's id is a secret, but a resumed run must still see that there was one.
-  return {
-    ...needed,
-    sessionId: response.sessionId && 'hidden',
-    finishReason: stopReason(response),
-    metadata: withoutExchange(response.metadata),
-  };
-}
-
-/** An assertion's provider and config can hold keys. */
-function gradeToKeep({ assertion, componentResults, metadata, ...verdict }: HostGrade): HostGrade {
-  return {
-    ...verdict,
-    assertion: assertion && pickFields(assertion, (name) => /^(type|value|metric|weight|threshold)$/.test(name)),
-    componentResults: componentResults?.map(gradeToKeep),
-    metadata: withoutExchange(metadata),
-  };
-}
 
 /**
  * A call is known by its row, its prompt and the place of its provider. The run's inputs were checked before it was
@@ -70,6 +57,12 @@ function replayOf(line: JournalLine, prompt: string, isStale: boolean): Response
   if (isStale) metadata.attentionResumed = true;
   if (line.prompt && line.prompt !== digest(prompt)) metadata.attentionSentOtherText = true;
   return { ...response, metadata, ...(isStale && { cached: true }) };
+}
+
+function replyLine({ address, entry, prompt }: Call, response: Response): JournalLine {
+  const error = response.error && safeMessage(String(response.error), entry.id, entry.config);
+  const kept = responseToKeep({ ...response, error });
+  return { ...address, prompt: digest(prompt), response: kept, dropped: droppedFields(response, kept) };
 }
 
 function writeLine(path: string, line: JournalLine): void {
@@ -103,34 +96,37 @@ export function journaling({ path, resumes, env, folder, onReplay }: JournalUse)
   const mentions = fieldMentions(folder);
   let providers = 0;
 
-  const wrapper: CallWrapper = (call, entry, provider) => {
+  /** What the journal holds of a call, if that can stand in for asking it again. */
+  function savedFor({ address, entry, provider, prompt, context }: Call): Saved | undefined {
+    const lines = byKey.get(address.key) ?? [];
+    const released =
+      resumes && lines.length === 0 ? releasedLine(byKey, entry, [env, provider.env], prompt, context) : undefined;
+    const line = released ?? lines.findLast(({ response }) => response);
+    if (!line?.response || callState(entry, prompt, context, line.response) !== 'reply') return undefined;
+    const grade = lines.at(-1)?.grade;
+    const readers = readersOf(context.test ?? {}, provider, { isGraded: Boolean(grade) });
+    if (mentions(readers, line.dropped ?? USUALLY_DROPPED)) return undefined;
+    return { response: replayOf(line, prompt, stale.has(line)), grade, isReleased: Boolean(released) };
+  }
+
+  const wrapper: CallWrapper = (ask, entry, provider) => {
     const place = providers++;
     return async (prompt, context = {}, options) => {
       const { test = {} } = context;
       const facts = factsIn(test.metadata);
       const address = { key: keyOf(place, context), axis: String(facts?.axis) };
-      const lines = byKey.get(address.key) ?? [];
-      const released =
-        resumes && lines.length === 0 ? releasedLine(byKey, entry, [env, provider.env], prompt, context) : undefined;
-      const line = released ?? lines.findLast(({ response }) => response);
-      const isReply = (response: Response): boolean => callState(entry, prompt, context, response) === 'reply';
-      const savedGrade = lines.at(-1)?.grade;
-      const isUsable =
-        line?.response &&
-        isReply(line.response) &&
-        !mentions(readersOf(test, provider, { isGraded: Boolean(savedGrade) }), line.dropped ?? USUALLY_DROPPED);
-      const known = isUsable ? replayOf(line, prompt, stale.has(line)) : undefined;
-      const response = known ?? (await call(prompt, context, options));
-      if (!known && !isReply(response)) return response;
-
-      if (known) onReplay(known);
-      const error = response.error && safeMessage(String(response.error), entry.id, entry.config);
-      if (!known || released) {
-        const kept = responseToKeep({ ...response, error });
-        const dropped = known ? undefined : droppedFields(response, kept);
-        writeLine(path, { ...address, prompt: digest(prompt), response: kept, dropped });
+      const call = { address, entry, provider, prompt, context };
+      const saved = savedFor(call);
+      const response = saved?.response ?? (await ask(prompt, context, options));
+      if (saved) {
+        onReplay(response);
+        // An earlier release's line is written again under today's key. Nobody knows what it left out.
+        if (saved.isReleased) writeLine(path, { ...replyLine(call, response), dropped: undefined });
+      } else {
+        if (callState(entry, prompt, context, response) !== 'reply') return response;
+        writeLine(path, replyLine(call, response));
       }
-      if (known && savedGrade) presetGrade(test, savedGrade);
+      if (saved?.grade) presetGrade(test, saved.grade);
       // Our own assertions are free, so only the grades of a user's own are worth keeping.
       else if (facts?.scoring) ungraded.set(test, address);
       return response.cached ? { ...response, metadata: { ...response.metadata, attentionStale: true } } : response;

@@ -2,7 +2,7 @@
 //
 // Nobody can see that the application behind a URL or a script has changed, so a journal answers only under --resume.
 // The journal of `--out run.json` is run.journal. While another run has that one, it is run.2.journal, and so on.
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/input-error.js';
 import { kindOf } from '../../core/io/file-kinds.js';
@@ -31,6 +31,8 @@ export interface ClaimedJournal {
   note?: string;
   /** Call it once the run is approved. Until then, no journal is changed. */
   start(): Promise<void>;
+  /** It was started, and has not been removed. */
+  hasStarted(): boolean;
   /** Keeps the replies for --resume, without stopping the next run. */
   markFinished(): void;
   remove(): void;
@@ -114,7 +116,9 @@ export async function claimJournal({
   const path = resumed?.path ?? firstFreeName(stem);
   const file = await openOutput({ path, kind: 'journal', inputs: reads, force });
   const header = { attentionJournal: JOURNAL_VERSION, inputs };
+  let hasStarted = false;
   const start = async (): Promise<void> => {
+    hasStarted = true;
     if (resumed) return appendToJournal(path, header);
     for (const other of unfinished) if (other.path !== path && lock(other.path)) rmSync(other.path, { force: true });
     const before = earlier.find((journal) => journal.path === path);
@@ -132,6 +136,7 @@ export async function claimJournal({
     path: file.path,
     ...(resumed && { note: `Going on from ${path}, which holds ${plural(resumed.replies, 'paid call')}.${unchecked}` }),
     start,
+    hasStarted: () => hasStarted && existsSync(path),
     markFinished: () => appendToJournal(path, { finished: true }),
     remove: () => rmSync(path, { force: true }),
   };

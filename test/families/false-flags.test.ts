@@ -12,8 +12,7 @@ test('a healthy provider gets no flag in 1,000 rows, with prompt caching or with
     config,
   }));
   folder.configure({ providers, tests });
-  const { code } = await folder.promptfoo('eval', '--no-table', '--no-cache', '--no-write', '-o', 'results.jsonl');
-  expect(code).toBe(0);
+  expect((await folder.promptfoo('eval', '--no-table', '--no-cache', '-o', 'results.jsonl')).code).toBe(0);
   const perfect = { score: 1 };
   const clean = {
     calls: 1008,
