@@ -20,17 +20,14 @@ async function run(model, settings, ...options) {
 
 test('a real model answers rows of both suites, and only a reply that used its cap is cut off', async () => {
   const passages = { tasks: ['distraction_control'], blocks: [2], samples: 2 };
-  const { code, results, profile } = await run(MODEL, { num_predict: 300 }, { ...LIGHT, samples: 2 }, passages);
+  // So small a model works at geometry until it meets any cap, and such a reply has no score. One line ends sooner.
+  const oneLine = { num_predict: 300, stop: ['\n', '<|im_end|>'] };
+  const { code, results, profile } = await run(MODEL, oneLine, { ...LIGHT, samples: 2 }, passages);
   const replies = results.map(({ response }) => response);
   expect(code).toBe(0);
   const usedCap = ({ response }) => response.tokenUsage.completion >= 300;
   expect(profile).toMatchObject({ calls: 6, errors: 0, cutOff: results.filter(usedCap).length });
-  // The replies differ from one processor to another, and a suite has no score if the cap spoiled all of them.
-  for (const [suite, rows] of Object.entries({ geometry: 4, distraction: 2 })) {
-    const own = results.filter(({ testCase }) => testCase.metadata.suite === suite);
-    const isSpoiled = own.every((result) => usedCap(result) && result.score === 0);
-    expect([own.length, profile.suites[suite]?.rows], suite).toEqual([rows, isSpoiled ? undefined : rows]);
-  }
+  expect(profile.suites).toMatchObject({ geometry: { rows: 4 }, distraction: { rows: 2 } });
   expect(replies.filter(({ output, tokenUsage }) => output.trim() === '' || tokenUsage.prompt < 300)).toEqual([]);
 });
 
