@@ -83,28 +83,26 @@ describe('a stress run of one test, whose provider read only the first 28 charac
     expect((await cli('report', stored('stress-1.json'), stored('stress-2.json'))).stderr).toContain('protocol 2');
   });
 
-  test.each(['stress-2.journal', 'stress-3.journal'])('goes on from %s', async (name) => {
+  /** The positions and grades of the rows that a journal answered for. */
+  async function resumedRows(name, app = STRESSED_APP, config = STRESSED_CONFIG) {
     const folder = project();
-    folder.write('app.mjs', STRESSED_APP);
-    folder.write('promptfooconfig.yaml', STRESSED_CONFIG);
+    folder.write('app.mjs', app);
+    folder.write('promptfooconfig.yaml', config);
     folder.write('stress.journal', readFileSync(stored(name)));
-    await folder.cli(
-      'stress',
-      '--var',
-      'context',
-      '--loads',
-      '100',
-      '--positions',
-      'start,end',
-      '--with',
-      'filler',
-      '--resume',
-    );
+    await folder.cli(...'stress --var context --loads 100 --positions start,end --with filler --resume'.split(' '));
     const cached = folder.json('stress.json').results.results.filter(({ response }) => response.cached);
-    expect(cached.map(({ testCase, success }) => `${testCase.metadata.position} ${success}`).sort()).toEqual([
-      'end false',
-      'none true',
-    ]);
+    return cached.map(({ testCase, success }) => `${testCase.metadata.position} ${success}`).sort();
+  }
+
+  test.each(['stress-2.journal', 'stress-3.journal'])('goes on from %s', async (name) => {
+    expect(await resumedRows(name)).toEqual(['end false', 'none true']);
+  });
+
+  test('goes on from a journal that lists what it left out of each reply', async () => {
+    // The transform mentions the raw body, and only the loaded reply had one.
+    const app = STRESSED_APP.replace('28) }', "28), raw: prompt.length > 200 ? 'body' : undefined }");
+    const config = `${STRESSED_CONFIG}    options: { transform: 'context.metadata?.raw ?? output' }\n`;
+    expect(await resumedRows('stress-3-dropped.journal', app, config)).toEqual(['none true']);
   });
 });
 

@@ -78,12 +78,12 @@ test.each([
   await succeed(folder.folder, 'npm', 'ls', 'promptfoo');
   expect(existsSync(folder.path('node_modules/.bin/promptfoo-attention'))).toBe(true);
 
-  expect((await folder.cli('init')).stdout).toContain('Next: npx promptfoo eval -o results.json');
+  // These must run the installed command, and not this checkout's source.
+  expect((await folder.spawn('init')).stdout).toContain('Next: npx promptfoo eval -o results.json');
   folder.configure({ providers: [baseline('solver'), baseline('forgetful')], options: { samples: 2 } });
   const { code, results, stdout } = await folder.evaluate();
   expect([code, results.length]).toEqual([0, 2 * (36 + 36)]);
   expect(stdout).toMatch(/solver \(simulated\) +1\.00 /);
-  // These must run the installed command, and not this checkout's source.
   const { providers } = JSON.parse((await folder.spawn('report', 'results.json', '--format', 'json')).stdout);
   expect(providers[0].suites).toMatchObject({ geometry: { score: 1 }, distraction: { score: 1 } });
   expect((await folder.spawn('report', '--out', 'report.html')).code).toBe(0);

@@ -1,7 +1,7 @@
 // Runs our command, or promptfoo's library, inside the test's own process. Starting promptfoo's command takes seconds.
 import { format } from 'node:util';
 
-const DATA_COMMANDS = ['report', 'check', 'snapshot', 'show', 'generate', 'audit', 'kaggle'];
+const DATA_COMMANDS = ['report', 'check', 'snapshot', 'show', 'generate', 'audit', 'kaggle', 'news', 'init'];
 
 /** A config or a suite of the user's own is code, which must be loaded by a real process. */
 export const isPlainCommand = ([command, ...args]) =>
@@ -24,10 +24,14 @@ export function within({ folder, env }, work) {
     console.error = (...parts) => print('stderr')(`${format(...parts)}\n`);
     process.env = { ...env };
     process.chdir(folder);
+    // As in the processes that tests start (see project.ts).
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 2;
     try {
       await work();
       return { code: process.exitCode ?? 0, ...seen, all: seen.stdout + seen.stderr };
     } finally {
+      Error.stackTraceLimit = stackTraceLimit;
       process.exitCode = undefined;
       process.chdir(saved.cwd);
       process.env = saved.env;

@@ -2,29 +2,33 @@
 // last leaves the other cores idle.
 import { BaseSequencer } from 'vitest/node';
 
-/** The files that take over a minute, longest first. */
+/** The files that take longest, in order. Those of one project stay together, or their workers would be replaced. */
 const LONGEST = [
+  'kaggle/tasks',
+  'kaggle/scorers',
+  'e2e/four-laws',
+  'e2e/',
   'commands/docs',
   'package/install',
   'commands/explain',
   'commands/stopping',
   'commands/hook-gates',
+  'families/',
   'commands/stress',
-  'families/families',
-  'kaggle/tasks',
   'commands/configs',
-  'browser/viewer',
-  'e2e/four-laws',
   'commands/interruptions',
-  'commands/paid-runs',
   'commands/span',
+  'commands/paid-runs',
   'commands/examples',
-  'families/false-flags',
-  'kaggle/scorers',
+  'commands/resume',
+  'commands/files',
+  'browser/',
+  'commands/server-faults',
+  'commands/spending',
 ];
 
 function rankOf({ moduleId }) {
-  const at = LONGEST.findIndex((name) => moduleId.endsWith(`/${name}.test.ts`));
+  const at = LONGEST.findIndex((name) => moduleId.includes(`/test/${name}`));
   return at < 0 ? LONGEST.length : at;
 }
 

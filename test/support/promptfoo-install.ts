@@ -12,5 +12,8 @@ export const PROMPTFOO = join(MODULES, 'promptfoo');
 
 const { version } = JSON.parse(readFileSync(join(PROMPTFOO, 'package.json'), 'utf8'));
 
-/** The copy that prebundle.ts makes. It lies inside node_modules, where it finds the packages that are not bundled. */
-export const PREBUNDLED = join(MODULES, '.cache', `promptfoo-${version}`);
+/**
+ * The copy that prebundle.ts makes. It lies inside node_modules, where it finds the packages that are not bundled. Its
+ * folder keeps its name, by which the hooks know that they run in promptfoo's command.
+ */
+export const PREBUNDLED = join(MODULES, '.cache', `prebundled-${version}`, 'promptfoo');
