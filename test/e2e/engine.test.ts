@@ -167,7 +167,7 @@ test('after kill -9 the worker stops, and --resume pays only for the calls that 
     answered.push(request.text);
     return request.json.model === 'grader' ? grading(request) : completion(`${read(promptOf(request)).code} #${count}`);
   });
-  const folder = project({ slowStart: true });
+  const folder = project();
   const tests = lockerTests(3).map((each) => ({
     ...each,
     assert: [

@@ -1,10 +1,13 @@
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { globSync } from 'tinyglobby';
+import { beforeAll, expect, test } from 'vitest';
 import golden from '../fixtures/golden.json';
 import { baseline, PROMPTFOO, project, ROOT, start } from '../support/project.js';
 import { withoutPlans } from '../support/rows.js';
+
+const sha256 = (content) => createHash('sha256').update(content).digest('hex');
 
 /** npm has to reach its registry, so it runs outside the loopback guard. */
 async function succeed(cwd, command, ...args) {
@@ -18,7 +21,8 @@ async function succeed(cwd, command, ...args) {
 
 /**
  * The working tree's files, less the ignored ones, as a repository of its own. npm installs its devDependencies to build
- * it. The build needs only the types of promptfoo, which is 2 GB, so that one is linked.
+ * it, so those that only tests use are left out. The build needs only the types of promptfoo, which is 2 GB, so that one is
+ * linked.
  */
 async function repository() {
   const { folder, json, write } = project({ linked: false });
@@ -28,7 +32,10 @@ async function repository() {
   for (const file of files.filter((name) => existsSync(join(ROOT, name)))) cpSync(join(ROOT, file), join(folder, file));
   const manifest = json('package.json');
   expect(manifest.devDependencies).toHaveProperty('promptfoo');
-  manifest.devDependencies.promptfoo = `file:${PROMPTFOO}`;
+  const forBuild = Object.entries(manifest.devDependencies).filter(([name]) =>
+    /^(typescript$|esbuild$|@types\/)/.test(name),
+  );
+  manifest.devDependencies = { ...Object.fromEntries(forBuild), promptfoo: `file:${PROMPTFOO}` };
   write('package.json', manifest);
   await succeed(folder, 'git', 'init', '--quiet');
   await succeed(folder, 'git', 'add', '.');
@@ -57,10 +64,7 @@ async function tarball() {
   return join(folder, filename);
 }
 
-test.each([
-  ['npm pack', tarball],
-  ['a git URL', repository],
-])(`installed from %s on Node ${process.versions.node}, everything works`, async (_source, source) => {
+async function installedFrom(source) {
   const folder = project({ linked: false });
   folder.write('package.json', { name: 'host', private: true });
   // promptfoo is large, so it is linked. `npm ls` fails if its version is not one that this package accepts.
@@ -72,12 +76,34 @@ test.each([
     '--no-fund',
     '--prefer-offline',
     '--legacy-peer-deps',
-    await source(),
+    source,
   );
   symlinkSync(PROMPTFOO, folder.path('node_modules/promptfoo'));
   await succeed(folder.folder, 'npm', 'ls', 'promptfoo');
   expect(existsSync(folder.path('node_modules/.bin/promptfoo-attention'))).toBe(true);
+  return folder;
+}
 
+/** The package's files in a project, each with a hash of its content. */
+function hashesIn(folder) {
+  const cwd = folder.path('node_modules/promptfoo-attention');
+  const names = globSync('**', { cwd, ignore: ['node_modules', 'package.json'] });
+  return Object.fromEntries(names.map((name) => [name, sha256(readFileSync(join(cwd, name)))]));
+}
+
+let packed;
+beforeAll(async () => {
+  packed = await installedFrom(await tarball());
+});
+
+test('installed from a git URL, it has the files that npm pack gives', async () => {
+  const files = hashesIn(await installedFrom(await repository()));
+  expect(files).toHaveProperty(['dist/cli/main.js']);
+  expect(files).toEqual(hashesIn(packed));
+});
+
+test(`installed from npm pack on Node ${process.versions.node}, everything works`, async () => {
+  const folder = packed;
   // These must run the installed command, and not this checkout's source.
   expect((await folder.spawn('init')).stdout).toContain('Next: npx promptfoo eval -o results.json');
   folder.configure({ providers: [baseline('solver'), baseline('forgetful')], options: { samples: 2 } });
@@ -101,12 +127,7 @@ test.each([
     const [protocol, rows] = JSON.parse(
       await succeed(folder.folder, process.execPath, '--input-type=module', '--eval', script, JSON.stringify(options)),
     );
-    expect(golden[protocol]).toContainEqual({
-      options,
-      sha256: createHash('sha256')
-        .update(JSON.stringify(withoutPlans(rows)))
-        .digest('hex'),
-    });
+    expect(golden[protocol]).toContainEqual({ options, sha256: sha256(JSON.stringify(withoutPlans(rows))) });
   }
   expect(
     JSON.parse(readFileSync(folder.path('node_modules/promptfoo-attention/options.schema.json'), 'utf8')).properties,

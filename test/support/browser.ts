@@ -16,6 +16,7 @@ export async function openBrowser() {
   const executablePath = findBrowser();
   if (!executablePath) throw new Error('No Chromium found. Install it, or set CHROMIUM to its path.');
   const args = [
+    '--disable-gpu',
     '--disable-quic',
     '--disable-background-networking',
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',

@@ -16,6 +16,7 @@ const LONGEST = [
   'families/',
   'commands/stress',
   'commands/configs',
+  'commands/server-faults',
   'commands/interruptions',
   'commands/span',
   'commands/paid-runs',
@@ -23,8 +24,10 @@ const LONGEST = [
   'commands/resume',
   'commands/files',
   'browser/',
-  'commands/server-faults',
   'commands/spending',
+  'commands/stored',
+  'commands/providers',
+  'commands/projection',
 ];
 
 function rankOf({ moduleId }) {

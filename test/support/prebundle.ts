@@ -39,7 +39,7 @@ const skipDynamicImport = ({ kind }) => (kind === 'dynamic-import' ? { external:
 function standIn(at, namespace) {
   const names = Object.keys(namespace).map((name) => JSON.stringify(name));
   return `import { createRequire } from 'node:module';
-const { ${names.map((name, n) => `${name}: e${n}`)} } = createRequire(import.meta.url)('./dependencies.cjs').d${at};
+const { ${names.map((name, n) => `${name}: e${n}`)} } = createRequire(import.meta.url)('./load-bundle.cjs').d${at};
 export { ${names.map((name, n) => `e${n} as ${name}`)} };`;
 }
 
@@ -60,9 +60,12 @@ export default async function prebundle() {
     external: NATIVE,
     format: 'cjs',
     platform: 'node',
+    // Code from V8's cache cannot call import().
+    supported: { 'dynamic-import': false },
     minifyWhitespace: true,
     legalComments: 'none',
   });
+  cpSync(new URL('load-bundle.cjs', import.meta.url), join(source, 'load-bundle.cjs'));
 
   const redirect = (whole, keyword, name) =>
     dependencies.includes(name) ? `${keyword}"./dependency-${dependencies.indexOf(name)}.js"` : whole;
