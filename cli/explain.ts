@@ -116,7 +116,7 @@ async function explain(path: string, flags: Flags, { readers }: Suites): Promise
       'Some of it is unsettled. Add --resume to go on, with a larger --budget if that stopped it. Mixed controls need --no-cache, which asks afresh.',
     );
   else if (!keptFile && explained.breaks.some(({ cause }) => cause !== 'flaky'))
-    warn('To keep these as tests, add --resume --keep regressions.yaml. No call is paid for twice.');
+    warn('To keep these as tests, add --resume --keep regressions.yaml, which takes its replies from the journal.');
   process.exitCode = isStopped ? EXIT.unjudged : EXIT.pass;
 }
 

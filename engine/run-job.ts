@@ -137,7 +137,7 @@ export async function runJob<Answer>(run: JobRun): Promise<FinishedRun<Answer> |
   const tellKept = (what: string): void => run.tell(`Stopped. ${what}. Add --resume to go on from there.`);
   const soFar = `What is known so far is in ${run.flags.out}`;
   const stopWatching = onExit(() => {
-    if (journal.hasStarted()) tellKept(run.saveSoFar?.() ? soFar : `What was paid for is in ${journal.path}`);
+    if (journal.hasStarted()) tellKept(run.saveSoFar?.() ? soFar : `The replies so far are in ${journal.path}`);
   });
   try {
     return await runAndSave(run, files);

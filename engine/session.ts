@@ -80,6 +80,7 @@ export function openSession(suite: HostSuite, settings: EvalSettings, userHooks:
       env: settings.env,
       folder: settings.folder,
       onReplay: meter.count,
+      tell,
     });
     wrapCalls(suite.providers, [...wrappers, journal.wrapper, inSession, meter.wrapper, withRetry]);
     noteResult = (result) => {

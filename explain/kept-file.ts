@@ -1,11 +1,12 @@
 // The file of regression tests that `--keep` adds to. It may be the user's own, so what is in it stays as it was written.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { dump } from 'js-yaml';
 import { InputError } from '../core/input-error.js';
 import { parseYaml, readText } from '../core/io/data-file.js';
 import { openOutput } from '../core/io/output.js';
 import { defaultConfig } from '../promptfoo/config.js';
+import { withAbsolutePaths } from '../promptfoo/named-files.js';
 import { valueAt } from '../promptfoo/records.js';
 import { HOOK_ADVICE } from '../stress/kept-cases.js';
 import type { KeptTest } from './keep.js';
@@ -20,9 +21,16 @@ export interface KeptFile {
 
 const HEADER = '# Regression tests from "promptfoo-attention explain". Run them with: promptfoo eval -t THIS_FILE\n';
 
-const entryOf = ({ test, needsHook }: KeptTest): string =>
-  (needsHook ? `# ${HOOK_ADVICE}\n` : '') +
-  dump([JSON.parse(JSON.stringify({ description: test.description, ...test }))], { lineWidth: -1 });
+/**
+ * Under `promptfoo eval -t`, a test's paths start from the config's folder on 0.121, and from the working folder on 0.126.
+ * Where those differ, only an absolute path suits both. Metadata holds added text, and no path.
+ */
+function entryOf({ test, needsHook }: KeptTest, configFolder: string): string {
+  const { description, metadata, ...rest } = JSON.parse(JSON.stringify(test));
+  const fields = configFolder === process.cwd() ? rest : withAbsolutePaths(rest, configFolder);
+  const entry = dump([JSON.parse(JSON.stringify({ description, ...fields, metadata }))], { lineWidth: -1 });
+  return (needsHook ? `# ${HOOK_ADVICE}\n` : '') + entry;
+}
 
 /** Refuses, before any call, a file that tests cannot be added to. */
 export async function openKeptFile(path: string, config: string): Promise<KeptFile> {
@@ -49,7 +57,7 @@ export async function openKeptFile(path: string, config: string): Promise<KeptFi
       const { text, tests } = read();
       const known = new Set(tests.map((test) => valueAt(test, 'metadata.attentionKept.id')));
       const added = kept.filter(({ id }) => !known.has(id) && known.add(id));
-      return { text: text + added.map(entryOf).join(''), added };
+      return { text: text + added.map((each) => entryOf(each, dirname(resolve(config)))).join(''), added };
     },
   };
 }

@@ -95,7 +95,7 @@ export function namedFiles(config: HostConfig, written: string): NamedFile[] {
   return filesFrom([...script, ...plain, ...programs, ...pathsIn(written, false)], config.folder);
 }
 
-/** A copy in which each `file://` path is absolute. promptfoo's library does not know the folder of the command line's config. */
+/** A copy in which each `file://` path is absolute. */
 export const withAbsolutePaths = <T>(data: T, folder: string): T =>
   mapLeaves(data, (value) =>
     typeof value === 'string' && value.startsWith('file://')

@@ -20,6 +20,13 @@ export function settingPaths(config: unknown, name: string): string[] {
   return paths.includes(name) ? [name] : paths;
 }
 
+/** promptfoo hands these providers their config as it is written, and loads no file that it names. */
+const TAKES_CONFIG_AS_WRITTEN = /^(exec|package|golang):|\.([cm]?[jt]s|go)(:\w+)?$/i;
+
+/** Any other gets absolute paths, because promptfoo's library does not know the folder of the command line's config. */
+const configToLoad = ({ id, config }: ProviderEntry, folder: string): ProviderEntry['config'] =>
+  TAKES_CONFIG_AS_WRITTEN.test(id) && !/^(https?|wss?):/.test(id) ? config : withAbsolutePaths(config, folder);
+
 /** `written` is the provider as its config has it. A setting that was written as text stays text. */
 export async function copyWith(
   written: unknown,
@@ -30,7 +37,7 @@ export async function copyWith(
   const entry = entryOf(written) as ProviderEntry;
   const config = settingPaths(entry.config, name).reduce(
     (changed, path) => withValue(changed, path, typeof valueAt(changed, path) === 'string' ? String(value) : value),
-    withAbsolutePaths(entry.config, settings.folder),
+    configToLoad(entry, settings.folder),
   );
   const { loadApiProvider, cache } = await importPromptfoo();
   // The library has its own switch for the cache, which the command line does not set.

@@ -22,21 +22,29 @@ export function readersOf(test: HostTest, provider: HostProvider, { isGraded }: 
 /** The two names by which promptfoo hands code more of a response than its output. */
 const WAY_IN = /providerResponse|metadata/;
 
+/** Code that passes one of those on whole, or turns its whole context into text, may read any field. */
+const READS_WHOLE =
+  /\b(providerResponse|metadata)\b(?!(\\?["'][\])])?\s*(\??\.|\[))|\b(stringify|dumps|str)\(\s*(context|ctx)\s*[,)]/;
+
 /** A grader is left out, as it is given only the output. */
 const asText = (name: string, value: unknown): unknown =>
   name === 'provider' ? undefined : typeof value === 'function' ? String(value) : value;
 
-/** Gives a check of whether some code, or a file that it names or imports, mentions one of a response's fields. */
+/** Gives a check of whether some code, or a file that it names or imports, may read one of a response's fields. */
 export function fieldMentions(folder: string): (readers: unknown[], fields: readonly string[]) => boolean {
-  const wordsOf = new Map<string, Set<string>>();
+  const checks = new Map<string, (field: string) => boolean>();
+  const checkFor = (written: string): ((field: string) => boolean) => {
+    const files = filesNamedIn(written, folder).filter(({ isCode }) => isCode);
+    const code = [written.replaceAll('\\n', ' '), ...files.map(({ text }) => text)].join('\n');
+    if (READS_WHOLE.test(code)) return () => true;
+    const words = new Set(WAY_IN.test(code) ? code.match(/\w+/g) : []);
+    return (field) => Boolean(field.match(/\w+/g)?.every((word) => words.has(word)));
+  };
   return (readers, fields) => {
     if (fields.length === 0) return false;
     const written = JSON.stringify(readers, asText);
-    if (!wordsOf.has(written)) {
-      const files = filesNamedIn(written, folder).filter(({ isCode }) => isCode);
-      const code = [written.replaceAll('\\n', ' '), ...files.map(({ text }) => text)].join('\n');
-      wordsOf.set(written, new Set(WAY_IN.test(code) ? code.match(/\w+/g) : []));
-    }
-    return fields.some((field) => field.match(/\w+/g)?.every((word) => wordsOf.get(written)?.has(word)));
+    const mayRead = checks.get(written) ?? checkFor(written);
+    checks.set(written, mayRead);
+    return fields.some(mayRead);
   };
 }

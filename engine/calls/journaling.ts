@@ -38,6 +38,9 @@ interface Saved {
   isReleased: boolean;
 }
 
+const ASKED_AGAIN =
+  'Some saved replies are paid for again. Your transforms or assertions may read their HTTP details or raw bodies, which a journal does not keep.';
+
 /** For a line that does not list what was left out of it. */
 const USUALLY_DROPPED = ['raw', 'http'];
 
@@ -83,9 +86,10 @@ export interface JournalUse {
   folder: string;
   /** Called with each reply that the journal gives. */
   onReplay(response: Response): void;
+  tell(note: string): void;
 }
 
-export function journaling({ path, resumes, env, folder, onReplay }: JournalUse): Journaling {
+export function journaling({ path, resumes, env, folder, onReplay, tell }: JournalUse): Journaling {
   const written = resumes ? readJournal(path) : [];
   const byKey = groupBy(written, ({ key }) => key);
   // Each command writes a header as it starts. A reply after the last one is fresh, even if its worker had to start again.
@@ -95,6 +99,7 @@ export function journaling({ path, resumes, env, folder, onReplay }: JournalUse)
   const ungraded = new WeakMap<HostTest, JournalLine>();
   const mentions = fieldMentions(folder);
   let providers = 0;
+  let hasAskedAgain = false;
 
   /** What the journal holds of a call, if that can stand in for asking it again. */
   function savedFor({ address, entry, provider, prompt, context }: Call): Saved | undefined {
@@ -105,7 +110,11 @@ export function journaling({ path, resumes, env, folder, onReplay }: JournalUse)
     if (!line?.response || callState(entry, prompt, context, line.response) !== 'reply') return undefined;
     const grade = lines.at(-1)?.grade;
     const readers = readersOf(context.test ?? {}, provider, { isGraded: Boolean(grade) });
-    if (mentions(readers, line.dropped ?? USUALLY_DROPPED)) return undefined;
+    if (mentions(readers, line.dropped ?? USUALLY_DROPPED)) {
+      if (!hasAskedAgain) tell(ASKED_AGAIN);
+      hasAskedAgain = true;
+      return undefined;
+    }
     return { response: replayOf(line, prompt, stale.has(line)), grade, isReleased: Boolean(released) };
   }
 

@@ -122,7 +122,7 @@ function remedyNotes(tried: readonly TriedRemedy[]): string[] {
     return [`${lead} the run stopped before any remedy was confirmed.`];
   if (tried.every(({ before }) => before === 1))
     return [
-      `${lead} the fresh rows all passed with no remedy, so none could help. To try them on the tests that broke, add --test.`,
+      `${lead} the fresh rows all passed with no remedy, so none could help. Try more --rows, or only the tests that broke, with --test.`,
     ];
   const isOpen = tried.some(({ stage, gain }) => stage === 'measured' && gain > 0);
   return [`${lead} no remedy was shown to help.${isOpen ? ' More --rows could confirm a small gain.' : ''}`];

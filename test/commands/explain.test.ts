@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { expect, test, vi } from 'vitest';
 import { AGENTS, agentProject, SHOP_TESTS } from '../support/agents.js';
-import { application, profilesIn, refusal } from '../support/applications.js';
+import { application, ONE_LOAD, profilesIn, refusal } from '../support/applications.js';
 import { storedEvals } from '../support/stored-evals.js';
 import { lockerTests } from '../support/stress.js';
 
@@ -249,4 +249,15 @@ test('an application that reads only the start is told to put the best match the
   await app.stress({ loads: [450], probe: false });
   expect((await profilesIn(app)).truncates.broken).toMatchObject(Array(2).fill({ positions: ['end'] }));
   expect((await app.cli('explain', '--no-remedies')).stdout).toContain('put the best match at the start');
+});
+
+test('a kept test finds its files when the config is in a folder below', async () => {
+  const tests = [{ ...lockerTests(1)[0], assert: [{ type: 'contains', value: 'file://code.txt' }] }];
+  const app = await application({ m: ({ code, isLoaded }) => (isLoaded ? 'No idea' : code) }, { tests });
+  app.write('evals/code.txt', 'K0X');
+  const config = ['-c', app.write('evals/config.yaml', app.read('promptfooconfig.yaml'))];
+  await app.cli('stress', ...config, ...ONE_LOAD);
+  await app.cli('explain', '--no-remedies', '--keep', 'kept.yaml');
+  const { results, all } = await app.evaluate(...config, '-t', 'kept.yaml');
+  expect(results, all).toMatchObject([{ gradingResult: { reason: 'Expected output to contain "K0X"' } }]);
 });

@@ -18,7 +18,7 @@ describe('a config in a folder below, whose providers have a key topK', async ()
   const folder = project();
   folder.write(
     'evals/app.mjs',
-    `export default class { constructor({ config }) { this.topK = config.topK; } id() { return 'js'; }
+    `export default class { constructor({ config }) { this.topK = config.index === 'file://kb' ? config.topK : 0; } id() { return 'js'; }
   async callApi(question) { return { output: await (await fetch('${server.url}', { method: 'POST', body: JSON.stringify({ question, topK: this.topK }) })).text() }; } }`,
   );
   folder.write(
@@ -38,7 +38,8 @@ def call_api(question, options, context):
   folder.write('evals/promptfooconfig.yaml', {
     prompts: ['{{question}}'],
     providers: [
-      { id: 'file://app.mjs', config: { topK: 5 } },
+      // It finds nothing unless its index reaches it as written.
+      { id: 'file://app.mjs', config: { topK: 5, index: 'file://kb' } },
       { id: 'file://app.py', label: 'python', config: { search: { topK: 5 } } },
       { id: server.url, label: 'web', config: http({ topK: 5 }) },
       { id: server.url, label: 'fixed', config: http({}) },

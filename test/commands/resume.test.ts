@@ -93,9 +93,11 @@ test('a reply is asked again only if code that has yet to run reads its raw body
   });
   const rubric = (value) => ({ type: 'llm-rubric', value });
   const raw = { type: 'javascript', value: "String(context.providerResponse.raw).includes('kb')" };
+  const whole = { type: 'javascript', value: "JSON.stringify(context.providerResponse).includes('x-source')" };
   const cases = [
     { assert: [rubric('Right'), raw], calls: 2 },
     { assert: [rubric('Right'), { type: 'javascript', value: 'file://checks/source.cjs' }], calls: 2 },
+    { assert: [rubric('Right'), whole], calls: 2 },
     { assert: [rubric('Stays up'), raw], calls: 1 },
     { assert: [rubric('Right'), { type: 'javascript', value: 'context.providerResponse.output !== ""' }], calls: 1 },
     {
@@ -121,8 +123,9 @@ test('a reply is asked again only if code that has yet to run reads its raw body
   expect((await profilesIn(folder)).app, all).toMatchObject({
     errors: 0,
     limits: { documents: { held: 300 } },
-    limitBasis: { documents: { tests: 5, failAsWritten: [] } },
+    limitBasis: { documents: { tests: 6, failAsWritten: [] } },
   });
+  expect(all.match(/paid for again/g)).toHaveLength(1);
   const callsFor = (at) => server.requests.filter(({ json }) => json.prompt?.includes(`locker ${at}?`)).length;
   // Each test has a row with no load, and one with.
   expect(cases.map((_, at) => callsFor(at))).toEqual(cases.map(({ calls }) => 2 * calls));

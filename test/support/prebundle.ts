@@ -1,7 +1,8 @@
 // Before the tests, copies promptfoo and bundles its dependencies into one file, as Vite does for a web page.
 //
 // The tests start promptfoo some 300 times, and half of each start goes on finding and reading 1,900 small files. In the
-// copy, promptfoo's own code differs only in where it imports those dependencies from.
+// copy, promptfoo's own code differs only in where it imports those dependencies from. The copy is made once for each
+// version, so delete node_modules/.cache after a change to this file.
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join } from 'node:path';
