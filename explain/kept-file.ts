@@ -26,7 +26,7 @@ const HEADER = '# Regression tests from "promptfoo-attention explain". Run them 
  * Where those differ, only an absolute path suits both. Metadata holds added text, and no path.
  */
 function entryOf({ test, needsHook }: KeptTest, configFolder: string): string {
-  const { description, metadata, ...rest } = JSON.parse(JSON.stringify(test));
+  const { description, metadata, ...rest } = test;
   const fields = configFolder === process.cwd() ? rest : withAbsolutePaths(rest, configFolder);
   const entry = dump([JSON.parse(JSON.stringify({ description, ...fields, metadata }))], { lineWidth: -1 });
   return (needsHook ? `# ${HOOK_ADVICE}\n` : '') + entry;
